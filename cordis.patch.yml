@@ -1,0 +1,3 @@
+- insert:
+    - id: unloop
+      name: dsh-unloop

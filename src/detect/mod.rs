@@ -1,0 +1,3 @@
+//! The detectors. None of them knows of DSH, modes or wording.
+
+pub mod text;
