@@ -1,0 +1,192 @@
+/** A scratch DSH_HOME, and the ways to run a real host in it. */
+import { cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { hostEnvironment, installedHome, installEnvironment } from './install.js'
+import { startModel } from './model.js'
+import { start } from './process.js'
+import { readJsonLines, readSessions } from './records.js'
+import { dshCommand, NEWEST } from './releases.js'
+
+/**
+ * @typedef {import('./model.js').Script} Script
+ *
+ * @typedef {object} HomeOptions
+ * @property {string} [host] The newest release by default.
+ * @property {string} [profile] `headless` by default.
+ * @property {boolean} [guarded] False leaves dsh-unloop uninstalled.
+ * @property {unknown} [config] Of the row `unloop`.
+ * @property {boolean} [compressedLogs] As users have them. `sessions()` reads plain logs only.
+ *
+ * @typedef {object} RunOptions
+ * @property {object[]} [patch] Further loader patch entries, such as those of `testPlugin`.
+ * @property {import('./model.js').ModelOptions} [model] With a `title`, the newest host asks for one.
+ * @property {boolean} [unpacked] Run the host's JavaScript under Node 24, as migration needs.
+ * @property {NodeJS.ProcessEnv} [env]
+ * @property {number} [timeoutMs]
+ */
+
+/** Rows that could reach beyond loopback. */
+const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel']
+
+/**
+ * The patch entry that loads a plugin from `test/support/plugins`, or from a file URL.
+ * @param {string | URL} plugin
+ * @param {unknown} [config]
+ */
+export function testPlugin(plugin, config) {
+  const { href } = plugin instanceof URL ? plugin : new URL(`plugins/${plugin}.js`, import.meta.url)
+  return { insert: [{ id: `test-${href.replace(/^.*\/|\.m?js$/g, '')}`, name: href, config }] }
+}
+
+export class Home {
+  /**
+   * Call `remove` when done.
+   * @param {HomeOptions} [options]
+   */
+  static async create({ guarded = true, config, ...options } = {}) {
+    const home = new Home(await realpath(await mkdtemp(join(tmpdir(), 'dsh-unloop-'))), options)
+    await Promise.all([mkdir(home.path), mkdir(home.workspace)])
+    if (guarded) await home.install()
+    if (config !== undefined) await home.configure(config)
+    return home
+  }
+
+  /**
+   * @param {string} root
+   * @param {HomeOptions} options
+   */
+  constructor(root, { host = NEWEST, profile = 'headless', compressedLogs = false }) {
+    this.root = root
+    /** May be changed between runs, as an upgrade would. */
+    this.host = host
+    this.profile = profile
+    this.compressedLogs = compressedLogs
+    /** DSH_HOME itself. */
+    this.path = join(root, 'home')
+    /** The agent's working directory. */
+    this.workspace = join(root, 'workspace')
+    this.profilePath = join(this.path, 'profiles', profile)
+    this.journalPath = join(this.path, 'unloop', 'incidents.jsonl')
+  }
+
+  /** Replaces the profile with one that has the packed checkout installed. Sessions stay. */
+  async install() {
+    await rm(join(this.path, 'profiles'), { recursive: true, force: true })
+    await cp(await installedHome(this.host, this.profile), this.path, {
+      recursive: true,
+      verbatimSymlinks: true,
+    })
+  }
+
+  /** @param {unknown} config */
+  configure(config) {
+    const patch = `- id: unloop\n  config: ${JSON.stringify(config)}\n`
+    return writeFile(join(this.profilePath, 'cordis.patch.yml'), patch)
+  }
+
+  /**
+   * Runs `dsh plugin --profile P ...args`.
+   * @param {string[]} args
+   * @param {import('./process.js').Launch} [launch]
+   */
+  async plugin(args, launch) {
+    const command = [...(await dshCommand(this.host)), 'plugin', '--profile', this.profile, ...args]
+    const env = { ...(await installEnvironment(this.path)), ...launch?.env }
+    return start(command, { cwd: this.workspace, ...launch, env }).exit
+  }
+
+  /**
+   * @param {string[]} args
+   * @param {Script} script
+   * @param {RunOptions} options
+   */
+  async #launch(args, script, { patch = [], model: modelOptions, unpacked, env, timeoutMs }) {
+    // The older wheels have this row but not its package.
+    const titled = this.host === NEWEST && modelOptions?.title
+    const unwanted = titled ? ONLINE_ROWS : [...ONLINE_ROWS, 'session-title-llm']
+    const logs = { root: join(this.path, 'sessions'), compression: this.compressedLogs ? 'zstd' : 'none' }
+    const entries = [
+      ...unwanted.map((id) => ({ id, disabled: true })),
+      { id: 'session-persistence-jsonl', config: logs },
+      ...patch,
+    ]
+    const patchFile = join(this.root, 'patch.yml')
+    await writeFile(patchFile, JSON.stringify(entries))
+    const dsh = await dshCommand(this.host, unpacked)
+    const { url, close, ...seen } = await startModel(script, modelOptions)
+    const { child, output, exit } = start(
+      [...dsh, '--profile', this.profile, '--patch', patchFile, ...args],
+      {
+        cwd: this.workspace,
+        env: { ...hostEnvironment(this.path), DEEPSEEK_BASE_URL: url, TMPDIR: this.root, ...env },
+        timeoutMs,
+      },
+    )
+    return { child, output, seen, exit: exit.finally(close) }
+  }
+
+  /**
+   * Runs one headless task. The status is 0 only if the turn completed.
+   * @param {string} task
+   * @param {Script} script
+   * @param {RunOptions} [options]
+   */
+  async run(task, script, options = {}) {
+    const { seen, exit } = await this.#launch([task], script, options)
+    return { ...(await exit), ...seen }
+  }
+
+  /**
+   * Plays a person's steps in one host process, and throws unless all could be taken.
+   * @param {import('./plugins/driver.js').Step[]} steps
+   * @param {Script} script
+   * @param {RunOptions} [options]
+   */
+  async drive(steps, script, options = {}) {
+    const report = join(this.root, 'outcomes.json')
+    await rm(report, { force: true })
+    const driver = [{ id: 'headless-runner', disabled: true }, testPlugin('driver', { steps, report })]
+    const run = await this.run('unused', script, { ...options, patch: [...(options.patch ?? []), ...driver] })
+    /** @type {import('./plugins/driver.js').Outcome[] | undefined} */
+    const outcomes = readJsonLines(report)[0]
+    if (run.status !== 0 || !outcomes) throw new Error(`DSH exited with ${run.status}:\n${run.stderr}`)
+    return { ...run, outcomes }
+  }
+
+  /**
+   * Starts a home made with `profile: 'web'` on a free loopback port. Call `stop` when done.
+   * @param {Script} script
+   * @param {RunOptions} [options]
+   */
+  async serve(script, options = {}) {
+    const defaults = { unpacked: this.host === NEWEST, timeoutMs: 900_000 }
+    const args = ['--no-open', '--port', '0']
+    const { child, output, seen, exit } = await this.#launch(args, script, { ...defaults, ...options })
+    /** @type {string} */
+    const url = await new Promise((resolve, reject) => {
+      child.stdout.on('data', () => {
+        const printed = output.stdout.match(/(http:\/\/127\.0\.0\.1:\S+)\s/)
+        if (printed) resolve(printed[1])
+      })
+      exit.then(({ stderr }) => reject(new Error(`the web profile did not start:\n${stderr}`)), reject)
+    })
+    const stop = () => {
+      child.kill()
+      return exit
+    }
+    return { url, output, stop, ...seen }
+  }
+
+  sessions() {
+    return readSessions(this.path)
+  }
+
+  journal() {
+    return readJsonLines(this.journalPath)
+  }
+
+  remove() {
+    return rm(this.root, { recursive: true, force: true, maxRetries: 3 })
+  }
+}

@@ -1,0 +1,14 @@
+/**
+ * Runs real DSH releases against a scripted model.
+ *
+ *     const home = await Home.create({ host: NEWEST, config: { mode: 'deny' } })
+ *     const { status, requests } = await home.run('Fix it', [{ reasoning: endless('Wait. ') }, 'Fixed.'])
+ *     await home.remove()
+ */
+export { CHECKOUT } from './cache.js'
+export { Home, testPlugin } from './home.js'
+export { installEnvironment, tarball } from './install.js'
+export { startModel } from './model.js'
+export { mustRun, npm, start } from './process.js'
+export { HOSTS, MIDDLE, NEWEST, OLDEST } from './releases.js'
+export { calling, endless, shell, SHELL_TOOL, times } from './replies.js'

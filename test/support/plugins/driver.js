@@ -1,0 +1,158 @@
+/** A DSH plugin that stands in for the person: it takes the place of the headless runner and plays a list of steps. */
+import { randomUUID } from 'node:crypto'
+import { writeFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/**
+ * @typedef {object} Step One action. The first step opens a new session unless it resumes one.
+ * @property {string} [resume] Go on in the session of this id.
+ * @property {boolean} [fresh] Go on in a new session.
+ * @property {string} [say] Send a message and wait for the turn to end.
+ * @property {{ afterUnits: number } & Step} [meanwhile] With `say`: a step taken once so much has streamed.
+ * @property {string} [command] Run a slash command, such as `/compact`.
+ * @property {{ objective: string, maxGoalRounds: number }} [goal] Set a goal and wait until its rounds are over.
+ * @property {string[]} [crowd] Send each message to a new agent, all at once.
+ * @property {boolean} [cancel] Press stop.
+ * @property {object} [row] Change the row `unloop` as a reload does: `{ config }` or `{ disabled }`.
+ *
+ * @typedef {object} Outcome
+ * @property {string} session
+ * @property {{ kind: string, error?: { code: string, message: string } }[]} turns How each turn of the step ended.
+ * @property {{ kind: string, text?: string }} [command] Missing if no such command exists.
+ */
+
+export const name = 'test-driver'
+export const inject = ['agents', 'sessions', 'agentDefaultModel']
+
+/** Long enough for a goal that is wrongly still running to start another round. */
+const QUIET_MS = 500
+
+class Person {
+  /** @type {any} */
+  agent
+  /** @type {Outcome['turns']} */
+  turns = []
+  /** @type {Step['meanwhile']} */
+  interruption
+
+  /** @param {any} ctx */
+  constructor(ctx) {
+    this.ctx = ctx
+    ctx.on('session/event', (/** @type {any} */ session, /** @type {any} */ event) => {
+      if (event.type === 'turn/end' && !session.header.parentSession) this.turns.push(event.data.reason)
+    })
+    ctx.on('llm/stream', (/** @type {any} */ options, /** @type {() => AsyncIterable<any>} */ next) =>
+      options.purpose ? next() : this.read(next()),
+    )
+  }
+
+  /** @param {AsyncIterable<any>} chunks */
+  async *read(chunks) {
+    let units = 0
+    for await (const chunk of chunks) {
+      yield chunk
+      units += chunk.text?.length ?? 0
+      const step = this.interruption
+      if (!step || units < step.afterUnits) continue
+      this.interruption = undefined
+      await this.act(step)
+    }
+  }
+
+  /** @param {string} [resumeSessionId] */
+  async open(resumeSessionId) {
+    const { provider, model } = this.ctx.agentDefaultModel.currentSelection()
+    const agentOptions = { provider, model }
+    const sessionId = `session-${randomUUID()}`
+    const { agent } = await (resumeSessionId
+      ? this.ctx.agents.resume({ resumeSessionId, agentOptions })
+      : this.ctx.agents.create({ sessionId, meta: { cwd: process.cwd() }, agentOptions }))
+    await agent.whenIdle()
+    return agent
+  }
+
+  /**
+   * @param {any} agent
+   * @param {string} text
+   */
+  async say(agent, text) {
+    agent.followup({
+      id: randomUUID(),
+      role: 'user',
+      content: [{ type: 'text', text }],
+      source: { kind: 'user' },
+    })
+    await agent.whenIdle()
+    await this.ctx.sessions.flush(agent.session)
+  }
+
+  /** @param {Step['goal']} goal */
+  async pursue(goal) {
+    const goals = this.ctx.get('goals')
+    goals.create(this.agent, goal)
+    for (;;) {
+      await this.agent.whenIdle()
+      const { seq } = this.agent.session
+      await sleep(QUIET_MS)
+      const { phase, activation } = goals.get(this.agent)
+      if (seq === this.agent.session.seq && (phase !== 'active' || activation !== 'armed')) return
+    }
+  }
+
+  /** @param {object} change */
+  async changeRow(change) {
+    const loader = this.ctx.get('loader')
+    await [...loader.entries()].find((entry) => entry.options.id === 'unloop').update(change)
+    await loader.await()
+  }
+
+  /**
+   * @param {Step} step
+   * @returns {Promise<Outcome['command']>}
+   */
+  async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, row }) {
+    if (resume || fresh || !this.agent) this.agent = await this.open(resume)
+    if (meanwhile) this.interruption = meanwhile
+    if (row) await this.changeRow(row)
+    if (cancel) this.agent.cancel({ kind: 'user' })
+    if (say) await this.say(this.agent, say)
+    if (goal) await this.pursue(goal)
+    if (crowd) await Promise.all(crowd.map(async (text) => this.say(await this.open(), text)))
+    if (!command) return undefined
+    const done = await this.ctx
+      .get('commands')
+      ?.execute(this.agent, command, [], new AbortController().signal)
+    return done?.result
+  }
+
+  /** @param {Step[]} steps */
+  async play(steps) {
+    await this.ctx.get('loader').await()
+    /** @type {Outcome[]} */
+    const outcomes = []
+    for (const step of steps) {
+      const command = await this.act(step)
+      await this.ctx.sessions.flush(this.agent.session)
+      outcomes.push({ session: this.agent.session.header.id, turns: this.turns.splice(0), command })
+    }
+    return outcomes
+  }
+}
+
+/**
+ * @param {any} ctx
+ * @param {{ steps: Step[], report: string }} config
+ */
+export function apply(ctx, { steps, report }) {
+  const exit = ctx.get('appExit')
+  new Person(ctx)
+    .play(steps)
+    .then((outcomes) => {
+      writeFileSync(report, JSON.stringify(outcomes))
+      exit(0)
+    })
+    .catch((error) => {
+      console.error('test-driver:', error)
+      exit(1)
+    })
+}
