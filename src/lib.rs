@@ -1,3 +1,23 @@
 //! A loop guard for DeepSeek Harness. A loop is work that has stopped producing anything new.
+//!
+//! [`guard::Guard`] takes one agent's events and returns incidents. It does no I/O and reads no clock,
+//! so the live plugin and the replay of a log reach the same verdicts.
 
+#[cfg(feature = "addon")]
+pub mod binding;
+pub mod command;
+pub mod config;
 pub mod detect;
+pub mod guard;
+pub mod host;
+pub mod incident;
+pub mod journal;
+pub mod notice;
+pub mod quote;
+
+/// The package's name, which is also the source of its notices.
+pub const NAME: &str = "dsh-unloop";
+/// How every notice and refusal begins.
+pub const PREFIX: &str = "[dsh-unloop]";
+/// The failure code of a reply that was cut or a turn that was stopped.
+pub const FAILURE_CODE: &str = "LOOP_DETECTED";

@@ -1,0 +1,86 @@
+/** The parts of DSH that the plugin touches. The host's own typings cannot be imported by a linked install. */
+
+export interface Block {
+  type: string
+  text?: string
+}
+
+export interface Message {
+  id: string
+  role: string
+  content: readonly Block[]
+  source: { kind: string; plugin?: string; form?: string; summary?: string }
+}
+
+export interface SessionEvent {
+  type: string
+  seq: number
+  data: any
+  surfaceOp?: 'append' | { op: 'replace' }
+}
+
+export interface Session {
+  id: string
+  header: { version: number }
+  surface: { nodes: readonly number[] }
+  eventAt(seq: number): SessionEvent | undefined
+  deriveMessages(): Message[]
+  append(type: string, data: unknown, options?: object): SessionEvent
+}
+
+export interface Agent {
+  session: Session
+  status: string
+}
+
+export interface Execution {
+  agent?: Agent
+  name: string
+  /** Parsed JSON, or the raw string if the model's JSON was malformed. */
+  arguments: unknown
+}
+
+export interface Chunk {
+  type: string
+  text?: string
+  argumentsDelta?: string
+  reason?: { kind: string; failure?: { code: string; message: string } }
+}
+
+export interface Events {
+  'agent/disposed'(payload: { agent: Agent }): void
+  'agent/pre-step'<Decision extends { kind: string; messages?: Message[] }>(
+    payload: { agent: Agent },
+    next: () => Promise<Decision>,
+  ): Promise<Decision>
+  'agent/request-error'(payload: { agent: Agent; failure: { code: string } }, next: () => unknown): unknown
+  'llm/stream'(
+    options: { sessionId?: string; purpose?: string },
+    next: () => AsyncIterable<Chunk>,
+  ): AsyncIterable<Chunk>
+  'session/event'(session: Session, event: SessionEvent): void
+  'tools/post-execute'<Decision extends { kind: string; feedback?: Block[]; additionalContexts?: Message[] }>(
+    execution: Execution,
+    result: { content: readonly Block[]; isError: boolean },
+    next: () => Promise<Decision>,
+  ): Promise<Decision>
+}
+
+export interface Context {
+  logger: Record<'info' | 'warn' | 'debug', (format: string, ...values: unknown[]) => void>
+  agents: { get(id: string): Agent | undefined }
+  tools: { guard(check: (execution: Execution) => string | undefined): unknown }
+  commands: {
+    register(command: {
+      name: string
+      description: string
+      input: { hint: string }
+      handler(invocation: { agent: Agent; rawInput: string }): { kind: 'success' | 'error'; text: string }
+    }): unknown
+  }
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): unknown
+  parallel(name: string, ...values: unknown[]): Promise<void>
+  get(service: string): any
+  inject(services: string[], callback: (ctx: Context) => void): unknown
+  effect(setUp: () => () => void): unknown
+}

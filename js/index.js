@@ -1,0 +1,31 @@
+/** The Cordis plugin. It only translates between the host and the addon, which makes every decision. */
+import { loadAddon } from './addon-loader.js'
+import { registerCommand } from './command.js'
+import { standardSchema } from './config.js'
+import { watchSession } from './hooks/session.js'
+import { watchStreams } from './hooks/stream.js'
+import { watchTools } from './hooks/tools.js'
+import { Log } from './log.js'
+import { Runtime } from './runtime.js'
+
+const { addon, problem } = loadAddon()
+
+export const name = 'dsh-unloop'
+export const inject = ['tools', 'agents']
+export const Config = addon && standardSchema(addon)
+
+/**
+ * @param {import('./host-types.js').Context} ctx
+ * @param {unknown} config
+ */
+export function apply(ctx, config) {
+  const log = new Log(ctx)
+  if (!addon) return log.warn(problem)
+  log.contain('starting, so dsh-unloop is not guarding', () => {
+    const runtime = new Runtime(ctx, addon, log, config)
+    watchSession(ctx, runtime)
+    watchStreams(ctx, runtime)
+    watchTools(ctx, runtime)
+    registerCommand(ctx, runtime)
+  })
+}

@@ -1,0 +1,68 @@
+/** The plugin's voice in the host's log, and the wall that keeps its faults from the host. */
+export class Log {
+  #logger
+  /** @type {Set<string>} */
+  #reported = new Set()
+
+  /** @param {import('./host-types.js').Context} ctx */
+  constructor(ctx) {
+    this.#logger = ctx.logger
+  }
+
+  /** @param {string} line */
+  info(line) {
+    this.#write('info', line)
+  }
+
+  /** @param {string} line */
+  warn(line) {
+    this.#write('warn', line)
+  }
+
+  /** @param {string} line */
+  debug(line) {
+    this.#write('debug', line)
+  }
+
+  /**
+   * Runs `work`. If it throws, reports the fault and returns undefined.
+   * @template T
+   * @param {string} place
+   * @param {() => T} work
+   * @returns {T | undefined}
+   */
+  contain(place, work) {
+    try {
+      return work()
+    } catch (error) {
+      this.fault(place, error)
+      return undefined
+    }
+  }
+
+  /**
+   * Reports a fault, once for each `place`.
+   * @param {string} place
+   * @param {unknown} error
+   */
+  fault(place, error) {
+    if (this.#reported.has(place)) return
+    this.#reported.add(place)
+    this.warn(`fault in ${place}; the turn goes on: ${JSON.stringify(String(error))}`)
+  }
+
+  /**
+   * The logger prints nothing in a headless run, so whatever asks for attention goes to standard error too.
+   * @param {'info' | 'warn' | 'debug'} level
+   * @param {string} line
+   */
+  #write(level, line) {
+    if (level !== 'info') console.error('[dsh-unloop] %s', line)
+    try {
+      // The line may quote the model, so it is never the format string.
+      this.#logger[level]('%s', `[dsh-unloop] ${line}`)
+    } catch {
+      // There is nowhere left to report a broken logger.
+    }
+  }
+}

@@ -1,0 +1,18 @@
+/** Makes a checkout ready: installs the build tools if they are missing or outdated, and builds the addon. */
+import { spawnSync } from 'node:child_process'
+import { statSync } from 'node:fs'
+
+/** @param {string} path */
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+/** @param {string} command */
+function run(command) {
+  // Standard output is left to the command that follows, whose last line may be read as JSON.
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', process.stderr, 'inherit'] })
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+  run('npm ci --ignore-scripts --include=dev')
+}
+run('npm run --silent build')

@@ -1,0 +1,32 @@
+//! The Node binding, and the only place that names napi. Every export catches panics.
+
+pub mod agent;
+pub mod config;
+pub mod engine;
+mod fault;
+pub mod objects;
+
+use napi_derive::napi;
+
+/// The failure code of a reply that was cut or a turn that was stopped.
+#[napi]
+pub const FAILURE_CODE: &str = crate::FAILURE_CODE;
+
+/// What the host shows beside `/unloop`.
+#[napi]
+pub const COMMAND_DESCRIPTION: &str = crate::command::DESCRIPTION;
+
+/// What the host shows in place of the arguments of `/unloop`.
+#[napi]
+pub const COMMAND_HINT: &str = crate::command::HINT;
+
+/// How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens.
+#[napi]
+pub const BATCH_UNITS: u32 = 128;
+
+/// The share of repeated lines in a sliding window of `window` lines, averaged over `text`.
+#[napi(catch_unwind)]
+pub fn density(text: napi::bindgen_prelude::Utf16String, window: u32) -> f64 {
+    fault::point("density");
+    crate::detect::text::density(&text, window as usize)
+}

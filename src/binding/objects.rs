@@ -1,0 +1,122 @@
+//! The plain objects that cross the boundary.
+
+use napi::bindgen_prelude::Utf16String;
+use napi_derive::napi;
+
+use crate::command::{self, Hidden};
+use crate::guard::Reply;
+use crate::host::Source;
+use crate::incident::Incident;
+
+/// A message in the user's role.
+#[napi(object, object_to_js = false)]
+pub struct InputMessage {
+    /// Its id.
+    pub id: String,
+    /// `source.kind`.
+    pub kind: String,
+    /// `source.plugin`.
+    pub plugin: Option<String>,
+    /// `source.form`.
+    pub form: Option<String>,
+    /// `source.summary`.
+    pub summary: Option<String>,
+    /// Its text blocks.
+    pub blocks: Vec<String>,
+}
+
+impl InputMessage {
+    pub(super) fn source(&self) -> Source {
+        let Self { kind, plugin, form, summary, .. } = self;
+        Source { kind: kind.clone(), plugin: plugin.clone(), form: form.clone(), summary: summary.clone() }
+    }
+}
+
+/// An assistant message.
+#[napi(object, object_to_js = false)]
+pub struct ReplyMessage {
+    /// Its text blocks, joined by line breaks.
+    pub text: Utf16String,
+    /// Its reasoning blocks, likewise.
+    pub reasoning: Utf16String,
+    /// Whether it calls a tool.
+    pub has_calls: bool,
+    /// Its event in the session log; only `command` needs it.
+    pub seq: Option<u32>,
+}
+
+impl ReplyMessage {
+    pub(super) fn reply(&self) -> Reply<'_> {
+        Reply { text: &self.text, reasoning: &self.reasoning, has_calls: self.has_calls }
+    }
+}
+
+/// A tool call.
+#[napi(object, object_to_js = false)]
+pub struct ToolCall {
+    /// The tool's name.
+    pub name: String,
+    /// The arguments as JSON text, or as the model wrote them if they are malformed.
+    pub arguments: String,
+}
+
+/// Words for the session.
+#[napi(object, object_from_js = false)]
+pub struct Notice {
+    /// The notice, refusal or failure message.
+    pub text: String,
+    /// One line of at most 120 units.
+    pub summary: String,
+}
+
+impl From<&Incident> for Notice {
+    fn from(incident: &Incident) -> Self {
+        Self { text: incident.message.clone(), summary: incident.headline() }
+    }
+}
+
+/// An incident that has been raised and journalled.
+#[napi(object, object_from_js = false)]
+pub struct Report {
+    /// Its journal entry, as JSON.
+    pub entry: String,
+    /// A line for the host's log.
+    pub line: String,
+    /// What to do, or in observe mode what would have been done.
+    #[napi(ts_type = "'notice' | 'deny' | 'cut' | 'stop'")]
+    pub action: String,
+    /// The words to do it with. Absent in observe mode, when nothing is to be done.
+    pub notice: Option<Notice>,
+    /// Present the first time that the journal cannot be written.
+    pub warning: Option<String>,
+}
+
+/// A reply to take out of the model's view.
+#[napi(object, object_from_js = false)]
+pub struct HiddenReply {
+    /// Its event in the session log.
+    pub seq: u32,
+    /// What takes its place.
+    pub notice: Notice,
+}
+
+/// What `/unloop` answers.
+#[napi(object, object_from_js = false)]
+pub struct Answer {
+    /// For the person.
+    pub text: String,
+    /// Whether the command was refused.
+    pub is_error: bool,
+    /// The replies to hide.
+    pub hide: Vec<HiddenReply>,
+}
+
+impl From<command::Answer> for Answer {
+    fn from(command::Answer { text, is_error, hide }: command::Answer) -> Self {
+        let convert = |Hidden { seq, message, headline }| HiddenReply {
+            seq,
+            notice: Notice { text: message, summary: headline },
+        };
+        Self { text, is_error, hide: hide.into_iter().map(convert).collect() }
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads one value as a person may have typed it, against that key's schema.
+
+use serde_json::{Map, Value, json};
+
+/// The value in its clean form, or `None` if it is not one that `schema` allows.
+pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
+    if let Some(choices) = schema["enum"].as_array() {
+        let choice = Value::from(word(value)?);
+        return choices.contains(&choice).then_some(choice);
+    }
+    match schema["type"].as_str()? {
+        "boolean" => value.as_bool().or_else(|| switch(&word(value)?)).map(Value::from),
+        "integer" => within(schema, value).filter(|n| n.fract() == 0.0).map(|n| json!(n as u64)),
+        "number" => within(schema, value).map(Value::from),
+        "array" => names(value),
+        _ => {
+            let lists = value.as_object()?.iter().map(|(tool, list)| Some((tool.clone(), names(list)?)));
+            lists.collect::<Option<Map<_, _>>>().map(Value::Object)
+        }
+    }
+}
+
+/// What `schema` allows, to finish the sentence "it must be ...".
+pub(super) fn allowed(schema: &Value) -> String {
+    if let Some(choices) = schema["enum"].as_array() {
+        return format!("one of {}", choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+    }
+    let range = |noun| match schema.get("maximum") {
+        Some(maximum) => format!("{noun} from {} to {maximum}", schema["minimum"]),
+        None => format!("{noun}, {} or more", schema["minimum"]),
+    };
+    match schema["type"].as_str() {
+        Some("boolean") => "true or false".into(),
+        Some("integer") => range("a whole number"),
+        Some("number") => range("a number"),
+        Some("array") => "a list of tool names, such as [bash, \"mcp_*\"]".into(),
+        _ => "a map from tool names to lists of argument names, such as {my_tool: [comment]}".into(),
+    }
+}
+
+/// What was probably meant by a value that `schema` refuses.
+pub(super) fn hint(schema: &Value, value: &Value) -> Option<String> {
+    if let Some(choices) = schema["enum"].as_array() {
+        return nearest(&word(value)?, choices.iter().filter_map(Value::as_str)).map(did_you_mean);
+    }
+    if schema["type"] == "integer" && schema.get("maximum").is_none() {
+        let limit = maximum(schema);
+        return (number(value)? > limit).then(|| format!("The largest is {limit}."));
+    }
+    let typed = value.as_str().map_or_else(|| value.to_string(), |text| text.replace(',', "."));
+    let percent = number(&typed.trim_end_matches(['%', ' ']).into())?;
+    let readings = [percent, percent / 100.0];
+    let meant = readings.into_iter().find(|n| within(schema, &json!(n)).is_some())?;
+    (schema["type"] == "number").then(|| did_you_mean(meant))
+}
+
+pub(super) fn did_you_mean(meant: impl std::fmt::Display) -> String {
+    format!("Did you mean {meant}?")
+}
+
+/// The candidate that `typed` most likely misspells, if any is close.
+pub(super) fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
+    let (score, name) = candidates.map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score >= 0.5).then_some(name)
+}
+
+fn word(value: &Value) -> Option<String> {
+    value.as_str().map(|text| text.trim().to_lowercase())
+}
+
+/// YAML 1.2 leaves these words as strings, though people still write them for booleans.
+fn switch(word: &str) -> Option<bool> {
+    match word {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|n| n.is_finite())
+}
+
+fn maximum(schema: &Value) -> f64 {
+    const LARGEST_EXACT_IN_JAVASCRIPT: f64 = 9_007_199_254_740_991.0;
+    let of_type = if schema["format"] == "uint32" { u32::MAX.into() } else { LARGEST_EXACT_IN_JAVASCRIPT };
+    schema["maximum"].as_f64().unwrap_or(of_type)
+}
+
+fn within(schema: &Value, value: &Value) -> Option<f64> {
+    let allowed = schema["minimum"].as_f64()?..=maximum(schema);
+    number(value).filter(|n| allowed.contains(n))
+}
+
+/// A list of names, also when written as one string: no tool name holds a comma or a blank.
+fn names(value: &Value) -> Option<Value> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let texts: Vec<&str> =
+        items.iter().filter(|item| !item.is_null()).map(Value::as_str).collect::<Option<_>>()?;
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '，');
+    Some(texts.iter().flat_map(|text| text.split(is_separator)).filter(|name| !name.is_empty()).collect())
+}

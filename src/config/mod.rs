@@ -1,0 +1,238 @@
+//! The plugin's configuration. Defaults, bounds and descriptions stand here only: validation, the
+//! settings form, the JSON Schema and the table in the docs all derive from [`Config`].
+
+mod coerce;
+mod policy;
+mod validate;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use policy::Policy;
+pub use validate::{Problem, Problems};
+
+/// What the guard may do about a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "a doc comment on a variant would turn the schema's enum into a oneOf")]
+pub enum Mode {
+    Observe,
+    Remind,
+    Deny,
+}
+
+/// How readily text counts as a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "as for Mode")]
+pub enum Preset {
+    Conservative,
+    Balanced,
+    Aggressive,
+}
+
+/// The language of notices; `Auto` follows the user's last message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "as for Mode")]
+pub enum LanguageChoice {
+    Auto,
+    En,
+    Zh,
+}
+
+/// # dsh-unloop
+/// The `config` block of the row `unloop` in a profile's cordis.patch.yml.
+// `x-zh` holds the Chinese title and description. `x-main` puts a key above the fold of the settings page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Config {
+    /// # Mode
+    /// observe only records. remind adds notices and cuts runaway replies. deny also refuses repeated calls and may end a turn over them.
+    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "observe 只记录；remind 发送提醒并截断失控的回复；deny 还会拒绝重复的调用，必要时结束本轮。"]))]
+    pub mode: Mode,
+    /// # Preset
+    /// How much evidence a cut needs, and the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
+    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "决定截断需要多少证据，以及 repeatDensity 的默认值：conservative 0.5，balanced 0.35，aggressive 0.25。"]))]
+    pub preset: Preset,
+    /// # Cut runaway replies
+    /// Cut and retry a reply that loops while it streams, and stop goal rounds that only repeat themselves.
+    #[schemars(extend("x-main" = true, "x-zh" = ["截断失控的回复", "回复在流式输出中陷入循环时将其截断并重试；目标轮次只在重复时将其停止。"]))]
+    pub cut_streams: bool,
+    /// # Allow repeats that make progress
+    /// A repeated call does not count when its result is new or something has changed since. When off, every identical call counts.
+    #[schemars(extend("x-main" = true, "x-zh" = ["放行有进展的重复", "调用的结果是新的，或期间有过改动时，不计为重复。关闭后每次相同的调用都计数。"]))]
+    pub progress_aware: bool,
+    /// # Keep a journal
+    /// Append every incident to unloop/incidents.jsonl under DSH_HOME.
+    #[schemars(extend("x-main" = true, "x-zh" = ["记录事件日志", "把每个事件追加到 DSH_HOME 下的 unloop/incidents.jsonl。"]))]
+    pub journal: bool,
+    /// # Language
+    /// The language of notices. auto follows the user's last message.
+    #[schemars(extend("x-main" = true, "x-zh" = ["语言", "提醒所用的语言。auto 跟随用户的上一条消息。"]))]
+    pub language: LanguageChoice,
+
+    /// # Retries after a cut
+    /// Cuts in a row that are retried. The next one ends the turn.
+    #[schemars(range(min = 0, max = 100), extend("x-zh" = ["截断后的重试次数", "连续截断后最多重试几次，再次截断则结束本轮。"]))]
+    pub cut_retries: u32,
+    /// # Text handed back after a cut
+    /// How many characters from before the loop the retry gets back, as a quotation.
+    #[schemars(range(min = 0, max = 100_000), extend("x-zh" = ["截断后交还的文本", "重试时以引文形式交还循环之前的多少个字符。"]))]
+    pub carry_over_chars: u32,
+
+    /// # Repeats before a notice
+    /// Runs of one call with an unchanged result that draw the first notice.
+    #[schemars(range(min = 2), extend("x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
+    pub call_warn_count: u32,
+    /// # Repeats before a refusal
+    /// In deny mode, runs of one call after which it is refused. Must be greater than callWarnCount.
+    #[schemars(range(min = 3), extend("x-zh" = ["拒绝前的重复次数", "deny 模式下，同一调用运行多少次后被拒绝。必须大于 callWarnCount。"]))]
+    pub call_deny_count: u32,
+    /// # Calls between notices
+    /// Further calls with nothing new before a notice is repeated.
+    #[schemars(range(min = 1), extend("x-zh" = ["两次提醒之间的调用数", "再有多少次没有新内容的调用后再次提醒。"]))]
+    pub call_re_warn_every: u32,
+    /// # Cycle window
+    /// A cycle counts once this many of the latest calls have been seen sequenceCount times.
+    #[schemars(range(min = 2), extend("x-zh" = ["循环窗口", "最近这么多次调用出现过 sequenceCount 遍，才算调用循环。"]))]
+    pub sequence_length: u32,
+    /// # Rounds of a cycle
+    /// How often a sequence of calls goes round unchanged before a notice.
+    #[schemars(range(min = 2), extend("x-zh" = ["循环的圈数", "一组调用原样重复多少圈后提醒。"]))]
+    pub sequence_count: u32,
+    /// # Stalled calls
+    /// Calls in a row that bring nothing new before a notice.
+    #[schemars(range(min = 2), extend("x-zh" = ["停滞的调用数", "连续多少次调用没有带来新内容后提醒。"]))]
+    pub stall_calls: u32,
+    /// # Chances before a stop
+    /// Refusals, repeated warnings or further idle goal rounds before the turn is ended.
+    #[schemars(range(min = 1), extend("x-zh" = ["停止前的机会", "被拒绝、被再次提醒或目标轮次继续空转多少次后结束本轮。"]))]
+    pub stop_after: u32,
+    /// # Patience with waiting
+    /// Counts are multiplied by this for polling tools and for commands that sleep or wait.
+    #[schemars(range(min = 1), extend("x-zh" = ["对等待的宽容倍数", "对轮询工具以及 sleep、wait 类命令，各项次数乘以此值。"]))]
+    pub wait_factor: f64,
+    /// # Only these tools
+    /// Tool names to track, with * as a wildcard. Empty means all.
+    #[schemars(extend("x-zh" = ["只跟踪这些工具", "要跟踪的工具名，可用 * 通配。留空表示全部。"]))]
+    pub include_tools: Vec<String>,
+    /// # Never these tools
+    /// Tool names to leave alone, with * as a wildcard. Their calls neither count nor reset a count.
+    #[schemars(extend("x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
+    pub exclude_tools: Vec<String>,
+    /// # More polling tools
+    /// Tool names that wait or poll, with * as a wildcard, added to the host's own.
+    #[schemars(extend("x-zh" = ["其他轮询工具", "用于等待或轮询的工具名，可用 * 通配，追加在宿主自带的之后。"]))]
+    pub polling_tools: Vec<String>,
+    /// # More ignored arguments
+    /// For each tool pattern, the arguments that do not make a call different, added to the host's own labels.
+    #[schemars(extend("x-zh" = ["其他忽略的参数", "按工具名模式列出不影响调用是否相同的参数，追加在宿主自带的标签之后。"]))]
+    pub ignore_arguments: BTreeMap<String, Vec<String>>,
+
+    /// # Density threshold
+    /// The share of repeated lines at which a finished message draws a notice. Wins over the preset when given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0.05, max = 1), extend("x-zh" = ["密度阈值", "已完成的消息中重复行达到此比例时提醒。填写后优先于档位。"]))]
+    pub repeat_density: Option<f64>,
+    /// # Density window
+    /// Lines in the sliding window over which density is measured.
+    #[schemars(range(min = 4, max = 100), extend("x-zh" = ["密度窗口", "计算密度所用滑动窗口的行数。"]))]
+    pub window: u32,
+    /// # Repeats of one line
+    /// Copies of one line that draw a notice when they make up half of a message.
+    #[schemars(range(min = 2, max = 100), extend("x-zh" = ["单行重复次数", "同一行出现这么多次且占消息一半时提醒。"]))]
+    pub line_repeat_threshold: u32,
+    /// # Repeats across the history
+    /// Copies of one line that mark the history as polluted when they make up 30% of the model's earlier output.
+    #[schemars(range(min = 3, max = 500), extend("x-zh" = ["历史中的重复次数", "同一行出现这么多次且占模型既往输出的 30% 时，视为历史已被污染。"]))]
+    pub context_line_repeat_threshold: u32,
+    /// # Shortest message judged
+    /// Finished messages with fewer characters than this are not judged.
+    #[schemars(range(min = 1, max = 100_000), extend("x-zh" = ["参与判定的最短消息", "字符数少于此值的已完成消息不参与判定。"]))]
+    pub min_chars: u32,
+    /// # Equal replies in a row
+    /// A notice comes at each multiple of this many equal replies.
+    #[schemars(range(min = 2, max = 100), extend("x-zh" = ["连续相同的回复数", "连续相同的回复每达到此数的整数倍就提醒一次。"]))]
+    pub cross_step_threshold: u32,
+
+    /// # Copies of injected text
+    /// How often the same injected text arrives before a notice.
+    #[schemars(range(min = 2), extend("x-zh" = ["注入文本的重复次数", "同一段注入文本出现多少次后提醒。"]))]
+    pub duplicate_text_threshold: u32,
+    /// # Window for injected text
+    /// Milliseconds within which those copies must arrive.
+    #[schemars(range(min = 1000), extend("x-zh" = ["注入文本的时间窗口", "这些重复须在多少毫秒内出现。"]))]
+    pub duplicate_text_window_ms: u64,
+    /// # Pause between such notices
+    /// Milliseconds before the same injected text draws another notice.
+    #[schemars(range(min = 0), extend("x-zh" = ["此类提醒的间隔", "同一段注入文本再次触发提醒前至少间隔多少毫秒。"]))]
+    pub duplicate_text_cooldown_ms: u64,
+    /// # Shortest injected text judged
+    /// Injected text with fewer characters than this is not counted.
+    #[schemars(range(min = 1), extend("x-zh" = ["参与判定的最短注入文本", "字符数少于此值的注入文本不计数。"]))]
+    pub minimum_duplicate_chars: u32,
+
+    /// # Log every decision
+    /// Write each decision to the host's log and to standard error.
+    #[schemars(extend("x-zh" = ["记录每个判定", "把每个判定写入宿主日志和标准错误。"]))]
+    pub debug: bool,
+    /// # Unused
+    /// Accepted so that a dsh-brake config loads. It has no effect.
+    #[schemars(range(min = 2), extend("deprecated" = true, "x-zh" = ["未使用", "仅为兼容 dsh-brake 的配置而保留，没有作用。"]))]
+    pub min_window_calls: u32,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Remind,
+            preset: Preset::Balanced,
+            cut_streams: true,
+            progress_aware: true,
+            journal: true,
+            language: LanguageChoice::Auto,
+            cut_retries: 2,
+            carry_over_chars: 1500,
+            call_warn_count: 6,
+            call_deny_count: 10,
+            call_re_warn_every: 5,
+            sequence_length: 4,
+            sequence_count: 3,
+            stall_calls: 5,
+            stop_after: 5,
+            wait_factor: 5.0,
+            include_tools: Vec::new(),
+            exclude_tools: Vec::new(),
+            polling_tools: Vec::new(),
+            ignore_arguments: BTreeMap::new(),
+            repeat_density: None,
+            window: 12,
+            line_repeat_threshold: 6,
+            context_line_repeat_threshold: 20,
+            min_chars: 120,
+            cross_step_threshold: 3,
+            duplicate_text_threshold: 3,
+            duplicate_text_window_ms: 120_000,
+            duplicate_text_cooldown_ms: 30_000,
+            minimum_duplicate_chars: 80,
+            debug: false,
+            min_window_calls: 4,
+        }
+    }
+}
+
+impl Config {
+    /// The JSON Schema of a `config` block, with nothing behind a reference.
+    pub fn schema() -> &'static Value {
+        static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+            let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+            settings.into_generator().into_root_schema_for::<Config>().to_value()
+        });
+        &SCHEMA
+    }
+}

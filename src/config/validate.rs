@@ -1,0 +1,90 @@
+//! Turns a `config` block into a [`Config`], or into a list of everything that is wrong with it.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Config;
+use super::coerce::{allowed, coerce, did_you_mean, hint, nearest};
+use crate::quote::one_line;
+
+/// One thing wrong with a config.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    /// The key at fault, unless the block as a whole is.
+    pub key: Option<String>,
+    /// Names the key, its value and what is allowed.
+    pub message: String,
+}
+
+/// Everything wrong with a config. Displays as one problem a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl fmt::Display for Problems {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.iter().map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl Config {
+    /// Reads a `config` block. Null, for the block or for a key, means the default. Nothing is clamped.
+    pub fn from_value(block: &Value) -> Result<Self, Problems> {
+        let whole = |message| Problems(vec![Problem { key: None, message }]);
+        let entries = match block {
+            Value::Null => return Ok(Self::default()),
+            Value::Object(entries) => entries,
+            other => {
+                let found = shown(other);
+                return Err(whole(format!("config is {found}, but it must be a map, such as `mode: deny`.")));
+            }
+        };
+        let mut clean = Map::new();
+        let mut problems = Vec::new();
+        for (key, value) in entries {
+            match read_entry(key, value) {
+                Ok(value) => clean.extend(value.map(|value| (key.clone(), value))),
+                Err(message) => problems.push(Problem { key: Some(one_line(key, 60)), message }),
+            }
+        }
+        let config: Self = serde_json::from_value(clean.into()).map_err(|error| whole(error.to_string()))?;
+        let is_wrong = |key| problems.iter().any(|problem| problem.key.as_deref() == Some(key));
+        if !is_wrong("callWarnCount") && !is_wrong("callDenyCount") {
+            problems.extend(config.denies_before_warning());
+        }
+        if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
+    }
+
+    fn denies_before_warning(&self) -> Option<Problem> {
+        let (warn, deny) = (self.call_warn_count, self.call_deny_count);
+        (deny <= warn).then(|| Problem {
+            key: Some("callDenyCount".into()),
+            message: format!(
+                "callDenyCount is {deny}, but it must be greater than callWarnCount, which is {warn}."
+            ),
+        })
+    }
+}
+
+fn read_entry(key: &str, value: &Value) -> Result<Option<Value>, String> {
+    let keys = &Config::schema()["properties"];
+    let Some(schema) = keys.get(key) else {
+        let known = keys.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+        let advice = nearest(key, known).map_or("docs/configuration.md lists the keys.".into(), did_you_mean);
+        return Err(format!("{} (set to {}) is not a known key. {advice}", one_line(key, 60), shown(value)));
+    };
+    if value.is_null() {
+        return Ok(None);
+    }
+    coerce(schema, value).map(Some).ok_or_else(|| {
+        let problem = format!("{key} is {}, but it must be {}.", shown(value), allowed(schema));
+        [problem].into_iter().chain(hint(schema, value)).collect::<Vec<_>>().join(" ")
+    })
+}
+
+fn shown(value: &Value) -> String {
+    one_line(&value.to_string(), 60)
+}

@@ -1,0 +1,46 @@
+//! Finds one reply being given again and again.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::recent::Recent;
+use super::text::lines;
+
+/// How one reply stands to those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recurrence {
+    /// Replies in a row with this text, this one included.
+    pub same_text: u32,
+    /// Whether it has text that no recent reply had.
+    pub new_text: bool,
+    /// Whether it has reasoning that no recent reply had.
+    pub new_reasoning: bool,
+}
+
+/// Remembers recent replies by their hashes.
+#[derive(Debug, Default)]
+pub struct Replies {
+    seen: Recent<224>,
+    last_text: Option<u64>,
+    same_text: u32,
+}
+
+impl Replies {
+    /// Takes the next reply.
+    pub fn add(&mut self, text: &[u16], reasoning: &[u16]) -> Recurrence {
+        let text = fingerprint(text);
+        self.same_text = if text.is_some() && text == self.last_text { self.same_text + 1 } else { 1 };
+        self.last_text = text;
+        Recurrence {
+            same_text: self.same_text,
+            new_text: text.is_some_and(|hash| self.seen.insert(hash)),
+            new_reasoning: fingerprint(reasoning).is_some_and(|hash| self.seen.insert(!hash)),
+        }
+    }
+}
+
+/// A hash of `text` apart from blanks around its lines, or `None` if it is all blank.
+fn fingerprint(text: &[u16]) -> Option<u64> {
+    lines(text).fold(None, |hash, line| Some(FxBuildHasher.hash_one((hash, line))))
+}

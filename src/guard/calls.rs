@@ -1,0 +1,102 @@
+//! What the guard does about tool calls.
+
+use std::collections::VecDeque;
+
+use super::Guard;
+use crate::PREFIX;
+use crate::config::{Mode, Policy};
+use crate::detect::calls::{Call, CallDetector, CallLoop, Novelty, Outcome};
+use crate::incident::{Action, Incident};
+use crate::notice::Finding;
+
+/// The host runs ten calls at once, and code mode a few more.
+const RUNNING_KEPT: usize = 64;
+
+#[derive(Debug, Default)]
+pub(super) struct Calls {
+    pub(super) detector: CallDetector,
+    /// The identity and start of each call that has not returned.
+    running: VecDeque<(u64, u64)>,
+    step_has_notice: bool,
+    /// Since the last progress.
+    refusals: u32,
+    unheeded_warnings: u32,
+}
+
+impl Calls {
+    pub(super) fn start_step(&mut self) {
+        self.step_has_notice = false;
+        self.running.clear();
+    }
+}
+
+impl Guard {
+    /// Reads a call, unless its tool is not tracked. `arguments` is JSON text, well-formed or not.
+    pub fn read_call(policy: &Policy, name: &str, arguments: &str) -> Option<Call> {
+        policy.tool(name).map(|tool| Call::new(&tool, arguments))
+    }
+
+    /// A call is about to run. Returns its refusal; a refused call needs no [`after_call`](Self::after_call).
+    pub fn before_call(&mut self, policy: &Policy, call: &Call, now: u64) -> Option<Incident> {
+        let calls = &mut self.counts.calls;
+        let running = calls.running.iter().filter(|(identity, _)| *identity == call.identity).count() as u32;
+        let may_refuse = policy.config.mode == Mode::Deny && !self.is_off;
+        let spent =
+            may_refuse.then(|| calls.detector.spent(&policy.call_rules(), call, running, now)).flatten();
+        let Some(found) = spent else {
+            if calls.running.len() == RUNNING_KEPT {
+                calls.running.pop_front();
+            }
+            calls.running.push_back((call.identity, now));
+            return None;
+        };
+        calls.refusals += 1;
+        self.stop_if_out_of_chances(policy, &found);
+        Some(self.raise(policy, Finding::Calls(found), Action::Deny))
+    }
+
+    /// A call has returned `result`. May raise one notice a step.
+    pub fn after_call(
+        &mut self,
+        policy: &Policy,
+        call: &Call,
+        result: &str,
+        is_error: bool,
+        now: u64,
+    ) -> Option<Incident> {
+        let is_own_refusal = is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
+        if self.is_off || is_own_refusal {
+            return None;
+        }
+        let calls = &mut self.counts.calls;
+        let position = calls.running.iter().position(|(identity, _)| *identity == call.identity);
+        let started = position.and_then(|at| calls.running.remove(at)).map_or(now, |(_, started)| started);
+        let outcome = Outcome::new(call, result, is_error);
+        let judged =
+            calls.detector.add(&policy.call_rules(), call, &outcome, (started, now), !calls.step_has_notice);
+        calls.step_has_notice |= judged.found.is_some();
+        calls.unheeded_warnings += u32::from(judged.unheeded);
+        if judged.novelty == Novelty::New && (policy.config.progress_aware || judged.count == 1) {
+            (calls.refusals, calls.unheeded_warnings) = (0, 0);
+            self.counts.stop = None;
+        }
+        if judged.novelty == Novelty::New {
+            self.counts.runaways = 0;
+        }
+        self.note(policy, || format!("call {}: {:?}, run {}", call.label, judged.novelty, judged.count));
+        let found = judged.found?;
+        if judged.unheeded {
+            self.stop_if_out_of_chances(policy, &found);
+        }
+        Some(self.raise(policy, Finding::Calls(found), Action::Notice))
+    }
+
+    fn stop_if_out_of_chances(&mut self, policy: &Policy, found: &CallLoop) {
+        let calls = &self.counts.calls;
+        if policy.config.mode == Mode::Deny
+            && calls.refusals.max(calls.unheeded_warnings) >= policy.config.stop_after
+        {
+            self.counts.stop = Some(Finding::Calls(found.clone()));
+        }
+    }
+}
