@@ -23,8 +23,8 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
         | \b 1 [6-9] \d{8} (?: \d{3} ){0,3} (?: \. \d+ )? \b
         # durations
         | \b (?: \d+ [dhm] \ ? )* \d+ (?: \. \d+ )? \ ?
-          (?: (?: [mnu]?s | (?u:µs|μs) | [mh] | (?: milli )? sec (?: ond )? s? | min (?: ute )? s? | hours? ) \b
-            | (?-i) (?u: 毫秒 | 秒 | 分钟 ) )
+          (?: (?: [mnu]?s | µs | μs | [mh] | (?: milli )? sec (?: ond )? s? | min (?: ute )? s? | hours? ) \b
+            | 毫秒 | 秒 | 分钟 )
         | (?: duration | elapsed | took | latency | uptime | \b time ) (?: _? (?: ms | s | sec | seconds ) )? ["':=\ ]+ \d [\d.:]*
         # process, job and request ids
         | \b (?: p?pid | tid | process | thread ) (?: [\ _-]? id )? ["':=\#\ ]+ \d+
@@ -34,7 +34,7 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
         # attempt counters
         | \b (?: attempts? | retry | retries | retrying | try ) ["':=\#(\ ]+ \d+
         | \b \d+ (?: st | nd | rd | th )? \ (?: attempts? | retry | retries | tries ) \b
-        | (?-i: (?u: 第 ) \ ? \d+ \ ? (?u: 次 ) | (?u: 重试 | 尝试 | 进程 ) \ ? \d+ )
+        | 第 \ ? \d+ \ ? 次 | (?: 重试 | 尝试 | 进程 ) \ ? \d+
         # where the host has put a large result
         | full \ output: \ [^\]\n]+ \] | result \ stored \ at: \ [^\n]+
         "#,
@@ -56,7 +56,7 @@ static BAD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
         | \b [1-9] \d* \ (?: failed | failing | failures? | errors? ) \b
         | \b (?: not \ found | no \ such \ file | does \ not \ exist | denied | refused | has \ failed | failed \ (?: to | with ) ) \b
         | " (?: ok | success ) " : \ ? false
-        | (?-i: (?u: 错误 | 失败 | 不存在 | 找不到 | 无法 ) )
+        | 错误 | 失败 | 不存在 | 找不到 | 无法
         "#,
     )
 });
@@ -64,7 +64,7 @@ static BAD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
 /// Mentions of errors that report their absence.
 static GOOD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?i-u)(?:errors?|fail(?:ed|ures?)?|(?u:错误|失败))["':= ]*(?:0\b|null|none|false|\[\]|"")|(?:\b0|(?u:无|没有)) ?(?u:个)?(?u:错误|失败)"#,
+        r#"(?i-u)(?:errors?|fail(?:ed|ures?)?|(?:错误|失败))["':= ]*(?:0\b|null|none|false|\[\]|"")|(?:\b0|(?:无|没有)) ?(?:个)?(?:错误|失败)"#,
     )
 });
 
