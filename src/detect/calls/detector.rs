@@ -124,7 +124,7 @@ impl CallDetector {
         {
             let calls = self.trail.labels(CALLS_NAMED.min(self.run.calls as usize));
             Some(CallLoop::Stall { calls, count: self.run.calls, why: stall_of(novelty) })
-        } else if novelty == Novelty::New && extra_failures.is_some_and(|extra| extra % again_every == 0) {
+        } else if novelty != Novelty::Repeat && extra_failures.is_some_and(|extra| extra % again_every == 0) {
             Some(CallLoop::Fruitless { call: call.label.clone(), count: record.same_failures })
         } else {
             None

@@ -12,21 +12,21 @@ const IDENTITIES_KEPT: usize = 1024;
 const TRIAL_AFTER_MS: u64 = 5 * 60 * 1000;
 /// A poll that returns sooner than this has not waited.
 const REAL_WAIT_MS: u64 = 200;
-/// A result this short says "nothing there" or "no"; it has no content to read twice.
-const BRIEF_LINES: usize = 4;
+/// Different actions may well get the same "ok". The same long answer suggests that the arguments did not matter.
+const ACKNOWLEDGEMENT_BYTES: usize = 100;
 
 /// What one call added to what the agent knows or has done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Novelty {
     /// A new result, or a change to the world.
     New,
-    /// A new question with an answer heard before, such as one more search that finds nothing.
+    /// A fair question with an answer heard before: one more search that finds nothing, or a check after a change.
     Slight,
     /// A call made before, with a result it gave before.
     Repeat,
     /// Different arguments, and a failure seen before.
     SameFailure,
-    /// As `SameFailure`, except where the failure quotes the arguments.
+    /// A failure seen before, but from before a change, or alike only apart from the arguments that it quotes.
     SimilarFailure,
     /// Lines that were read before.
     Reread,
@@ -115,9 +115,10 @@ impl Ledger {
 
         let novelty = match self.judge_content(call, outcome) {
             _ if !progress && record.clocks.rewrites == self.clocks.rewrites => Novelty::Repeat,
-            _ if !progress => Novelty::Slight,
-            _ if is_known && call.effect != Effect::Nothing => Novelty::New,
-            of_content => of_content,
+            of_content if !is_known || call.effect == Effect::Nothing => of_content,
+            _ if new_result => Novelty::New,
+            _ if outcome.failed => Novelty::SimilarFailure,
+            _ => Novelty::Slight,
         };
         if progress && rules.progress_aware {
             (record.count, record.reported_at) = (0, None);
@@ -142,29 +143,32 @@ impl Ledger {
         (novelty, self.records.get_mut(&call.identity).expect("just inserted"))
     }
 
-    /// What the result adds if the call is taken to be a new one. Only what was seen since the world
-    /// last changed counts as seen.
+    /// What the result adds if the call is taken to be a new one.
     fn judge_content(&mut self, call: &Call, outcome: &Outcome) -> Novelty {
         let era = mix(self.clocks.changes, self.clocks.rewrites);
-        let is_brief = || memchr::memchr_iter(b'\n', &outcome.masked).nth(BRIEF_LINES).is_none();
-        let is_new_answer = self.results.insert(mix(era, outcome.hash));
+        let heard_since_change = !self.results.insert(mix(era, outcome.hash));
+        let gist =
+            if outcome.failed && outcome.is_brief() { outcome.hash_apart_from(call) } else { outcome.hash };
+        let heard_before = !self.results.insert(gist);
         match call.effect {
             Effect::Nothing if self.results.insert(mix(era, call.subject)) => Novelty::Slight,
             Effect::Nothing => Novelty::NoOp,
-            Effect::Reads if is_silent(&outcome.masked) && !is_new_answer => Novelty::Slight,
+            _ if outcome.failed && !heard_before => Novelty::New,
+            // `grep` exits with 1 when it finds nothing.
+            Effect::Reads if heard_before && outcome.is_silent() => Novelty::Slight,
             // An edit and a test in one command: the edit may have landed, though the test still fails.
-            Effect::Writes if outcome.failed && !is_new_answer && !is_brief() => Novelty::Slight,
-            _ if outcome.failed && !is_new_answer => Novelty::SameFailure,
-            _ if outcome.failed
-                && is_brief()
-                && !self.results.insert(mix(!era, outcome.hash_apart_from(call))) =>
+            Effect::Writes if outcome.failed && !outcome.is_brief() => Novelty::Slight,
+            _ if outcome.failed && heard_since_change && !outcome.is_silent() => Novelty::SameFailure,
+            _ if outcome.failed => Novelty::SimilarFailure,
+            Effect::Reads if outcome.is_brief() && heard_since_change => Novelty::Slight,
+            Effect::Reads
+                if !outcome.is_brief() && self.was_read(mix(era, call.subject), &outcome.masked) =>
             {
-                Novelty::SimilarFailure
-            }
-            Effect::Reads if !is_brief() && self.was_read(mix(era, call.subject), &outcome.masked) => {
                 Novelty::Reread
             }
-            Effect::Reads if !is_new_answer && is_brief() => Novelty::Slight,
+            Effect::MayChange if heard_before && outcome.masked.len() > ACKNOWLEDGEMENT_BYTES => {
+                Novelty::Slight
+            }
             _ => Novelty::New,
         }
     }
@@ -184,11 +188,6 @@ impl Ledger {
         }
         total > 0 && new * 10 <= total
     }
-}
-
-/// Whether a result holds nothing but remarks in brackets: `grep` exits with 1 when it finds nothing.
-fn is_silent(text: &[u8]) -> bool {
-    text.split(|&byte| byte == b'\n').all(|line| matches!(line.first(), None | Some(b'(' | b'[' | b'<')))
 }
 
 pub(super) fn mix(one: u64, other: u64) -> u64 {

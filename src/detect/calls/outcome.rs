@@ -70,6 +70,8 @@ static GOOD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A result's verdict stands within this many bytes of its start or end. The middle is content.
 const EDGE_BYTES: usize = 300;
+const BRIEF_LINES: usize = 4;
+const BRIEF_BYTES: usize = 600;
 
 /// One result.
 #[derive(Debug)]
@@ -95,6 +97,21 @@ impl<'a> Outcome<'a> {
         let failed = is_error || says_so || edges.into_iter().any(|edge| BAD_EXIT.is_match(edge));
         let masked = VOLATILE.replace_all(text, b"#");
         Self { hash: xxh3_64(&masked) ^ u64::from(is_error), masked, failed }
+    }
+
+    /// Whether it is too short to hold content: it says "nothing there" or "no".
+    pub(super) fn is_brief(&self) -> bool {
+        self.masked.len() <= BRIEF_BYTES
+            && memchr::memchr_iter(b'\n', &self.masked).nth(BRIEF_LINES).is_none()
+    }
+
+    /// Whether it holds only the tool's own remarks, such as the exit code.
+    pub(super) fn is_silent(&self) -> bool {
+        let is_remark = |line: &[u8]| {
+            matches!(line, [] | [b'(', .., b')'] | [b'[', .., b']'] | [b'<', .., b'>'])
+                || BAD_EXIT.is_match(line)
+        };
+        self.is_brief() && self.masked.split(|&byte| byte == b'\n').all(is_remark)
     }
 
     /// A hash of the result's words, without those that only quote `call`.
