@@ -1,5 +1,6 @@
 //! Detectors that read the model's own words, as UTF-16 so that offsets are JavaScript's.
 
+mod class;
 mod dense;
 mod density;
 mod history;

@@ -1,6 +1,26 @@
 //! Watches a reply as it streams, for the point where it stops saying anything new.
 
+mod exact;
+mod form;
+mod laps;
+mod memory;
+mod novelty;
+mod numbers;
+mod phrases;
+mod rows;
+mod score;
+mod tokens;
+mod unescape;
+
 use serde::Serialize;
+
+use exact::ExactRepeat;
+use form::Form;
+use laps::{Laps, Step};
+use novelty::{Reading, Vocabulary};
+use rows::Rows;
+use score::Score;
+use unescape::Unescape;
 
 /// The part of a reply that a detector watches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -34,49 +54,72 @@ pub struct Runaway {
     pub offset: usize,
 }
 
-const GRAM: usize = 32;
-const SLOTS: usize = 1 << 14;
-
 /// Judges one channel of one reply. The verdict does not depend on how the text is chunked.
 #[derive(Debug)]
 pub struct StreamDetector {
-    seen: Vec<(u16, u8)>,
-    hash: u64,
+    /// Present for arguments.
+    unescape: Option<Unescape>,
+    rows: Rows,
+    vocabulary: Vocabulary,
+    laps: Laps,
+    score: Score,
+    exact: ExactRepeat,
     offset: usize,
-    onset: usize,
-    score: usize,
-    limit: usize,
+    row_start: usize,
+    /// The start of the first repeated row since the last progress.
+    onset: Option<usize>,
 }
 
 impl StreamDetector {
-    /// A detector that has read nothing.
+    /// A detector that has read nothing. It allocates its tables when it first needs them.
     pub fn new(channel: Channel, evidence: Evidence) -> Self {
-        let base = if channel == Channel::Arguments { 4000 } else { 400 };
-        let limit = base * (evidence as usize + 1);
-        Self { seen: Vec::new(), hash: 0, offset: 0, onset: 0, score: 0, limit }
+        Self {
+            unescape: (channel == Channel::Arguments).then(Unescape::default),
+            rows: Rows::default(),
+            vocabulary: Vocabulary::default(),
+            laps: Laps::default(),
+            score: Score::new(evidence),
+            exact: ExactRepeat::default(),
+            offset: 0,
+            row_start: 0,
+            onset: None,
+        }
     }
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
     pub fn push(&mut self, chunk: &[u16]) -> Option<Runaway> {
-        self.seen.resize(SLOTS, (0, 0));
-        for &unit in chunk {
+        // The earlier verdict must win, wherever the chunk ends.
+        let exact = self.exact.push(chunk);
+        let length = exact.map_or(chunk.len(), |verdict| verdict.offset - self.offset);
+        self.read(&chunk[..length]).or(exact)
+    }
+
+    fn read(&mut self, chunk: &[u16]) -> Option<Runaway> {
+        for &raw in chunk {
             self.offset += 1;
-            self.hash =
-                (self.hash << (64 / GRAM)).wrapping_add(u64::from(unit).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            let mixed = self.hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let (slot, tag) = (&mut self.seen[(mixed >> 50) as usize], (mixed >> 34) as u16);
-            *slot = (tag, if slot.0 == tag { slot.1.saturating_add(1) } else { 1 });
-            match slot.1 {
-                1 => self.score = self.score.saturating_sub(4),
-                2 => {}
-                _ => self.score += 1,
+            let unit = self.unescape.as_mut().map_or(Some(raw), |unescape| unescape.read(raw));
+            let Some(row) = unit.and_then(|unit| self.rows.push(unit)) else { continue };
+            let mut reading = self.vocabulary.read(&row, self.offset);
+            if self.unescape.is_some() {
+                // Arguments carry files, and a file may hold anything.
+                (reading.form, reading.weight) = (Form::Data, reading.length);
             }
-            if self.score == 0 && slot.1 == 1 {
-                self.onset = self.offset;
-            } else if self.score >= self.limit {
-                return Some(Runaway { onset: self.onset, offset: self.offset });
+            let (step, is_counting) = self.laps.step(&row, &reading);
+            if let Some(verdict) = self.judge(&reading, step, is_counting) {
+                return Some(verdict);
             }
         }
         None
+    }
+
+    fn judge(&mut self, reading: &Reading, step: Step, is_counting: bool) -> Option<Runaway> {
+        let start = std::mem::replace(&mut self.row_start, self.offset);
+        self.onset = match step {
+            Step::Progress => None,
+            Step::Rewording => self.onset,
+            _ => self.onset.or(Some(start)),
+        };
+        let onset = self.onset.unwrap_or(start);
+        self.score.add(reading, step, is_counting).then_some(Runaway { onset, offset: self.offset })
     }
 }
