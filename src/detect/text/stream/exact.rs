@@ -12,7 +12,7 @@ const PERIOD: usize = STRETCH / 3;
 const STRIDE: usize = 1000;
 const KEPT: usize = STRETCH + STRIDE;
 /// Units of the cheap check that spares most texts the full one.
-const PROBE: usize = 500;
+const PROBE: usize = 64;
 
 /// The end of the text, searched for a period at fixed offsets.
 #[derive(Debug, Default)]

@@ -10,6 +10,8 @@ use super::rows::Row;
 const IDIOM: usize = 30;
 /// How often one row may be written in succession on request.
 const DOZEN: usize = 12;
+/// How often in a row one row must have followed progress to be boilerplate.
+const LEADS: u8 = 3;
 
 /// How a row stands to the rows before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub(super) enum Step {
     Reordering,
     /// A row that is no evidence either way.
     Neutral,
+    /// A known row that keeps coming straight after progress: a form is being filled in.
+    Boilerplate,
     /// A known row, with progress since it last stood.
     Echo,
     /// A row for the second time, with no progress since the first.
@@ -40,6 +44,8 @@ struct Seen {
     times: u8,
     /// Times in a row that it came back with no progress between.
     laps: u8,
+    /// Times in a row that it stood straight after progress.
+    leads: u8,
 }
 
 /// The rows seen lately, and how many rows ago the text last moved on.
@@ -53,7 +59,10 @@ pub(super) struct Laps {
     in_succession: usize,
     row: u32,
     progress_at: u32,
+    /// The last row that had never stood before.
     new_row_at: u32,
+    /// The last row that had not stood since the last progress.
+    change_at: u32,
     counted_at: Option<u32>,
 }
 
@@ -92,6 +101,8 @@ impl Laps {
             Step::Neutral
         } else if seen.times == 0 {
             Step::Rewording
+        } else if seen.leads >= LEADS && self.row.wrapping_sub(self.progress_at) == 1 {
+            Step::Boilerplate
         } else if (1..DOZEN).contains(&self.in_succession) && !reading.is_shapeless && !is_counting {
             Step::Neutral
         } else if is_renumbered && is_in_order == Some(false) {
@@ -99,16 +110,23 @@ impl Laps {
         } else if is_renumbered && is_in_order.is_none() {
             Step::Echo
         } else {
-            self.repeat(seen, reading.weight)
+            self.repeat(seen, reading)
         };
+        if !rambles && (seen.times == 0 || !self.is_since(seen.at, self.progress_at)) {
+            self.change_at = self.row;
+        }
         if matches!(step, Step::Progress | Step::Rewording) {
             self.new_row_at = self.row;
         }
         (step, is_counting)
     }
 
-    fn repeat(&self, seen: Seen, weight: usize) -> Step {
-        let barrier = if weight < IDIOM { self.new_row_at } else { self.progress_at };
+    fn repeat(&self, seen: Seen, reading: &Reading) -> Step {
+        let barrier = match reading.form.is_structure() {
+            true => self.new_row_at,
+            false if reading.weight < IDIOM => self.change_at,
+            false => self.progress_at,
+        };
         match seen.times {
             _ if !self.is_since(seen.at, barrier) => Step::Echo,
             1 => Step::Copy,
@@ -122,7 +140,8 @@ impl Laps {
         let seen = self.rows.visit(hash).1;
         let is_lap = seen.times > 0 && self.row.wrapping_sub(seen.at) <= since_progress;
         let laps = if is_lap { seen.laps.saturating_add(1) } else { 0 };
-        std::mem::replace(seen, Seen { at: self.row, times: seen.times.saturating_add(1), laps })
+        let leads = if since_progress == 1 { seen.leads.saturating_add(1) } else { 0 };
+        std::mem::replace(seen, Seen { leads, at: self.row, times: seen.times.saturating_add(1), laps })
     }
 
     /// Whether `template` is what followed the last three templates the last time they stood, if they did.
@@ -147,7 +166,7 @@ fn is_progress(reading: &Reading) -> bool {
     match reading.form {
         Form::Data => true,
         _ if reading.is_trifle => false,
-        Form::Code if reading.counter.is_some() || !reading.is_shapeless => true,
+        Form::Code if reading.counter.is_some() && (reading.has_new_number || reading.is_shapeless) => true,
         _ => reading.new_words > 0 || reading.is_title,
     }
 }

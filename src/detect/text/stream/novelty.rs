@@ -3,7 +3,7 @@
 use super::form::{Form, Layout, Tally};
 use super::memory::{Memory, mix};
 use super::numbers::{Numbers, numeral};
-use super::rows::{End, Row};
+use super::rows::{End, Row, final_mark};
 use super::tokens::{Token, for_each_token};
 use crate::detect::text::class::{Class, ascii, digit};
 
@@ -26,6 +26,8 @@ pub(super) struct Reading {
     pub(super) counter: Option<Counter>,
     /// Words and values that were not seen before.
     pub(super) new_words: usize,
+    /// Whether its counter has reached a number that was not seen before.
+    pub(super) has_new_number: bool,
     /// Whether it is a whole line that is not a statement, as headings and list items are.
     pub(super) is_title: bool,
     /// Whether it has at most a letter or two, like the label `b.` of a list.
@@ -56,6 +58,7 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     /// Reads the row that ends at `offset`.
     pub(super) fn read(&mut self, row: &Row, offset: usize) -> Reading {
+        let mut has_new_number = false;
         let mut tally = Tally::default();
         let (mut text, mut template) = (1, 1);
         let (mut new_words, mut has_number, mut counter) = (0, false, None);
@@ -73,14 +76,16 @@ impl Vocabulary {
                 has_number = true;
             }
             if !matches!(token.class, Class::Mark | Class::Symbol) {
-                new_words += usize::from(!self.words.visit(word_hash(&token, row)).0 && !counts);
+                let is_new = !self.words.visit(word_hash(&token, row)).0;
+                new_words += usize::from(is_new && !counts);
+                has_new_number |= is_new && counts;
             }
             text = mix(text, token.hash);
             template = mix(template, if counts { COUNTER } else { token.hash });
             tally.add(&token, row.units);
         });
         let form = self.layout.read(row, &tally);
-        let is_statement = row.split_blanks().1.last().is_some_and(|&last| ascii(last) == b'.');
+        let is_statement = final_mark(row.split_blanks().1) == b'.';
         Reading {
             form,
             length: row.units.len(),
@@ -89,6 +94,7 @@ impl Vocabulary {
             template,
             counter: counter.map(|role| if tally.wording() <= TERSE { Counter::Index } else { role }),
             new_words,
+            has_new_number,
             is_title: row.end == End::Line
                 && row.starts_line()
                 && !is_statement

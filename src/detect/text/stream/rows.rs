@@ -77,14 +77,16 @@ impl Rows {
     }
 }
 
-/// Whether `units` end in a stop, perhaps inside quotes, brackets or emphasis. A bare `12.` is a list's label.
+/// A bare `12.` is not a sentence but a list's label.
 #[inline]
 fn ends_sentence(units: &[u16]) -> bool {
-    let last = units
-        .iter()
-        .rev()
-        .take(4)
-        .find(|&&unit| !matches!(ascii(unit), b'*' | b'"' | b')') && unit != 0x201d);
-    last.is_some_and(|&unit| matches!(ascii(unit), b'.' | b'!' | b'?'))
+    matches!(final_mark(units), b'.' | b'!' | b'?')
         && units.iter().rev().any(|&unit| Class::of(unit).is_letter())
+}
+
+/// The last character, inside any closing quotes, brackets or emphasis.
+#[inline]
+pub(super) fn final_mark(units: &[u16]) -> u8 {
+    let is_closing = |unit: u16| matches!(ascii(unit), b'*' | b'"' | b')') || unit == 0x201d;
+    units.iter().rev().take(4).find(|&&unit| !is_closing(unit)).map_or(0, |&unit| ascii(unit))
 }

@@ -17,9 +17,9 @@ const ECHO: f32 = 0.5;
 const COPY: f32 = 1.5;
 const LAP: f32 = 2.25;
 const SPIN: f32 = 3.0;
-const NEW_ROW: f32 = -0.2;
+const NEW_ROW: f32 = -0.15;
 /// What each new word adds.
-const NEW_WORD: f32 = -20.0;
+const NEW_WORD: f32 = -15.0;
 /// The share of the score that is left after a known template comes in a new order.
 const REORDERING: f32 = 0.5;
 /// The share of its evidence that a lap keeps when it is about a rising number, which may be a search.
@@ -69,13 +69,16 @@ impl Score {
                 if self.prose == 0.0 {
                     self.repeated = 0;
                 }
-                if step == Step::Progress {
-                    self.structure = 0.0;
-                }
+                self.structure = 0.0;
+
                 return false;
             }
             Step::Reordering => {
                 self.prose *= REORDERING;
+                return false;
+            }
+            Step::Boilerplate => {
+                (self.prose, self.repeated) = (0.0, 0);
                 return false;
             }
             Step::Neutral => 0.0,
