@@ -1,0 +1,168 @@
+//! Drives a guard in the order that a host does, and keeps what it raises.
+
+use dsh_unloop::config::{Config, Policy};
+use dsh_unloop::detect::text::Channel;
+use dsh_unloop::guard::{Guard, Input, Reply};
+use dsh_unloop::host::Source;
+use dsh_unloop::incident::{Action, Incident};
+use serde_json::{Value, json};
+
+pub(crate) fn utf16(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
+}
+
+pub(crate) fn policy(config: Value) -> Policy {
+    Config::from_value(&config).unwrap().into()
+}
+
+/// A different word for every number, with no digit in it.
+pub(crate) fn word(number: usize) -> String {
+    let mixed = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (0..7).map(|place| char::from(b'a' + (mixed >> (place * 8 + 8)) as u8 % 26)).collect()
+}
+
+/// Healthy text of `words` words, different for every `seed`.
+pub(crate) fn prose(seed: usize, words: usize) -> String {
+    (0..words).map(|index| word(seed * 1_000_003 + index)).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) struct Agent {
+    pub(crate) guard: Guard,
+    pub(crate) policy: Policy,
+    pub(crate) now: u64,
+    /// How long each call takes.
+    pub(crate) call_ms: u64,
+    /// Calls and replies so far.
+    pub(crate) events: usize,
+    /// Each incident, with the number of the call or reply at which it was raised.
+    pub(crate) incidents: Vec<(usize, Incident)>,
+    /// The notices about text that reached the model.
+    pub(crate) delivered: Vec<Incident>,
+}
+
+impl Agent {
+    pub(crate) fn new() -> Self {
+        Self::with(json!({}))
+    }
+
+    pub(crate) fn with(config: Value) -> Self {
+        let (guard, policy) = (Guard::default(), policy(config));
+        let mut agent =
+            Self { guard, policy, now: 0, call_ms: 0, events: 0, incidents: vec![], delivered: vec![] };
+        agent.hear("Please do the task.");
+        agent
+    }
+
+    fn keep(&mut self, incident: Option<Incident>) -> Option<Action> {
+        let action = incident.as_ref().map(|incident| incident.action);
+        self.incidents.extend(incident.map(|incident| (self.events, incident)));
+        action
+    }
+
+    /// Every incident so far, as "NUMBER KIND ACTION".
+    pub(crate) fn log(&self) -> Vec<String> {
+        self.incidents.iter().map(|(at, found)| format!("{at} {} {}", found.kind, found.action)).collect()
+    }
+
+    pub(crate) fn message(&self, index: usize) -> &str {
+        &self.incidents[index].1.message
+    }
+
+    pub(crate) fn receive(&mut self, kind: &str, id: &str, blocks: &[&str]) {
+        let source = Source { kind: kind.into(), ..Source::default() };
+        let incident = self.guard.input(&self.policy, &Input { id, source: &source, blocks }, self.now);
+        self.keep(incident);
+    }
+
+    pub(crate) fn hear(&mut self, text: &str) {
+        self.receive("user", "", &[text]);
+    }
+
+    /// Starts a step, and tells whether its request goes out.
+    pub(crate) fn step(&mut self) -> bool {
+        self.now += 1000;
+        self.delivered.extend(self.guard.take_notice(&self.policy, true));
+        let stop = self.guard.request(&self.policy);
+        self.keep(stop).is_none()
+    }
+
+    /// Streams `text` in a step of its own, and returns the verdict.
+    pub(crate) fn stream(&mut self, channel: Channel, text: &str) -> Option<Action> {
+        self.events += 1;
+        self.step();
+        let verdict = self.guard.stream(&self.policy, channel, &utf16(text));
+        self.keep(verdict)
+    }
+
+    pub(crate) fn commit(&mut self, text: &str, reasoning: &str, has_calls: bool) {
+        let incident = self
+            .guard
+            .reply(&self.policy, &Reply { text: &utf16(text), reasoning: &utf16(reasoning), has_calls });
+        self.keep(incident);
+    }
+
+    /// A step that ends its turn with `text`.
+    pub(crate) fn say(&mut self, text: &str) {
+        self.events += 1;
+        if self.step() {
+            self.commit(text, "", false);
+        }
+    }
+
+    /// A step whose calls, each a tool, its arguments and its result, all start before any returns.
+    /// Tells how many ran.
+    pub(crate) fn batch(&mut self, calls: &[(&str, String, &str)]) -> usize {
+        self.events += 1;
+        if !self.step() {
+            return 0;
+        }
+        let mut running = Vec::new();
+        for (tool, arguments, result) in calls {
+            let Some(call) = Guard::read_call(&self.policy, tool, arguments) else { continue };
+            let refusal = self.guard.before_call(&self.policy, &call, self.now);
+            if self.keep(refusal).is_none() {
+                running.push((call, result));
+            }
+        }
+        self.now += self.call_ms;
+        for (call, result) in &running {
+            let notice =
+                self.guard.after_call(&self.policy, call, result, result.starts_with("Error: "), self.now);
+            self.keep(notice);
+        }
+        running.len()
+    }
+
+    /// A step with one call. Tells whether it ran.
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value, result: &str) -> bool {
+        self.batch(&[(tool, arguments.to_string(), result)]) == 1
+    }
+
+    pub(crate) fn bash(&mut self, command: &str, result: &str) -> bool {
+        self.call("bash", json!({ "command": command }), result)
+    }
+
+    pub(crate) fn read(&mut self, path: &str) -> bool {
+        self.call("read", json!({ "file_path": path }), &format!("the text of {path}"))
+    }
+
+    /// An edit that has not been made before.
+    pub(crate) fn edit(&mut self) -> bool {
+        self.call(
+            "edit",
+            json!({ "file_path": "a.rs", "new_string": word(self.events) }),
+            "The file has been updated.",
+        )
+    }
+
+    pub(crate) fn times(
+        &mut self,
+        count: usize,
+        mut work: impl FnMut(&mut Self, usize) -> bool,
+    ) -> &mut Self {
+        (0..count).for_each(|round| _ = work(self, round));
+        self
+    }
+}
+
+pub(crate) const NOTHING: [&str; 0] = [];

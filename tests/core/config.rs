@@ -1,0 +1,97 @@
+//! Config as people type it.
+
+use dsh_unloop::config::{Config, Mode};
+use serde_json::{Value, json};
+
+use crate::agent::policy;
+
+fn problems(block: Value) -> String {
+    Config::from_value(&block).unwrap_err().to_string()
+}
+
+#[test]
+fn nothing_and_null_mean_the_default() {
+    for block in
+        [json!(null), json!({}), json!({ "mode": null, "repeatDensity": null, "excludeTools": null })]
+    {
+        assert_eq!(Config::from_value(&block), Ok(Config::default()));
+    }
+}
+
+#[test]
+fn the_old_plugins_keys_keep_their_defaults() {
+    let old = json!({
+        "mode": "remind", "callWarnCount": 6, "callDenyCount": 10, "callReWarnEvery": 5, "sequenceLength": 4,
+        "sequenceCount": 3, "minWindowCalls": 4, "duplicateTextThreshold": 3, "duplicateTextWindowMs": 120000,
+        "duplicateTextCooldownMs": 30000, "minimumDuplicateChars": 80, "preset": "balanced", "window": 12,
+        "lineRepeatThreshold": 6, "contextLineRepeatThreshold": 20, "minChars": 120, "crossStepThreshold": 3,
+        "debug": false,
+    });
+    assert_eq!(Config::from_value(&old), Ok(Config::default()));
+}
+
+#[test]
+fn loosely_typed_values_equal_clean_ones() {
+    let loose = json!({
+        "mode": " Deny", "callWarnCount": "7", "window": 20.0, "repeatDensity": "0.4", "journal": "No",
+        "debug": "TRUE", "excludeTools": "bash, mcp_*", "includeTools": ["read", null], "ignoreArguments": { "x": "note" },
+    });
+    let clean = json!({
+        "mode": "deny", "callWarnCount": 7, "window": 20, "repeatDensity": 0.4, "journal": false,
+        "debug": true, "excludeTools": ["bash", "mcp_*"], "includeTools": ["read"], "ignoreArguments": { "x": ["note"] },
+    });
+    let config = Config::from_value(&loose).unwrap();
+    assert_eq!(config.mode, Mode::Deny);
+    assert_eq!(config, serde_json::from_value(clean).unwrap());
+    assert_eq!(Config::from_value(&json!(config)), Ok(config));
+}
+
+#[test]
+fn each_problem_names_the_key_the_value_and_what_is_allowed() {
+    let cases = [
+        (
+            json!({ "mode": "denny" }),
+            r#"mode is "denny", but it must be one of observe, remind, deny. Did you mean deny?"#,
+        ),
+        (json!({ "window": 3 }), "window is 3, but it must be a whole number from 4 to 100."),
+        (json!({ "stallCalls": 2.5 }), "stallCalls is 2.5, but it must be a whole number, 2 or more."),
+        (json!({ "stopAfter": 1e10 }), "The largest is 4294967295."),
+        (json!({ "stopAfter": "NaN" }), "but it must be a whole number, 1 or more."),
+        (json!({ "repeatDensity": 35 }), "a number from 0.05 to 1. Did you mean 0.35?"),
+        (json!({ "repeatDensity": "35%" }), "Did you mean 0.35?"),
+        (json!({ "repeatDensity": "0,35" }), "Did you mean 0.35?"),
+        (json!({ "journal": 1 }), "journal is 1, but it must be true or false."),
+        (json!({ "excludeTools": [1] }), r#"a list of tool names, such as [bash, "mcp_*"]."#),
+        (
+            json!({ "call_warn_count": 4 }),
+            "call_warn_count (set to 4) is not a known key. Did you mean callWarnCount?",
+        ),
+        (json!({ "MODE": null }), "Did you mean mode?"),
+        (
+            json!({ "callWarnCount": 12 }),
+            "callDenyCount is 10, but it must be greater than callWarnCount, which is 12.",
+        ),
+        (json!("deny"), "it must be a map, such as `mode: deny`."),
+    ];
+    for (block, ending) in cases {
+        let message = problems(block);
+        assert!(message.ends_with(ending), "{message}");
+    }
+}
+
+#[test]
+fn every_problem_is_listed_and_stays_text() {
+    let message = problems(json!({ "mode": 1, "\u{1b}[2J\nx": 1, "callWarnCount": 8, "callDenyCount": 8 }));
+    assert_eq!(message.lines().count(), 3);
+    assert!(!message.contains('\u{1b}'));
+}
+
+#[test]
+fn a_given_density_wins_over_the_preset() {
+    let density = |block| policy(block).dense_rule().density;
+    assert_eq!(
+        ["conservative", "balanced", "aggressive"].map(|preset| density(json!({ "preset": preset }))),
+        [0.5, 0.35, 0.25]
+    );
+    assert_eq!(density(json!({ "preset": "aggressive", "repeatDensity": 0.6 })), 0.6);
+}
