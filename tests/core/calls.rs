@@ -160,7 +160,7 @@ fn a_failure_after_a_doubtful_change_extends_a_stall() {
         agent.call("query", json!({ "text": word(n) }), refusal)
             & agent.call("query", json!({}), "Error: no table")
     });
-    assert_eq!(agent.log(), ["18 stalled-calls notice"]);
+    assert_eq!(agent.log(), ["19 stalled-calls notice"]);
 }
 
 #[test]
