@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::density::{density, density_of};
 use super::lines;
+use super::prose::prose_lines;
 
 /// When a message counts as dense.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,36 +32,28 @@ pub struct Dense {
 
 /// Finds a message that meets `rule` both as it stands and with its structure left out.
 pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
-    let meets = |lines: &[&[u16]]| {
-        let (line, count) = most_repeated(lines)?;
-        let floods = count >= rule.line_repeats && count * 2 >= lines.len();
-        (floods || density_of(lines, rule.window) >= rule.density).then(|| (line.to_vec(), count))
-    };
-    meets(&lines(text).collect::<Vec<_>>())?;
-    let (line, count) = meets(&prose_lines(text))?;
-    Some(Dense { density: density(text, rule.window), count, line })
-}
-
-pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
-    let mut kept = Vec::new();
-    let mut fence_start = None;
-    for line in lines(text) {
-        if line.starts_with(&[u16::from(b'`'); 3]) {
-            match fence_start.take() {
-                Some(start) => kept.truncate(start),
-                None => fence_start = Some(kept.len()),
-            }
-        } else if char::decode_utf16(line.iter().copied()).flatten().any(char::is_alphabetic) {
-            kept.push(line);
-        }
+    let density = density(text, rule.window);
+    if density < rule.density && !is_flood(&lines(text).collect::<Vec<_>>(), rule) {
+        return None;
     }
-    kept
+    let prose = prose_lines(text);
+    if density_of(prose.iter().copied(), rule.window) < rule.density && !is_flood(&prose, rule) {
+        return None;
+    }
+    let (line, count) = most_repeated(&prose)?;
+    Some(Dense { density, count, line: line.to_vec() })
 }
 
+/// Whether one line stands `line_repeats` times and makes up half the lines.
+fn is_flood(lines: &[&[u16]], rule: &DenseRule) -> bool {
+    most_repeated(lines).is_some_and(|(_, count)| count >= rule.line_repeats && count * 2 >= lines.len())
+}
+
+/// Among equals, the line that reached the count first.
 fn most_repeated<'a>(lines: &[&'a [u16]]) -> Option<(&'a [u16], usize)> {
-    let mut counts = FxHashMap::<&[u16], usize>::default();
-    for line in lines {
-        *counts.entry(line).or_default() += 1;
-    }
-    lines.iter().map(|line| (*line, counts[line])).min_by_key(|&(_, count)| Reverse(count))
+    let mut counts =
+        FxHashMap::<&[u16], usize>::with_capacity_and_hasher(lines.len().min(4096), FxBuildHasher);
+    let running =
+        lines.iter().map(|&line| (line, *counts.entry(line).and_modify(|count| *count += 1).or_insert(1)));
+    running.min_by_key(|&(_, count)| Reverse(count))
 }

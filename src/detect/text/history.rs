@@ -1,56 +1,99 @@
 //! One line that has come to fill the model's own history.
 
-use super::dense::prose_lines;
-use super::lines;
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
-const SLOTS: usize = 64;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::class::ascii;
+use super::lines;
+use super::lines::is_blank;
+use super::prose::prose_lines;
+
+/// How many lines are followed. When there are more, half are forgotten.
+const FOLLOWED: usize = 1024;
 const KEPT_UNITS: usize = 200;
+/// The share of all lines that one line must make up.
+const PERCENT: usize = 30;
 
 /// A line that fills the history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pollution {
     /// How often `line` stands.
     pub count: usize,
-    /// All the lines that count.
+    /// All the lines but rules and fences.
     pub total: usize,
     /// The line, shortened if it is long.
     pub line: Vec<u16>,
 }
 
-/// The most frequent lines of everything the model has written, in bounded memory.
+/// The most frequent lines of everything the model has written, in bounded memory. A count is never too high,
+/// and is exact for a line that came back before 256 others had stood.
 #[derive(Debug, Default)]
 pub struct HistoryLines {
-    frequent: Vec<(Vec<u16>, usize)>,
+    /// By the line's hash.
+    counts: FxHashMap<u64, Count>,
+    /// The prose lines so far.
+    clock: usize,
     total: usize,
+    /// The most frequent line, with its hash and count.
+    leader: (Vec<u16>, u64, usize),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    times: usize,
+    last_at: usize,
 }
 
 impl HistoryLines {
     /// Counts the lines of one text or reasoning block.
     pub fn add(&mut self, text: &[u16]) {
-        let is_rule = |unit: &u16| b"`|+=_*#~>- ".iter().any(|&mark| u16::from(mark) == *unit);
+        let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
         self.total += lines(text).filter(|line| !line.iter().all(is_rule)).count();
         for line in prose_lines(text) {
-            let line = &line[..line.len().min(KEPT_UNITS)];
-            if let Some(slot) = self.frequent.iter_mut().find(|slot| slot.0 == line) {
-                slot.1 += 1;
-            } else if self.frequent.len() < SLOTS {
-                self.frequent.push((line.to_vec(), 1));
-            } else {
-                self.frequent.retain_mut(|slot| {
-                    slot.1 -= 1;
-                    slot.1 > 0
-                });
-            }
+            self.count(line);
         }
+    }
+
+    fn count(&mut self, line: &[u16]) {
+        if self.counts.len() >= FOLLOWED {
+            self.forget();
+        }
+        self.clock += 1;
+        let hash = FxBuildHasher.hash_one(line);
+        let count = self.counts.entry(hash).or_default();
+        *count = Count { times: count.times + 1, last_at: self.clock };
+        if count.times > self.leader.2 {
+            if hash != self.leader.1 {
+                self.leader.0 = shortened(line).to_vec();
+            }
+            (self.leader.1, self.leader.2) = (hash, count.times);
+        }
+    }
+
+    /// Keeps the quarter that stood most often, and the quarter that stood last.
+    fn forget(&mut self) {
+        let mut counts: Vec<_> = self.counts.drain().collect();
+        counts.sort_unstable_by_key(|(_, count)| Reverse((count.times, count.last_at)));
+        counts[FOLLOWED / 4..].sort_unstable_by_key(|(_, count)| Reverse(count.last_at));
+        self.counts.extend(counts.into_iter().take(FOLLOWED / 2));
     }
 
     /// The line that stands `threshold` times or more and makes up 30% of the lines, if there is one.
     pub fn polluted(&self, threshold: usize) -> Option<Pollution> {
-        let (line, count) = self.frequent.iter().max_by_key(|slot| slot.1)?;
-        (*count >= threshold && count * 10 >= self.total * 3).then(|| Pollution {
+        let (line, _, count) = &self.leader;
+        (*count >= threshold.max(1) && count * 100 >= self.total * PERCENT).then(|| Pollution {
             count: *count,
             total: self.total,
             line: line.clone(),
         })
+    }
+}
+
+fn shortened(line: &[u16]) -> &[u16] {
+    match line.get(..KEPT_UNITS) {
+        Some([whole @ .., 0xd800..0xdc00]) => whole,
+        kept => kept.unwrap_or(line),
     }
 }

@@ -1,22 +1,84 @@
 //! Splitting text into lines the way JavaScript's `split('\n')` and `trim()` do.
 
 const NEWLINE: u16 = b'\n' as u16;
+/// Units that are searched for line breaks at once.
+const BLOCK: usize = 64;
 
 /// The trimmed, non-empty lines of `text`.
 pub fn lines(text: &[u16]) -> impl Iterator<Item = &[u16]> {
-    text.split(|&unit| unit == NEWLINE).map(trim).filter(|line| !line.is_empty())
+    Lines { text, start: 0, block: 0, breaks: breaks_at(text, 0) }
+}
+
+struct Lines<'a> {
+    text: &'a [u16],
+    /// Where the next line starts.
+    start: usize,
+    /// Where the block that `breaks` describes starts.
+    block: usize,
+    /// One bit for each line break of the block that is still ahead.
+    breaks: u64,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a [u16];
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.start < self.text.len() {
+            while self.breaks == 0 {
+                self.block += BLOCK;
+                self.breaks = breaks_at(self.text, self.block);
+            }
+            let end = self.block + self.breaks.trailing_zeros() as usize;
+            self.breaks &= self.breaks - 1;
+            let line = trim(&self.text[self.start..end]);
+            self.start = end + 1;
+            if !line.is_empty() {
+                return Some(line);
+            }
+        }
+        None
+    }
+}
+
+/// One bit for each line break in the block at `start`. The text is taken to end in line breaks.
+#[inline]
+fn breaks_at(text: &[u16], start: usize) -> u64 {
+    let rest = &text[start..];
+    match rest.first_chunk() {
+        Some(block) => breaks_in(block),
+        None => {
+            let mut block = [NEWLINE; BLOCK];
+            block[..rest.len()].copy_from_slice(rest);
+            breaks_in(&block)
+        }
+    }
+}
+
+/// Free of branches, so that it compiles to vector instructions.
+#[inline]
+fn breaks_in(block: &[u16; BLOCK]) -> u64 {
+    let flags: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == NEWLINE));
+    // The product gathers the low bit of each of eight bytes in its top byte.
+    let bits = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().enumerate().fold(0, |all, (index, eight)| all | bits(eight) << (8 * index))
 }
 
 /// Whether JavaScript's `trim()` removes this unit. Unlike Rust, it takes U+FEFF and leaves U+0085.
+#[inline]
 pub(super) fn is_blank(unit: u16) -> bool {
-    matches!(
-        unit,
-        0x09..=0x0d | 0x20 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff
-    )
+    match unit {
+        ..0x80 => matches!(unit, 0x09..=0x0d | 0x20),
+        _ => matches!(
+            unit,
+            0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff
+        ),
+    }
 }
 
+#[inline]
 fn trim(line: &[u16]) -> &[u16] {
-    let start = line.iter().position(|&unit| !is_blank(unit)).unwrap_or(line.len());
-    let end = line.iter().rposition(|&unit| !is_blank(unit)).map_or(start, |last| last + 1);
+    let end = line.iter().rposition(|&unit| !is_blank(unit)).map_or(0, |last| last + 1);
+    let start = line[..end].iter().position(|&unit| !is_blank(unit)).unwrap_or(0);
     &line[start..end]
 }

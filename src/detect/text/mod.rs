@@ -5,6 +5,7 @@ mod dense;
 mod density;
 mod history;
 mod lines;
+mod prose;
 mod stream;
 
 pub use dense::{Dense, DenseRule, dense_output};

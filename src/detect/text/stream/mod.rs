@@ -94,9 +94,13 @@ impl StreamDetector {
         self.read(&chunk[..length]).or(exact)
     }
 
-    fn read(&mut self, chunk: &[u16]) -> Option<Runaway> {
-        for &raw in chunk {
-            self.offset += 1;
+    fn read(&mut self, mut chunk: &[u16]) -> Option<Runaway> {
+        loop {
+            let is_escaped = self.unescape.is_some_and(|unescape| unescape != Unescape::Outside);
+            let skimmed = if is_escaped { 0 } else { self.rows.skim(chunk) };
+            self.offset += skimmed;
+            let (&raw, rest) = chunk[skimmed..].split_first()?;
+            (chunk, self.offset) = (rest, self.offset + 1);
             let unit = self.unescape.as_mut().map_or(Some(raw), |unescape| unescape.read(raw));
             let Some(row) = unit.and_then(|unit| self.rows.push(unit)) else { continue };
             let mut reading = self.vocabulary.read(&row, self.offset);
@@ -109,7 +113,6 @@ impl StreamDetector {
                 return Some(verdict);
             }
         }
-        None
     }
 
     fn judge(&mut self, reading: &Reading, step: Step, is_counting: bool) -> Option<Runaway> {

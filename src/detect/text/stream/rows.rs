@@ -54,18 +54,37 @@ impl Default for Rows {
 }
 
 impl Rows {
+    /// Takes the units at the start of `chunk` that need no decision, and returns how many they are. This is the
+    /// fast path: `push` would do the same with each.
+    #[inline]
+    pub(super) fn skim(&mut self, chunk: &[u16]) -> usize {
+        if is_stop(final_mark(&self.units[..self.length])) {
+            return 0;
+        }
+        let (mut taken, mut width) = (0, self.width);
+        for (slot, &unit) in self.units[self.length..].iter_mut().zip(chunk) {
+            if needs_decision(unit) || width + unit_width(unit) >= SOFT_WIDTH {
+                break;
+            }
+            *slot = unit;
+            width += unit_width(unit);
+            taken += 1;
+        }
+        (self.length, self.width) = (self.length + taken, width);
+        taken
+    }
+
     /// Adds a unit, and returns the row if the unit ends it.
     #[inline]
     pub(super) fn push(&mut self, unit: u16) -> Option<Row<'_>> {
         self.units[self.length] = unit;
         self.length += 1;
-        self.width += 1 + usize::from(unit >= 0x3000);
+        self.width += unit_width(unit);
         let units = &self.units[..self.length];
         let end = match unit {
             0x0a if units.iter().rev().any(|&unit| Class::of(unit) != Class::Blank) => End::Line,
             0x20 if ends_sentence(&units[..units.len() - 1]) => End::Sentence,
-            // The Arabic, Urdu, Devanagari and Chinese stops, which need no blank after them.
-            0x061f | 0x06d4 | 0x0964 | 0x3002 | 0xff01 | 0xff1f => End::Sentence,
+            _ if is_full_stop(unit) => End::Sentence,
             _ if self.width < SOFT_WIDTH => return None,
             _ if self.width < HARD_WIDTH && matches!(Class::of(unit), Class::Letter | Class::Digit) => {
                 return None;
@@ -80,8 +99,7 @@ impl Rows {
 /// A bare `12.` is not a sentence but a list's label.
 #[inline]
 fn ends_sentence(units: &[u16]) -> bool {
-    matches!(final_mark(units), b'.' | b'!' | b'?')
-        && units.iter().rev().any(|&unit| Class::of(unit).is_letter())
+    is_stop(final_mark(units)) && units.iter().rev().any(|&unit| Class::of(unit).is_letter())
 }
 
 /// The last character, inside any closing quotes, brackets or emphasis.
@@ -90,3 +108,36 @@ pub(super) fn final_mark(units: &[u16]) -> u8 {
     let is_closing = |unit: u16| matches!(ascii(unit), b'*' | b'"' | b')') || unit == 0x201d;
     units.iter().rev().take(4).find(|&&unit| !is_closing(unit)).map_or(0, |&unit| ascii(unit))
 }
+
+fn unit_width(unit: u16) -> usize {
+    1 + usize::from(unit >= 0x3000)
+}
+
+const fn is_stop(mark: u8) -> bool {
+    matches!(mark, b'.' | b'!' | b'?')
+}
+
+/// The Arabic, Urdu, Devanagari and Chinese stops, which need no blank after them.
+fn is_full_stop(unit: u16) -> bool {
+    matches!(unit, 0x061f | 0x06d4 | 0x0964 | 0x3002 | 0xff01 | 0xff1f)
+}
+
+/// Whether `unit` may end a row, or start a JSON escape.
+#[inline]
+fn needs_decision(unit: u16) -> bool {
+    match unit {
+        ..0x80 => DECISIVE[usize::from(unit)],
+        _ => is_full_stop(unit),
+    }
+}
+
+/// A table, because comparisons would branch on every blank.
+const DECISIVE: [bool; 128] = {
+    let mut table = [false; 128];
+    let mut byte = 0;
+    while byte < 128u8 {
+        table[byte as usize] = is_stop(byte) || matches!(byte, b'\n' | b'\\');
+        byte += 1;
+    }
+    table
+};

@@ -3,7 +3,7 @@
 use crate::detect::text::class::ascii;
 
 /// Where in an escape the last unit left off.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Unescape {
     #[default]
     Outside,
