@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::Guard;
 use crate::config::Policy;
 use crate::detect::text::{Channel, Runaway, StreamDetector};
@@ -36,6 +38,20 @@ impl Watch {
         self.tail.extend(&units[skipped..]);
         self.dropped += excess + skipped;
         verdict
+    }
+
+    /// Where the wording of the loop first stands. The onset is its first repeat, and handing the lap
+    /// before that back to the model would start the loop again.
+    fn first_lap(&mut self, onset: usize) -> usize {
+        const PHRASE: usize = 8;
+        let kept = self.tail.make_contiguous();
+        let onset = onset.saturating_sub(self.dropped).min(kept.len());
+        let mut recurs = FxHashMap::default();
+        for phrase in kept.windows(PHRASE) {
+            recurs.entry(phrase).and_modify(|recurs| *recurs = true).or_insert(false);
+        }
+        let last_unique = kept.windows(PHRASE).take(onset).rposition(|phrase| !recurs[phrase]);
+        self.dropped + last_unique.map_or(0, |at| at + 1)
     }
 
     /// What was streamed from `start` to `end`, as far as it is kept, in whole characters.
@@ -84,7 +100,8 @@ impl Guard {
         let sample_start = onset.max(watch.dropped);
         let sample =
             one_line_utf16(&watch.text(sample_start, offset.min(sample_start + 1000)), LOOP_QUOTE_UNITS);
-        let before = block_quote(&watch.text(onset.saturating_sub(carry_over), onset), carry_over);
+        let first_lap = watch.first_lap(onset);
+        let before = block_quote(&watch.text(first_lap.saturating_sub(carry_over), first_lap), carry_over);
 
         self.attempt = Attempt { watches: Vec::new(), has_verdict: true };
         self.counts.runaways += 1;

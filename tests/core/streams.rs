@@ -56,6 +56,14 @@ fn the_notice_hands_back_what_came_before_and_little_of_the_loop() {
 }
 
 #[test]
+fn no_lap_of_a_long_cycle_is_handed_back() {
+    let mut agent = Agent::new();
+    let paragraph = format!("{}.\n\n", prose(3, 120));
+    agent.stream(Text, &format!("First the plan!{}", paragraph.repeat(20)));
+    assert!(agent.message(0).ends_with(":\n> First the plan!"), "{}", agent.message(0));
+}
+
+#[test]
 fn the_incident_is_the_same_under_any_chunking() {
     let text = utf16(&format!("{} {}", prose(2, 9000), "😀 once more ".repeat(3000)));
     let incident = |size| {

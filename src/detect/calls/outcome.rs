@@ -36,7 +36,7 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
         | \b \d+ (?: st | nd | rd | th )? \ (?: attempts? | retry | retries | tries ) \b
         | 第 \ ? \d+ \ ? 次 | (?: 重试 | 尝试 | 进程 ) \ ? \d+
         # where the host has put a large result
-        | full \ output: \ [^\]\n]+ \] | result \ stored \ at: \ [^\n]+
+        | full \ output: \ [^\]\n]+ | result \ stored \ at: \ [^\n]+
         "#,
     )
 });
