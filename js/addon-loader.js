@@ -1,15 +1,39 @@
-/** Loads the native addon, for the plugin and the command line alike. */
+/** Loads the native addon, for the plugin and the command line alike, or says why not. It never throws. */
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { addonName, isIntact, platformName } from './addon-file.js'
 
 /** @typedef {typeof import('./addon.js')} Addon */
 
+const PACKAGE = fileURLToPath(new URL('..', import.meta.url))
+
 /** @returns {{addon: Addon, problem?: undefined} | {addon?: undefined, problem: string}} */
 export function loadAddon() {
-  const abi = { linux: '-gnu', win32: '-msvc' }[/** @type {string} */ (process.platform)] ?? ''
-  const file = `../native/dsh-unloop.${process.platform}-${process.arch}${abi}.node`
+  const platform = platformName()
+  const path = join(PACKAGE, 'native', addonName(platform))
   try {
-    return { addon: createRequire(import.meta.url)(file) }
+    if (!existsSync(path)) return notGuarding(`it has no addon for ${platform} (${path} is missing)`)
+    // The system's loader trusts a library's headers: a truncated one kills the process instead of throwing.
+    if (!isIntact(path)) return notGuarding(`its addon is damaged (${path} does not match its checksum)`)
+    return { addon: createRequire(import.meta.url)(path) }
   } catch (error) {
-    return { problem: `dsh-unloop is not guarding: its addon did not load (${error}). Reinstall it.` }
+    const reason = String(error instanceof Error ? error.message : error).replace(/\s+/g, ' ')
+    return notGuarding(`its addon for ${platform} does not load (${reason})`)
+  }
+}
+
+/**
+ * These are the only sentences that cannot come from the addon.
+ * @param {string} cause
+ */
+function notGuarding(cause) {
+  const remedy = existsSync(join(PACKAGE, 'Cargo.toml'))
+    ? `run "npm ci" in ${PACKAGE}, which builds the addon`
+    : 'run "dsh plugin --profile <profile> remove dsh-unloop", then add a release tarball or one packed on this machine'
+  const guide = join(PACKAGE, 'docs', 'install.md')
+  return {
+    problem: `dsh-unloop is not guarding: ${cause}. To mend it, ${remedy}, and restart DSH. See ${guide}`,
   }
 }
