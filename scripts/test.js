@@ -4,11 +4,11 @@
  */
 import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { sep } from 'node:path'
 
 const wanted = process.argv.slice(2)
 const suites = readdirSync('test', { recursive: true, encoding: 'utf8' })
-  .map((file) => join('test', file))
+  .map((file) => `test/${file.replaceAll(sep, '/')}`)
   .filter(
     (file) =>
       file.endsWith('.test.js') && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
