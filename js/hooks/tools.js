@@ -15,6 +15,7 @@ export function watchTools(ctx, runtime) {
     }),
   )
 
+  // First in line: a listener that blocks a result need not call the ones behind it.
   ctx.on('tools/post-execute', async (execution, result, next) => {
     const decision = await next()
     const session = execution.agent?.session
@@ -29,5 +30,5 @@ export function watchTools(ctx, runtime) {
       return notice && { ...decision, additionalContexts: [noticeMessage(session, notice), ...theirs] }
     })
     return withNotice ?? decision
-  })
+  }, { prepend: true })
 }
