@@ -93,7 +93,7 @@ async function* events(protocol, reply, request, { deltaUnits = 3, unitsPerSecon
     yield protocol.close(block)
   }
   const input = Math.ceil(JSON.stringify(request.messages).length / UNITS_PER_TOKEN)
-  yield protocol.end(Boolean(reply.calls?.length), {
+  yield protocol.end(reply.outOfTokens ? 'limit' : reply.calls?.length ? 'calls' : 'done', {
     input,
     output: Math.ceil(request.streamed / UNITS_PER_TOKEN),
   })

@@ -16,7 +16,7 @@
  * @property {(block: Block) => string} open
  * @property {(block: Block, text: string) => string} delta
  * @property {(block: Block) => string} close
- * @property {(madeCalls: boolean, tokens: { input: number, output: number }) => string} end
+ * @property {(reason: 'done' | 'calls' | 'limit', tokens: { input: number, output: number }) => string} end
  */
 
 /** @param {string | any[] | null | undefined} content */
@@ -50,9 +50,15 @@ const chatCompletions = {
     return choice(type === 'text' ? { content: text } : { reasoning_content: text })
   },
   close: () => '',
-  end: (madeCalls, { input, output }) =>
+  end: (reason, { input, output }) =>
     data({
-      choices: [{ index: 0, delta: {}, finish_reason: madeCalls ? 'tool_calls' : 'stop' }],
+      choices: [
+        {
+          index: 0,
+          delta: {},
+          finish_reason: { done: 'stop', calls: 'tool_calls', limit: 'length' }[reason],
+        },
+      ],
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
     }) + 'data: [DONE]\n\n',
 }
@@ -113,9 +119,9 @@ const messages = {
     return event('content_block_delta', { index, delta: deltas[type] })
   },
   close: ({ index }) => event('content_block_stop', { index }),
-  end: (madeCalls, { input, output }) =>
+  end: (reason, { input, output }) =>
     event('message_delta', {
-      delta: { stop_reason: madeCalls ? 'tool_use' : 'end_turn' },
+      delta: { stop_reason: { done: 'end_turn', calls: 'tool_use', limit: 'max_tokens' }[reason] },
       usage: { input_tokens: input, output_tokens: output },
     }) + event('message_stop'),
 }

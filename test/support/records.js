@@ -32,8 +32,8 @@ export function readSessions(dshHome) {
           const [header, ...events] = readJsonLines(file)
           return { file, header, events }
         })
-        .sort((a, b) => b.header.version - a.header.version)
+        .toSorted((a, b) => b.header.version - a.header.version)
         .slice(0, 1),
     )
-    .sort((a, b) => a.header.createdAt - b.header.createdAt)
+    .toSorted((a, b) => a.header.createdAt - b.header.createdAt)
 }

@@ -9,6 +9,7 @@
  * @property {Text} [text]
  * @property {Call[]} [calls]
  * @property {number} [status] Answer with this HTTP error instead.
+ * @property {boolean} [outOfTokens] The reply ends at the output limit.
  * @property {'disconnect' | 'hang'} [breakOff] What happens in place of closing the last block.
  *
  * @typedef {string | Parts} Reply A string is plain text.
@@ -51,3 +52,32 @@ export const calling = (...calls) => ({ calls })
  * @returns {T[]} The replies in turn, `count` times over.
  */
 export const times = (count, ...replies) => Array.from({ length: count }, () => replies).flat()
+
+/** @param {string} file */
+export const read = (file) => ({ name: 'read', arguments: { file_path: file } })
+
+/**
+ * @param {string} file
+ * @param {string} [content]
+ */
+export const write = (file, content = `The contents of ${file}\n`) => ({
+  name: 'write',
+  arguments: { file_path: file, content },
+})
+
+/**
+ * A script for several agents: each session follows the list that stands under its first message.
+ * @param {Record<string, Reply[]>} lists
+ * @returns {import('./model.js').Script}
+ */
+export function byPrompt(lists) {
+  /** @type {Map<string, Reply[]>} */
+  const remaining = new Map()
+  return ({ session, messages }) => {
+    const prompt = messages.find(({ role }) => role === 'user')?.text ?? ''
+    if (!remaining.has(session)) remaining.set(session, [...(lists[prompt] ?? [])])
+    return (
+      remaining.get(session)?.shift() ?? { status: 400, text: `the script has no more replies to ${prompt}` }
+    )
+  }
+}

@@ -13,6 +13,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @property {{ objective: string, maxGoalRounds: number }} [goal] Set a goal and wait until its rounds are over.
  * @property {string[]} [crowd] Send each message to a new agent, all at once.
  * @property {boolean} [cancel] Press stop.
+ * @property {boolean} [prune] Shorten the large tool results, as the host does when the context fills. Only `meanwhile`.
+ * @property {boolean} [close] Dispose of the agent.
  * @property {object} [row] Change the row `unloop` as a reload does: `{ config }` or `{ disabled }`.
  *
  * @typedef {object} Outcome
@@ -34,6 +36,8 @@ class Person {
   turns = []
   /** @type {Step['meanwhile']} */
   interruption
+  /** @type {Map<unknown, () => Promise<void>>} */
+  disposers = new Map()
 
   /** @param {any} ctx */
   constructor(ctx) {
@@ -64,9 +68,10 @@ class Person {
     const { provider, model } = this.ctx.agentDefaultModel.currentSelection()
     const agentOptions = { provider, model }
     const sessionId = `session-${randomUUID()}`
-    const { agent } = await (resumeSessionId
+    const { agent, dispose } = await (resumeSessionId
       ? this.ctx.agents.resume({ resumeSessionId, agentOptions })
       : this.ctx.agents.create({ sessionId, meta: { cwd: process.cwd() }, agentOptions }))
+    this.disposers.set(agent, dispose)
     await agent.whenIdle()
     return agent
   }
@@ -110,14 +115,16 @@ class Person {
    * @param {Step} step
    * @returns {Promise<Outcome['command']>}
    */
-  async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, row }) {
+  async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, prune, close, row }) {
     if (resume || fresh || !this.agent) this.agent = await this.open(resume)
     if (meanwhile) this.interruption = meanwhile
     if (row) await this.changeRow(row)
     if (cancel) this.agent.cancel({ kind: 'user' })
+    if (prune) this.ctx.get('toolResultPruner').pruneSession(this.agent.session)
     if (say) await this.say(this.agent, say)
     if (goal) await this.pursue(goal)
     if (crowd) await Promise.all(crowd.map(async (text) => this.say(await this.open(), text)))
+    if (close) await this.disposers.get(this.agent)?.()
     if (!command) return undefined
     const done = await this.ctx
       .get('commands')
@@ -132,7 +139,7 @@ class Person {
     const outcomes = []
     for (const step of steps) {
       const command = await this.act(step)
-      await this.ctx.sessions.flush(this.agent.session)
+      if (!step.close) await this.ctx.sessions.flush(this.agent.session)
       outcomes.push({ session: this.agent.session.header.id, turns: this.turns.splice(0), command })
     }
     return outcomes
