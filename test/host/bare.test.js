@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict'
+import { describe, it } from 'node:test'
+import { assertCompleted, homeFor, incidents, notices, RUNAWAY } from '../support/checks.js'
+import { calling, CHECKOUT, HOSTS, read, times } from '../support/index.js'
+
+async function assertGuards(home, options) {
+  const run = await home.run(
+    'Fix the parser',
+    [RUNAWAY, ...times(3, calling(read('notes.txt'))), 'Done.'],
+    options,
+  )
+  assertCompleted(run)
+  assert.equal(notices(run.requests.at(-1)).length, 2)
+  assert.deepEqual(incidents(home), ['runaway-stream cut', 'repeated-call notice'])
+  assert.doesNotMatch(run.stderr, /dsh-unloop/)
+}
+
+const config = { callWarnCount: 3 }
+const files = ['notes.txt']
+
+for (const host of HOSTS) {
+  describe(`the core alone on DSH ${host}`, () => {
+    it('guards without the settings and commands services', async (t) => {
+      const home = await homeFor(t, { host, config, files })
+      const rows = ['settings', 'commands', 'command-feedback', 'command-goal', 'command-compact']
+      await assertGuards(home, { patch: rows.map((id) => ({ id, disabled: true })) })
+    })
+
+    it('guards from a linked checkout', async (t) => {
+      const home = await homeFor(t, { host, guarded: false, files })
+      const added = await home.plugin(['add', `link:${CHECKOUT}`])
+      assert.equal(added.status, 0, added.stderr)
+      await home.configure(config)
+      await assertGuards(home)
+    })
+  })
+}

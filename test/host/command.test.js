@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict'
+import { describe, it } from 'node:test'
+import {
+  assertReopens,
+  endings,
+  homeFor,
+  incidents,
+  LONG_LOOP,
+  LOOP,
+  MARK,
+  notices,
+  ownWords,
+  RUNAWAY,
+} from '../support/checks.js'
+import { endless, HOSTS, NEWEST, times } from '../support/index.js'
+
+const answers = ({ outcomes }) => outcomes.flatMap(({ command }) => (command ? [command] : []))
+const KEPT_LOOP = 'Hmm, let me think again.\n'
+
+for (const host of HOSTS) {
+  describe(`/unloop on DSH ${host}`, () => {
+    it('shows the mode and incidents, and switches one session off and on', async (t) => {
+      const home = await homeFor(t, { host })
+      const steps = [
+        { say: 'Fix the parser' },
+        { command: '/unloop' },
+        { command: '/unloop off' },
+        { say: 'Repeat yourself, please' },
+        { command: '/unloop on' },
+        { say: 'Fix the printer' },
+        { command: '/unloop of' },
+        { command: '/unloop off' },
+        { fresh: true, say: 'Fix the lexer' },
+      ]
+      const run = await home.drive(steps, [RUNAWAY, 'Done.', LONG_LOOP, ...times(2, RUNAWAY, 'Done.')])
+
+      assert.deepEqual(endings(run), times(4, 'completed'))
+      assert.deepEqual(
+        run.requests.map(({ closedByClient }) => closedByClient),
+        [true, false, false, true, false, true, false],
+      )
+      const [status, off, on, typo] = answers(run)
+      assert.match(status.text, /remind[^]*runaway-stream/)
+      assert.match(off.text, /is off/)
+      assert.match(on.text, /is on/)
+      assert.equal(typo.kind, 'error')
+      assert.match(typo.text, /clean confirm/)
+      await assertReopens(home)
+    })
+
+    it('cleans a polluted session, which then resumes, compacts and migrates', async (t) => {
+      const home = await homeFor(t, { host, guarded: false })
+      const withCall = { reasoning: endless(KEPT_LOOP, { cap: 5000 }), ...MARK }
+      const past = [{ say: 'Fix the parser' }, { say: 'Leave a mark' }, { say: 'Fix the printer' }]
+      const polluted = await home.drive(past, [LONG_LOOP, withCall, 'The mark is made.', LONG_LOOP])
+      const resume = polluted.outcomes[0].session
+      const logged = home.sessions()[0].events
+      await home.install()
+
+      const steps = [
+        { resume, command: '/unloop clean' },
+        { say: 'Go on' },
+        { command: '/unloop clean confirm' },
+        { say: 'And on' },
+      ]
+      const cleaning = await home.drive(steps, ['Going on.', 'Done.'])
+
+      const [list, confirmed] = answers(cleaning)
+      assert.equal(list.text.match(/^- /gm).length, 3)
+      assert.equal(confirmed.kind, 'success', confirmed.text)
+      assert.ok(ownWords(cleaning.requests[0]).includes(LOOP), 'listing hides nothing')
+      assertClean(cleaning.requests[1])
+      assert.deepEqual(home.sessions()[0].events.slice(0, logged.length), logged)
+
+      const compacting = await home.drive(
+        [{ resume, say: 'Sum up' }, { command: '/compact' }, { say: 'Finish' }],
+        ['All is well.', 'Done.'],
+      )
+
+      assert.deepEqual(endings(compacting), times(2, 'completed'))
+      assert.equal(answers(compacting)[0].kind, 'success', answers(compacting)[0].text)
+      assertClean(compacting.requests[0])
+      assertClean(compacting.compactions[0])
+
+      home.host = NEWEST
+      await home.install()
+      const [migrated] = await assertReopens(home, { unpacked: host !== NEWEST })
+      assert.ok(!ownWords(migrated).includes(LOOP))
+      assert.equal(home.sessions()[0].header.version, 4)
+    })
+  })
+}
+
+describe('/unloop during a turn', () => {
+  it('off lets the reply that is streaming run on', async (t) => {
+    const home = await homeFor(t)
+    const steps = [{ say: 'Repeat yourself', meanwhile: { afterUnits: 20, command: '/unloop off' } }]
+    const run = await home.drive(steps, [LONG_LOOP])
+
+    assert.deepEqual(endings(run), ['completed'])
+    assert.deepEqual(incidents(home), [])
+  })
+
+  it('clean confirm hides nothing', async (t) => {
+    const home = await homeFor(t, { config: { cutStreams: false } })
+    const meanwhile = { afterUnits: 3, command: '/unloop clean confirm' }
+    const run = await home.drive(
+      [{ say: 'Fix the parser' }, { say: 'Leave a mark', meanwhile }],
+      [LONG_LOOP, { text: 'Marking.', ...MARK }, 'Done.'],
+    )
+
+    assert.deepEqual(endings(run), times(2, 'completed'))
+    assert.equal(home.sessions()[0].events.find(({ type }) => type === 'command/done').data.kind, 'error')
+    assert.ok(ownWords(run.requests[2]).includes(LOOP))
+  })
+})
+
+function assertClean(request) {
+  const words = ownWords(request)
+  assert.ok(!words.includes(LOOP), 'the loops without calls are hidden')
+  assert.ok(words.includes(KEPT_LOOP), 'the loop that made a call stays')
+  assert.ok(words.includes('The mark is made.'), 'sound replies stay')
+  assert.equal(notices(request).filter((text) => text.includes('hidden')).length, 2)
+}

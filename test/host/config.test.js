@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, it } from 'node:test'
+import {
+  assertCompleted,
+  assertStopped,
+  homeFor,
+  incidents,
+  LONG_LOOP,
+  MARK,
+  marks,
+} from '../support/checks.js'
+import { HOSTS, NEWEST, times } from '../support/index.js'
+
+const BAD = { mode: 'strict', callWarnCont: 4, repeatDensity: 35, window: 2 }
+const PROBLEMS = [
+  /mode.*strict.*observe/,
+  /callWarnCont.*callWarnCount/,
+  /repeatDensity.*0\.35/,
+  /window.*100/,
+  /not guarding/,
+]
+
+for (const host of HOSTS) {
+  describe(`configuration on DSH ${host}`, () => {
+    const reaction = host === NEWEST ? 'the task runs unguarded' : 'the profile does not start'
+
+    it(`names every problem, and ${reaction}`, async (t) => {
+      const home = await homeFor(t, { host, config: BAD })
+      const run = await home.run('Fix the parser', [LONG_LOOP])
+
+      for (const problem of PROBLEMS) assert.match(run.stderr, problem)
+      assert.deepEqual(incidents(home), [])
+      if (host === NEWEST) return assertCompleted(run, LONG_LOOP.text)
+      assert.equal(run.status, 1)
+      assert.equal(run.requests.length, 0)
+    })
+
+    it('takes a file as a person on Windows saves it', async (t) => {
+      const home = await homeFor(t, { host })
+      const lines = [
+        '\uFEFF# Be strict overnight',
+        '- id: unloop',
+        '  config:',
+        '    mode: Deny # refuses calls',
+        '    callWarnCount: "2"',
+        '    callDenyCount: 3',
+        '    stopAfter: 2',
+        '    preset:',
+      ]
+      writeFileSync(join(home.profilePath, 'cordis.patch.yml'), lines.join('\r\n'))
+      const run = await home.run('Leave a mark', times(10, MARK))
+
+      assertStopped(run)
+      assert.equal(marks(home), 3)
+      assert.equal(run.requests.length, 5)
+    })
+  })
+}

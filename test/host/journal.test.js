@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { describe, it } from 'node:test'
+import { assertCompleted, faults, homeFor, notices, PREFIX, RUNAWAY, LONG_LOOP } from '../support/checks.js'
+import { calling, HOSTS, read, testPlugin, times } from '../support/index.js'
+import { readJsonLines } from '../support/records.js'
+
+const files = ['notes.txt']
+const REREADS = times(6, calling(read('notes.txt')))
+const TWO_INCIDENTS = [RUNAWAY, ...REREADS, 'Done.']
+
+/** Runs beside a plugin that listens, and adds what it heard and what dsh-unloop logged. */
+async function overhear(home, script, options) {
+  const [events, log] = ['events.jsonl', 'log.jsonl'].map((name) => join(home.root, name))
+  const run = await home.run('Fix the parser', script, {
+    patch: [testPlugin('listener', { events, log, ...options })],
+  })
+  return {
+    ...run,
+    heard: readJsonLines(events),
+    logged: readJsonLines(log).filter((line) => line.startsWith(PREFIX)),
+  }
+}
+
+describe('an incident reaches the journal, the log and other plugins', () => {
+  for (const [index, mode] of ['deny', 'remind', 'observe'].entries()) {
+    const host = HOSTS[index % HOSTS.length]
+
+    it(`in mode ${mode} on DSH ${host}`, async (t) => {
+      const home = await homeFor(t, { host, files, config: { mode } })
+      const started = Date.now()
+      const run = await overhear(home, [
+        { ...LONG_LOOP, ...calling(read('missing.txt')) },
+        ...REREADS,
+        'Done.',
+      ])
+
+      assertCompleted(run)
+      const journal = home.journal()
+      const common = { version: 1, session: home.sessions()[0].header.id, acted: mode !== 'observe' }
+      assert.deepEqual(
+        journal.map(({ version, session, acted, kind, action }) => ({
+          version,
+          session,
+          acted,
+          kind,
+          action,
+        })),
+        [
+          { ...common, kind: 'runaway-stream', action: 'cut' },
+          { ...common, kind: 'repeated-call', action: 'notice' },
+        ],
+      )
+      const [cut, repeated] = journal
+      assert.equal(cut.channel, 'reasoning')
+      assert.ok(cut.onset < cut.offset && cut.offset <= run.requests[0].streamed)
+      assert.match(repeated.excerpt, /notes\.txt/)
+      assert.ok(started <= cut.time && cut.time <= repeated.time && repeated.time <= Date.now())
+      if (process.platform !== 'win32') assert.equal(statSync(home.journalPath).mode & 0o077, 0)
+
+      assert.deepEqual(run.heard, journal)
+      assert.equal(run.logged.length, 3)
+      const lines = [new RegExp(`guarding.*${mode}`), /runaway-stream/, /repeated-call/]
+      lines.forEach((line, n) => assert.match(run.logged[n], line))
+    })
+  }
+})
+
+describe('the journal', () => {
+  it('can be turned off, which other plugins do not notice', async (t) => {
+    const home = await homeFor(t, { files, config: { journal: false } })
+    const run = await overhear(home, TWO_INCIDENTS)
+
+    assertCompleted(run)
+    assert.equal(run.heard.length, 2)
+    assert.ok(!existsSync(dirname(home.journalPath)))
+  })
+
+  it('goes on after a line that a crash cut short', async (t) => {
+    const home = await homeFor(t, { files })
+    mkdirSync(dirname(home.journalPath))
+    writeFileSync(home.journalPath, '{"version":1,"ki')
+    assertCompleted(await home.run('Fix the parser', TWO_INCIDENTS))
+
+    const [, ...lines] = readFileSync(home.journalPath, 'utf8').trim().split('\n')
+    assert.deepEqual(
+      lines.map((line) => JSON.parse(line).kind),
+      ['runaway-stream', 'repeated-call'],
+    )
+  })
+
+  // Permissions would not hold back root, which is who runs the tests in most containers.
+  const OBSTACLES = {
+    'a folder that cannot be made': { block: (journal) => writeFileSync(dirname(journal), '') },
+    'a full disk': {
+      skip: !existsSync('/dev/full'),
+      block(journal) {
+        mkdirSync(dirname(journal))
+        symlinkSync('/dev/full', journal)
+      },
+    },
+  }
+  for (const [obstacle, { block, skip }] of Object.entries(OBSTACLES)) {
+    it(`warns once of ${obstacle}, and the guard runs on`, { skip }, async (t) => {
+      const home = await homeFor(t, { files })
+      block(home.journalPath)
+      const run = await home.run('Fix the parser', TWO_INCIDENTS)
+
+      assertCompleted(run)
+      assert.equal(notices(run.requests.at(-1)).length, 2)
+      assert.equal(run.stderr.match(/cannot write the journal/g)?.length, 1)
+    })
+  }
+})
+
+describe('the log', () => {
+  it('has every decision on standard error with debug', async (t) => {
+    const home = await homeFor(t, { files, config: { debug: true } })
+    const run = await home.run('Read the notes', [...REREADS, 'Done.'])
+
+    assertCompleted(run)
+    assert.equal(run.stderr.match(/\[dsh-unloop\].*call read.*notes\.txt.*run \d/g)?.length, REREADS.length)
+    assert.match(run.stderr, /\[dsh-unloop\].*repeated-call/)
+  })
+})
+
+describe('listeners that throw or reject', () => {
+  it('cost neither the turn nor the other listeners', async (t) => {
+    const home = await homeFor(t, { files })
+    const run = await overhear(home, TWO_INCIDENTS, { fails: true })
+
+    assert.equal(run.status, 0, run.stderr)
+    assert.equal(notices(run.requests.at(-1)).length, 2)
+    assert.equal(run.heard.length, 2)
+    assert.equal(faults(run).length, 1)
+  })
+})
