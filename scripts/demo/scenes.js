@@ -1,0 +1,86 @@
+/** The two loops of the demo. In each, the same scripted model meets a host without the plugin and a host with it. */
+import { existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { notices, refusals, textsOf } from '../../test/support/checks.js'
+import { calling, shell, write } from '../../test/support/index.js'
+
+/**
+ * @typedef {import('../../test/support/home.js').Home} Home
+ * @typedef {Awaited<ReturnType<Home['run']>>} Run
+ *
+ * @typedef {object} Scene
+ * @property {string} title
+ * @property {string} story
+ * @property {string} task
+ * @property {object} [config]
+ * @property {(home: Home) => void} [prepare]
+ * @property {import('../../test/support/model.js').Script} script
+ * @property {(run: Run, home: Home) => Record<string, string | number>} facts Rows of the table, besides the common ones.
+ * @property {(run: Run) => Record<string, string | undefined>} quotes What the plugin said, by caption.
+ * @property {number} status The exit status with the plugin.
+ */
+
+const REPLY_LIMIT = 200_000
+const CALL_LIMIT = 60
+/** The start of the loop comes slowly enough for the host to keep up, so that the count at the cut is a fair one. */
+const SLOW_START = 5000
+
+function* runawayReasoning() {
+  const phrase = '好。写。执行。\n'
+  yield 'The user wants greet.js. It only has to print a greeting, so one console.log will do.\n'
+  for (let sent = 0; sent < REPLY_LIMIT; sent += phrase.length) {
+    yield phrase
+    if (sent < SLOW_START) yield { pauseMs: 8 }
+  }
+}
+
+/** @type {Scene} */
+const runawayReply = {
+  title: 'A reply that never ends',
+  story:
+    'The model starts well, then repeats 好。写。执行。 ("OK. Write. Run.") in its reasoning and never makes a call. ' +
+    `The script runs out of tokens after ${REPLY_LIMIT.toLocaleString('en')} characters. Told of its loop, it does the job.`,
+  task: 'Write greet.js',
+  script(request) {
+    if (notices(request).length === 0) return { reasoning: runawayReasoning(), outOfTokens: true }
+    if (textsOf(request, 'tool').length === 0) return calling(write('greet.js', "console.log('Hello')\n"))
+    return 'I wrote greet.js.'
+  },
+  facts: ({ requests }, home) => ({
+    'first reply': requests[0].closedByClient ? 'cut' : 'ran to the limit',
+    'greet.js written': existsSync(join(home.workspace, 'greet.js')) ? 'yes' : 'no',
+  }),
+  quotes: ({ requests, stdout }) => ({
+    'The model read, in place of its loop': requests.flatMap(notices)[0],
+    'DSH printed': stdout.trim(),
+  }),
+  status: 0,
+}
+
+/** @type {Scene} */
+const toolLoop = {
+  title: 'A tool loop',
+  story:
+    'The model runs a failing check again and again, changes nothing, and ignores every reminder. ' +
+    `The script gives up after ${CALL_LIMIT} calls. The plugin is set to "mode: deny".`,
+  task: 'Make the check pass',
+  config: { mode: 'deny' },
+  prepare: (home) =>
+    writeFileSync(join(home.workspace, 'check.js'), "console.log('1 failed: totals'); process.exit(1)\n"),
+  script: (_request, index) => (index < CALL_LIMIT ? calling(shell('node check.js')) : 'It still fails.'),
+  facts({ requests, stderr }) {
+    const results = textsOf(requests[requests.length - 1], 'tool')
+    return {
+      'times the check ran': results.filter((text) => text.startsWith('1 failed')).length,
+      'ended by': stderr.includes('LOOP_DETECTED') ? 'the plugin' : 'the script',
+    }
+  },
+  quotes: ({ requests, stderr }) => ({
+    'The model was warned': requests.flatMap(notices)[0],
+    'Then its call was refused': requests.flatMap(refusals)[0],
+    'DSH printed': stderr.match(/^dsh: LOOP_DETECTED.*/m)?.[0],
+  }),
+  status: 1,
+}
+
+export const SCENES = [runawayReply, toolLoop]
