@@ -16,19 +16,29 @@ export function watchTools(ctx, runtime) {
   )
 
   // First in line: a listener that blocks a result need not call the ones behind it.
-  ctx.on('tools/post-execute', async (execution, result, next) => {
-    const decision = await next()
-    const session = execution.agent?.session
-    if (!session) return decision
-    const withNotice = runtime.withAgent('tools/post-execute', session, ({ guard }) => {
-      // When another plugin blocks a result, its feedback is what the model gets.
-      const isBlocked = decision.kind === 'block'
-      const text = toResult((isBlocked && decision.feedback) || result.content)
-      const report = guard.afterCall(engine, toCall(execution), text, isBlocked || result.isError, Date.now())
-      const notice = runtime.announce(report)
-      const theirs = decision.additionalContexts ?? []
-      return notice && { ...decision, additionalContexts: [noticeMessage(session, notice), ...theirs] }
-    })
-    return withNotice ?? decision
-  }, { prepend: true })
+  ctx.on(
+    'tools/post-execute',
+    async (execution, result, next) => {
+      const decision = await next()
+      const session = execution.agent?.session
+      if (!session) return decision
+      const withNotice = runtime.withAgent('tools/post-execute', session, ({ guard }) => {
+        // When another plugin blocks a result, its feedback is what the model gets.
+        const isBlocked = decision.kind === 'block'
+        const text = toResult((isBlocked && decision.feedback) || result.content)
+        const report = guard.afterCall(
+          engine,
+          toCall(execution),
+          text,
+          isBlocked || result.isError,
+          Date.now(),
+        )
+        const notice = runtime.announce(report)
+        const theirs = decision.additionalContexts ?? []
+        return notice && { ...decision, additionalContexts: [noticeMessage(session, notice), ...theirs] }
+      })
+      return withNotice ?? decision
+    },
+    { prepend: true },
+  )
 }

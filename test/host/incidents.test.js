@@ -83,7 +83,8 @@ for (const host of HOSTS) {
       assertCompleted(run, '完成。')
       assert.deepEqual(incidents(home), ['runaway-stream cut', 'repeated-call notice'])
       const [cut, repeated] = notices(run.requests.at(-1))
-      assert.ok(cut.includes('执行。'), cut)
+      const quoted = cut.match(/[好写执行。]{4,}/g).join('')
+      assert.ok(quoted.includes('好。写。执行。') && quoted.length <= 80, cut)
       for (const notice of [cut.replaceAll(/[好写执行]/g, ''), repeated]) {
         assert.ok(notice.match(/\p{Script=Han}/gu)?.length > 20, notice)
       }
