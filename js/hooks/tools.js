@@ -26,13 +26,8 @@ export function watchTools(ctx, runtime) {
         // When another plugin blocks a result, its feedback is what the model gets.
         const isBlocked = decision.kind === 'block'
         const text = toResult((isBlocked && decision.feedback) || result.content)
-        const report = guard.afterCall(
-          engine,
-          toCall(execution),
-          text,
-          isBlocked || result.isError,
-          Date.now(),
-        )
+        const failed = isBlocked || result.isError
+        const report = guard.afterCall(engine, toCall(execution), text, failed, Date.now())
         const notice = runtime.announce(report)
         const theirs = decision.additionalContexts ?? []
         return notice && { ...decision, additionalContexts: [noticeMessage(session, notice), ...theirs] }
