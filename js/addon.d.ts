@@ -146,6 +146,9 @@ export interface Report {
   warning?: string
 }
 
+/** Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. */
+export declare function runCli(args: Array<string>): number
+
 /** The part of a reply that a delta belongs to. */
 export declare enum StreamChannel {
   /** Its reasoning. */

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "addon")]
 pub mod binding;
+pub mod cli;
 pub mod command;
 pub mod config;
 pub mod detect;
@@ -14,6 +15,7 @@ pub mod incident;
 pub mod journal;
 pub mod notice;
 pub mod quote;
+pub mod replay;
 
 /// The package's name, which is also the source of its notices.
 pub const NAME: &str = "dsh-unloop";

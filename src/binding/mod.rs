@@ -1,6 +1,7 @@
 //! The Node binding, and the only place that names napi. Every export catches panics.
 
 pub mod agent;
+pub mod cli;
 pub mod config;
 pub mod engine;
 mod fault;

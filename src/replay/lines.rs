@@ -1,0 +1,103 @@
+//! A log file as a stream of lines, plain or in zstd frames.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use zstd::zstd_safe::{DCtx, MAGICNUMBER, ResetDirective};
+
+use super::{Meter, Problem};
+
+/// A longer line is refused.
+pub(super) const LINE_BYTES: usize = 256 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Tells a meter how much of a file has been read, and ends the reading when it says so.
+struct Metered<'a>(File, Option<&'a Meter<'a>>);
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        let goes_on = self.1.is_none_or(|meter| meter(count));
+        if goes_on { Ok(count) } else { Err(io::Error::other("the scan was ended")) }
+    }
+}
+
+/// One line that is not blank.
+#[derive(Debug)]
+pub(super) struct Line<'a> {
+    pub(super) number: u64,
+    pub(super) text: Cow<'a, str>,
+    /// False for a last line that a crash may have cut short.
+    pub(super) is_ended: bool,
+}
+
+pub(super) struct Lines<'a> {
+    reader: BufReader<Box<dyn Read + 'a>>,
+    is_compressed: bool,
+    line: Vec<u8>,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    /// `zstd` is lent because setting one up costs more than reading a short log.
+    pub(super) fn open(
+        path: &Path,
+        zstd: &'a mut DCtx<'static>,
+        meter: Option<&'a Meter<'a>>,
+    ) -> Result<Self, Problem> {
+        let file = File::open(path).map_err(Problem::Io)?;
+        let mut file = BufReader::with_capacity(BUFFER_BYTES, Metered(file, meter));
+        let is_compressed = file.fill_buf().map_err(Problem::Io)?.starts_with(&MAGICNUMBER.to_le_bytes());
+        let bytes: Box<dyn Read> = if is_compressed {
+            zstd.reset(ResetDirective::SessionOnly).expect("a session can always be reset");
+            Box::new(zstd::Decoder::with_context(file, zstd))
+        } else {
+            Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file))
+        };
+        let reader = BufReader::with_capacity(BUFFER_BYTES, bytes);
+        Ok(Self { reader, is_compressed, line: Vec::new(), number: 0 })
+    }
+
+    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>, Problem> {
+        loop {
+            self.number += 1;
+            let is_ended = self.fill_line()?;
+            if !self.line.trim_ascii_start().is_empty() {
+                let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(self.line.trim_ascii());
+                return Ok(Some(Line { number: self.number, text, is_ended }));
+            }
+            if !is_ended {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Reads up to the next line feed, and tells whether there was one.
+    fn fill_line(&mut self) -> Result<bool, Problem> {
+        self.line.clear();
+        loop {
+            let bytes = match self.reader.fill_buf() {
+                Ok(bytes) => bytes,
+                // A torn last frame.
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => &[],
+                Err(error) if self.is_compressed && error.raw_os_error().is_none() => {
+                    return Err(Problem::Zstd { line: self.number, error });
+                }
+                Err(error) => return Err(Problem::Io(error)),
+            };
+            let end = memchr::memchr(b'\n', bytes);
+            let taken = end.unwrap_or(bytes.len());
+            if self.line.len() + taken > LINE_BYTES {
+                return Err(Problem::LongLine { line: self.number });
+            }
+            self.line.extend_from_slice(&bytes[..taken]);
+            self.reader.consume(taken + usize::from(end.is_some()));
+            if end.is_some() || taken == 0 {
+                return Ok(end.is_some());
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Replays session logs through the [`Guard`](crate::guard::Guard) that the live plugin uses.
+//!
+//! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
+
+mod context;
+mod find;
+mod lines;
+mod log;
+mod output;
+mod parallel;
+mod player;
+mod problem;
+mod row;
+mod session;
+mod surface;
+mod text;
+
+pub use context::Context;
+pub use find::{Log, Search};
+pub use parallel::{Update, replay_all};
+pub use problem::Problem;
+
+use serde::Serialize;
+
+use crate::config::Policy;
+use crate::incident::Incident;
+use crate::notice::Language;
+
+const NEWEST_FORMAT: u64 = 4;
+
+/// Hears how many more bytes have been read, and tells whether to go on.
+type Meter<'a> = dyn Fn(usize) -> bool + Sync + 'a;
+
+/// What to replay the logs under.
+#[derive(Debug)]
+pub struct Setup {
+    /// At least one. Each has its own guard, and the logs are read once for all.
+    pub policies: Vec<Policy>,
+    /// The policy under which densities are measured and incidents get their context.
+    pub studied: Option<usize>,
+}
+
+/// What is known of a session so far.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// The id in its header.
+    pub id: String,
+    /// The agent's working directory.
+    pub cwd: Option<String>,
+    /// The title that the host gave it.
+    pub title: Option<String>,
+    /// The language that its notices would be in.
+    pub language: Language,
+}
+
+/// An incident, and where in its log it was raised.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Found {
+    /// The index of the policy that raised it.
+    #[serde(skip)]
+    pub policy: usize,
+    /// Of the event that raised it.
+    pub seq: u64,
+    /// The incident, without its message.
+    #[serde(flatten)]
+    pub incident: Incident,
+    /// For a runaway reply, the units that it went on for after the verdict, in all channels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_cut: Option<usize>,
+    /// Of that event, in milliseconds since 1970.
+    pub time: u64,
+    /// Under the studied policy, what surrounds it.
+    #[serde(skip)]
+    pub context: Option<Box<Context>>,
+}
+
+/// How much new work has been replayed. Inherited and rewritten history is none.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Totals {
+    /// Logs that had a header in a known format.
+    pub sessions: u64,
+    /// Committed assistant messages.
+    pub messages: u64,
+    /// Replies that were never committed.
+    pub attempts: u64,
+    /// Tool calls, nested ones included.
+    pub calls: u64,
+    /// UTF-16 units of reasoning, text and arguments.
+    pub output: u64,
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.sessions += more.sessions;
+        self.messages += more.messages;
+        self.attempts += more.attempts;
+        self.calls += more.calls;
+        self.output += more.output;
+    }
+}
+
+/// What a further stretch of one log held.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Whose log it is.
+    pub session: Session,
+    /// In order, for each policy.
+    pub found: Vec<Found>,
+    /// Of this stretch.
+    pub totals: Totals,
+    /// Under the studied policy, of each message that is long enough to have one.
+    pub densities: Vec<f64>,
+}

@@ -1,0 +1,105 @@
+//! What the model wrote in answer to one request, whether or not it was committed.
+
+use std::ops::Range;
+
+use super::row::Part;
+use crate::detect::text::Channel;
+use crate::guard::Reply;
+
+/// Many times the longest reply that a model may give. Past it, uncommitted chunks are only counted.
+const CHUNK_UNITS_KEPT: usize = 4 << 20;
+const CHUNK_ROWS_KEPT: usize = 1 << 19;
+
+/// Where an event stands in its log.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Position {
+    pub(super) seq: u64,
+    pub(super) time: u64,
+}
+
+#[derive(Debug)]
+struct Piece {
+    channel: Channel,
+    range: Range<usize>,
+    at: Position,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Output {
+    /// By channel. A line break stands between blocks, outside every piece.
+    units: [Vec<u16>; 3],
+    pieces: Vec<Piece>,
+    streamed: usize,
+    has_calls: bool,
+}
+
+impl Output {
+    /// The content of a committed message.
+    pub(super) fn of_blocks(blocks: &[Part], at: Position) -> Self {
+        let mut output = Self::default();
+        let mut has_block = [false; 3];
+        for (block, channel) in blocks.iter().filter_map(|block| Some((block, block.channel()?))) {
+            if std::mem::replace(&mut has_block[channel as usize], true) {
+                output.units[channel as usize].push(u16::from(b'\n'));
+            }
+            output.add(channel, block, at);
+        }
+        output.has_calls = has_block[Channel::Arguments as usize];
+        output
+    }
+
+    pub(super) fn add_chunks(&mut self, chunks: &Part, at: Position) {
+        let Some(channel) = chunks.channel() else { return };
+        let is_full = self.streamed > CHUNK_UNITS_KEPT || self.pieces.len() >= CHUNK_ROWS_KEPT;
+        self.add(channel, chunks, at);
+        if let Some(piece) = self.pieces.pop_if(|_| is_full) {
+            self.units[channel as usize].truncate(piece.range.start);
+        }
+    }
+
+    /// Adds the calls that were streamed. A reply that reaches the token limit is committed without them.
+    pub(super) fn add_dropped_calls(&mut self, streamed: &Self, at: Position) {
+        let dropped = &streamed.units[Channel::Arguments as usize];
+        if !self.has_calls && !dropped.is_empty() {
+            self.units[Channel::Arguments as usize].clone_from(dropped);
+            self.pieces.push(Piece { channel: Channel::Arguments, range: 0..dropped.len(), at });
+            self.streamed += dropped.len();
+        }
+    }
+
+    fn add(&mut self, channel: Channel, part: &Part, at: Position) {
+        let units = &mut self.units[channel as usize];
+        let start = units.len();
+        part.append_to(units);
+        self.streamed += units.len() - start;
+        self.pieces.push(Piece { channel, range: start..units.len(), at });
+    }
+
+    /// In the order in which they were streamed.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (Channel, &[u16], Position)> {
+        let units = |piece: &Piece| &self.units[piece.channel as usize][piece.range.clone()];
+        self.pieces.iter().map(move |piece| (piece.channel, units(piece), piece.at))
+    }
+
+    /// All that was streamed in `channel`, which is what a span's offsets count.
+    pub(super) fn channel(&self, channel: Channel) -> Vec<u16> {
+        self.pieces().filter(|piece| piece.0 == channel).flat_map(|piece| piece.1).copied().collect()
+    }
+
+    /// The units in all channels.
+    pub(super) fn streamed(&self) -> usize {
+        self.streamed
+    }
+
+    pub(super) fn calls(&self) -> usize {
+        if self.has_calls { self.pieces().filter(|piece| piece.0 == Channel::Arguments).count() } else { 0 }
+    }
+
+    pub(super) fn reply(&self) -> Reply<'_> {
+        Reply {
+            text: &self.units[Channel::Text as usize],
+            reasoning: &self.units[Channel::Reasoning as usize],
+            has_calls: self.has_calls,
+        }
+    }
+}
