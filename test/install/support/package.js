@@ -1,0 +1,48 @@
+/** What any tarball of ours must look like inside. */
+import assert from 'node:assert/strict'
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { join, sep } from 'node:path'
+import { CHECKOUT, mustRun } from '../../support/index.js'
+
+const SHIPPED = [
+  /^(LICENSE|README(\.zh)?\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
+  /^docs\/[\w.-]+\.md$/,
+  /^js\/[\w/-]+\.(js|d\.ts)$/,
+  /^locale\/[\w-]+\.json$/,
+  /^native\/dsh-unloop\.[\w-]+\.node(\.crc32)?$/,
+]
+
+/** The folder of the unpacked package, removed when the test ends. */
+export async function unpacked(t, tarball) {
+  const folder = mkdtempSync(join(tmpdir(), 'dsh-unloop-'))
+  t.after(() => rmSync(folder, { recursive: true, force: true }))
+  // GNU tar takes a Windows drive letter for the name of a remote machine.
+  copyFileSync(tarball, join(folder, 'package.tgz'))
+  await mustRun(['tar', '-xzf', 'package.tgz'], { cwd: folder })
+  return join(folder, 'package')
+}
+
+/** @param {string[]} buildFolders Paths that must appear in no file, besides the home and the checkout. */
+export function assertCleanPackage(folder, ...buildFolders) {
+  const files = readdirSync(folder, { recursive: true })
+    .filter((file) => statSync(join(folder, file)).isFile())
+    .map((file) => file.replaceAll(sep, '/'))
+  const strays = files.filter((file) => !SHIPPED.some((pattern) => pattern.test(file)))
+  assert.deepEqual(strays, [])
+
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+  const { exports, bin, dsh, scripts = {}, dependencies } = manifest
+  const named = ['./LICENSE', dsh.bundle.patch, ...Object.values(exports), ...Object.values(bin)]
+  const absent = named.filter((path) => !path.includes('*') && !files.includes(path.replace('./', '')))
+  assert.deepEqual(absent, [])
+  assert.equal(scripts.preinstall ?? scripts.install ?? scripts.postinstall, undefined)
+  assert.equal(dependencies, undefined)
+
+  for (const file of files) {
+    const bytes = readFileSync(join(folder, file))
+    for (const path of [homedir(), CHECKOUT, ...buildFolders]) {
+      assert.ok(!bytes.includes(join(path, sep)), `${file} names ${path}`)
+    }
+  }
+}
