@@ -1,0 +1,93 @@
+/** The labelled data, which is not part of the project. docs/benchmarks.md describes its files. */
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { gunzipSync } from 'node:zlib'
+
+/**
+ * @typedef {{ id: string, source: string, label: 'loop' | 'healthy', onset: number }} Labelled
+ * @typedef {Labelled & { text: string, field: 'text' | 'reasoning', lang: string }} Text
+ * @typedef {Labelled & { events: Event[] }} Session
+ *
+ * @typedef {{ type: 'user', text: string, injected?: boolean }} Input
+ * @typedef {{ type: 'assistant', text?: string, reasoning?: string }} Reply
+ * @typedef {{ type: 'tool', name: string, args: object, result: string, isError: boolean }} Call
+ * @typedef {Input | Reply | Call} Event
+ * @typedef {Reply & { call?: Call }} Step One request to the model, and the call that it made.
+ * @typedef {{ texts: Text[], sessions: Session[], reports: Session[] }} Corpus
+ */
+
+/** The corpus has no times, so its events are taken to be this far apart. */
+export const EVENT_GAP_MS = 5000
+
+const FILES = ['texts.jsonl.gz', 'sessions.jsonl.gz', 'reports.jsonl']
+
+/**
+ * Reads the command line and the corpus that it names, or exits with status 2.
+ * @param {string} script
+ * @param {Record<string, { type: 'boolean' | 'string' }>} options
+ */
+export function readCommandLine(script, options) {
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true })
+    if (positionals.length !== 1) throw new Error('Name one corpus folder.')
+    // npm runs a script in the package's folder, but a relative path is meant from where npm was called.
+    const folder = resolve(process.env.INIT_CWD ?? '', positionals[0])
+    const missing = FILES.filter((file) => !existsSync(join(folder, file)))
+    if (missing.length > 0) throw new Error(`${folder} lacks ${missing.join(', ')}.`)
+    const [texts, sessions, reports] = FILES.map((file) => readRows(join(folder, file)))
+    return { flags: values, corpus: /** @type {Corpus} */ ({ texts, sessions, reports }) }
+  } catch (error) {
+    const flags = Object.entries(options).map(
+      ([name, { type }]) => `[--${name}${type === 'string' ? ' NAME' : ''}]`,
+    )
+    console.error(
+      `${/** @type {Error} */ (error).message}\nUsage: npm run ${script} -- ${flags.join(' ')} CORPUS`,
+    )
+    return process.exit(2)
+  }
+}
+
+/**
+ * @param {string} path
+ * @returns {any[]}
+ */
+function readRows(path) {
+  const bytes = readFileSync(path)
+  const lines = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().split('\n')
+  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line))
+}
+
+/**
+ * A session as DSH would have run it: every call belongs to a reply, if only an empty one.
+ * @param {Event[]} events
+ * @returns {(Input | Step)[]}
+ */
+export function stepsOf(events) {
+  /** @type {(Input | Step)[]} */
+  const steps = []
+  for (const event of events) {
+    const last = steps.at(-1)
+    if (event.type !== 'tool') steps.push({ ...event })
+    else if (last?.type === 'assistant' && !last.call) last.call = event
+    else steps.push({ type: 'assistant', call: event })
+  }
+  return steps
+}
+
+/**
+ * A text as the only reply of a session.
+ * @param {Text} text
+ * @returns {Event[]}
+ */
+export const eventsOf = ({ field, text }) => [
+  { type: 'user', text: 'Go on.' },
+  { type: 'assistant', [field]: text },
+]
+
+/**
+ * @param {string} text
+ * @param {number} units
+ */
+export const deltasOf = (text, units) =>
+  Array.from({ length: Math.ceil(text.length / units) }, (_, at) => text.slice(at * units, (at + 1) * units))

@@ -1,0 +1,16 @@
+/** What agents hold, as the growth of a fresh process. */
+import { fileURLToPath } from 'node:url'
+import { mustRun } from '../../test/support/process.js'
+import { printTable } from '../lib/table.js'
+
+const PROBE = fileURLToPath(new URL('memory-probe.js', import.meta.url))
+
+export async function memory() {
+  const rows = []
+  for (const probe of ['calls', 'events', 'agents']) {
+    // A young generation of fixed size keeps the JavaScript heap from growing under the measurement.
+    const heap = ['--expose-gc', '--min-semi-space-size=1', '--max-semi-space-size=1']
+    rows.push(...JSON.parse((await mustRun([process.execPath, ...heap, PROBE, probe])).stdout))
+  }
+  printTable('Memory, as growth of the resident set', ['after', 'kB'], rows)
+}
