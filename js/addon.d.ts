@@ -146,8 +146,11 @@ export interface Report {
   warning?: string
 }
 
-/** Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. */
-export declare function runCli(args: Array<string>): number
+/**
+ * Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. `folder` is
+ * this package's, and `hasAddon` tells whether the copy in another folder has an intact addon.
+ */
+export declare function runCli(args: Array<string>, folder: string, hasAddon: (arg: string) => boolean): number
 
 /** The part of a reply that a delta belongs to. */
 export declare enum StreamChannel {

@@ -1,9 +1,20 @@
 #!/usr/bin/env node
 /** The `dsh-unloop` command. The addon reads the arguments and does the printing. */
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { addonName, isIntact, platformName } from './addon-file.js'
 import { loadAddon } from './addon-loader.js'
 
+const PACKAGE = resolve(fileURLToPath(import.meta.url), '../..')
 const args = process.argv.slice(2)
 const { addon, problem } = loadAddon()
+
+/** @param {string} folder */
+function hasAddon(folder) {
+  const path = join(folder, 'native', addonName(platformName()))
+  return existsSync(path) && isIntact(path)
+}
 
 /** @param {string} message */
 function fail(message) {
@@ -13,7 +24,7 @@ function fail(message) {
 
 // With no listener for SIGINT, Node ends the process on Ctrl-C even while the addon is running.
 try {
-  process.exitCode = addon ? addon.runCli(args) : fail(problem)
+  process.exitCode = addon ? addon.runCli(args, PACKAGE, hasAddon) : fail(problem)
 } catch (error) {
   process.exitCode = fail(`dsh-unloop had a fault; please report it: ${JSON.stringify(String(error))}`)
 }

@@ -1,15 +1,19 @@
 //! The `dsh-unloop` command.
 
+mod doctor;
 mod home;
+mod incidents;
 mod patch;
 mod scan;
 mod sessions;
 mod settings;
+mod study;
 mod tally;
 mod terminal;
 mod yaml;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
@@ -33,9 +37,31 @@ Examples:
 Reads log formats v0 to v4, plain or zstd, and never writes to a log. A line may be up to 256 MiB.
 Exits 0 with no incident, 1 with some, and 2 on a usage error or if a file could not be read.";
 
+const STUDY_EXAMPLES: &str = "\
+Examples:
+  dsh-unloop study
+  dsh-unloop study --html report.html
+  dsh-unloop study ~/.dsh/sessions --set language=zh --set repeatDensity=0.6 --html report.html
+
+Exits 0, or 2 on a usage error or if a file could not be read.";
+
+const INCIDENTS_EXAMPLES: &str = "\
+Examples:
+  dsh-unloop incidents --last 10
+  dsh-unloop incidents --session 72dd4712 --json
+
+Reads unloop/incidents.jsonl under DSH_HOME. Exits 0, or 2 if it could not be read.";
+
+const DOCTOR_EXAMPLES: &str = "\
+Examples:
+  dsh-unloop doctor
+  dsh-unloop doctor --profile web
+
+Changes nothing, and needs no `dsh` on PATH. Exits 0 if all is well, and 1 if not.";
+
 /// Finds the loops in DeepSeek Harness sessions, with the engine of the dsh-unloop plugin.
 #[derive(Debug, Parser)]
-#[command(name = NAME, version, propagate_version = true, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +72,23 @@ enum Command {
     /// Replay saved sessions, and list what the guard would have done
     #[command(after_help = SCAN_EXAMPLES)]
     Scan(scan::Scan),
+    /// Show how repetitive the saved messages are, and compare the presets on them
+    #[command(after_help = STUDY_EXAMPLES)]
+    Study(study::Study),
+    /// List what the live guard has done, from its journal
+    #[command(after_help = INCIDENTS_EXAMPLES)]
+    Incidents(incidents::Incidents),
+    /// Check that the plugin is installed, switched on and validly configured
+    #[command(after_help = DOCTOR_EXAMPLES)]
+    Doctor(doctor::Doctor),
+}
+
+/// What only the JavaScript around the addon knows.
+pub struct Package<'a> {
+    /// The folder of the package that is running.
+    pub folder: &'a Path,
+    /// Whether the copy of the package in a folder has an intact addon for this machine.
+    pub has_addon: &'a dyn Fn(&Path) -> bool,
 }
 
 /// The exit status.
@@ -75,7 +118,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Runs the command in `args`, which do not include the program's name.
-pub fn run(args: Vec<String>) -> Status {
+pub fn run(args: Vec<String>, package: &Package) -> Status {
     let command = match Arguments::try_parse_from([NAME.into()].into_iter().chain(args)) {
         Ok(arguments) => arguments.command,
         Err(error) => {
@@ -86,11 +129,18 @@ pub fn run(args: Vec<String>) -> Status {
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = match &command {
         Command::Scan(scan) => scan.run(&mut out),
+        Command::Study(study) => study.run(&mut out),
+        Command::Incidents(incidents) => incidents.run(&mut out),
+        Command::Doctor(doctor) => doctor.run(&mut out, package),
     };
-    match outcome.and_then(|status| out.flush().map(|()| status).map_err(Failure::Output)) {
+    // A status that is known stands, even if nobody reads the last of the output.
+    let unwritten = out.flush().err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
+    match unwritten.map_or(outcome, |error| Err(error.into())) {
         Ok(status) => return status,
-        // Whoever was reading, such as `head`, has seen enough.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Status::Findings,
+        // Whoever was reading, such as `head`, has seen enough. Only incidents fill a pipe.
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return if matches!(command, Command::Incidents(_)) { Status::Clean } else { Status::Findings };
+        }
         Err(Failure::Output(error)) => terminal::warn(format_args!("cannot write the output: {error}.")),
         Err(Failure::Usage(sentence)) => terminal::warn(sentence),
     }

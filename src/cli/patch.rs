@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use saphyr::MarkedYaml;
 use serde_json::Value;
 
 use super::yaml;
 use crate::NAME;
+use crate::config::Config;
 
 pub(super) const FILE_NAME: &str = "cordis.patch.yml";
 pub(super) const ROW_ID: &str = "unloop";
@@ -26,16 +28,23 @@ pub(super) struct Row {
     pub(super) name: Option<String>,
     pub(super) config: Option<Value>,
     pub(super) disabled: Option<Value>,
+    /// A config key that stands beside `config`, and not under it.
+    stray_key: Option<&'static str>,
 }
 
 /// The text of a config file, in whichever Unicode encoding its byte order mark names.
-pub(super) fn read_text(path: &Path) -> io::Result<String> {
+pub(super) fn read_text(path: &Path) -> io::Result<(String, &'static Encoding)> {
     let mut bytes = Vec::new();
     File::open(path)?.take(yaml::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > yaml::FILE_BYTES {
         return Err(io::Error::other(format!("it is over the limit of {} MiB", yaml::FILE_BYTES >> 20)));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((text.into_owned(), encoding))
+}
+
+fn config_keys() -> impl Iterator<Item = &'static str> {
+    Config::schema()["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str))
 }
 
 /// Every row in `entries`, those under an `insert` or in a group included, in order.
@@ -56,6 +65,7 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
                 name: word("name"),
                 config: field("config"),
                 disabled: field("disabled"),
+                stray_key: config_keys().find(|key| yaml::get(entry, key).is_some()),
             };
             let members = within("config").filter(|_| field("group").is_some());
             [row].into_iter().chain(members.into_iter().flatten()).collect()
@@ -67,6 +77,23 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
 impl Row {
     pub(super) fn place(&self) -> String {
         format!("line {} of {}", self.line, self.file.display())
+    }
+
+    /// A mistake for which the host ignores what this row means to say to the plugin, and the edit for it.
+    pub(super) fn slip(&self) -> Option<(String, String)> {
+        let (id, name, place) = (self.id.as_deref()?, self.name.as_deref(), self.place());
+        let ignored = |cause: String| format!("DSH ignores the row at {place}: {cause}");
+        if !self.is_inserted && id == NAME {
+            Some((ignored(format!("its id is {NAME}")), format!("change the id to {ROW_ID}")))
+        } else if id != ROW_ID {
+            None
+        } else if let Some(name) = name.filter(|&name| name != NAME && !self.is_inserted) {
+            Some((ignored(format!("its name is {name}")), "delete that row's `name:` line".into()))
+        } else {
+            let key = self.stray_key?;
+            let problem = format!("DSH ignores {key} in the row at {place}: it is not under `config:`");
+            Some((problem, format!("indent {key} under a `config:` line")))
+        }
     }
 
     /// The old plugin that this row loads or configures, if it does.

@@ -21,7 +21,7 @@ pub(super) struct Sessions {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Read this many logs at once [default: one a core, at most 8]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, env = "RAYON_NUM_THREADS", hide_env = true, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     threads: Option<u8>,
 }
 

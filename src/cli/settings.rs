@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::patch::{self, ROW_ID};
 use super::terminal::warn;
-use super::{Failure, yaml};
+use super::{Failure, home, yaml};
 use crate::config::Config;
 
 /// The options that choose a config.
@@ -56,9 +56,10 @@ impl Settings {
 
 /// The config block that a file holds, or is.
 fn block_in(path: &Path) -> Result<Value, Failure> {
-    let path = &if path.is_dir() { path.join(patch::FILE_NAME) } else { path.into() };
+    let path = home::expand(path);
+    let path = &if path.is_dir() { path.join(patch::FILE_NAME) } else { path };
     let failure = |cause: String| Failure::Usage(format!("the config {} {cause}.", path.display()));
-    let text = patch::read_text(path).map_err(|error| failure(format!("cannot be read: {error}")))?;
+    let (text, _) = patch::read_text(path).map_err(|error| failure(format!("cannot be read: {error}")))?;
     let Some(document) = yaml::parse(&text).map_err(failure)? else { return Ok(Value::Null) };
     let has = |key| yaml::get(&document, key);
     let entries = match document.data.as_sequence() {
@@ -79,7 +80,11 @@ fn block_in(path: &Path) -> Result<Value, Failure> {
             "is a list, but the entry at line {line} is not a row: it has no id or insert"
         )));
     }
-    Ok(block_of_own_row(path, &patch::rows(path, entries, false)))
+    let rows = patch::rows(path, entries, false);
+    match rows.iter().find_map(patch::Row::slip) {
+        Some((problem, mend)) => Err(Failure::Usage(format!("{problem}. To mend it, {mend}."))),
+        None => Ok(block_of_own_row(path, &rows)),
+    }
 }
 
 fn block_of_own_row(path: &Path, rows: &[patch::Row]) -> Value {

@@ -28,6 +28,10 @@ impl Tally {
         self.after_cut += found.after_cut.unwrap_or(0) as u64;
     }
 
+    pub(super) fn of(&self, kind: Kind) -> u64 {
+        self.kinds.get(&kind).copied().unwrap_or(0)
+    }
+
     /// "3 incidents in 2 sessions: 2 repeated-call, 1 runaway-stream."
     pub(super) fn sentence(&self, sessions: u64) -> String {
         if self.incidents == 0 {

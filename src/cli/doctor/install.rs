@@ -1,0 +1,146 @@
+//! A profile's package.json and node_modules.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::Check;
+use crate::NAME;
+use crate::cli::Package;
+use crate::cli::patch::OLD_PLUGINS;
+
+#[derive(Debug)]
+pub(super) struct Profile {
+    pub(super) name: String,
+    pub(super) folder: PathBuf,
+    /// Its package.json, or why that cannot be read.
+    manifest: Result<Value, String>,
+}
+
+/// The package.json in `folder`, if there is one.
+pub(super) fn manifest(folder: &Path) -> Option<Result<Value, String>> {
+    match fs::read(folder.join("package.json")) {
+        Ok(bytes) if bytes.starts_with("\u{feff}".as_bytes()) => {
+            Some(Err("it opens with a byte order mark".into()))
+        }
+        Ok(bytes) => Some(serde_json::from_slice(&bytes).map_err(|error| error.to_string())),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+        Err(error) => Some(Err(error.to_string())),
+    }
+}
+
+/// "run" and a `dsh plugin` command, on a line of its own so that it can be copied.
+pub(super) fn command(profile: &str, verb: &str, package: &str) -> String {
+    let is_safe = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./:@".contains(c));
+    let quoted = |word: &str| if is_safe(word) { word.into() } else { format!("\"{word}\"") };
+    format!("run\n  dsh plugin --profile {} {verb} {}", quoted(profile), quoted(package))
+}
+
+/// What to give `dsh plugin add`: what a profile was given, or else this checkout, or else the name.
+pub(super) fn source(profiles: &[Profile], package: &Package) -> String {
+    let checkout = package.folder.join("Cargo.toml").exists().then(|| package.folder.display().to_string());
+    profiles.iter().find_map(Profile::source).or(checkout).unwrap_or_else(|| NAME.into())
+}
+
+impl Profile {
+    pub(super) fn at(folder: PathBuf) -> Option<Self> {
+        let name = folder.file_name()?.to_string_lossy().into_owned();
+        Some(Self { name, manifest: manifest(&folder)?, folder })
+    }
+
+    pub(super) fn is_broken(&self) -> bool {
+        self.manifest.is_err()
+    }
+
+    pub(super) fn lists_plugin(&self) -> bool {
+        self.dependency(NAME).is_some() || self.bundles().any(|bundle| bundle == NAME)
+    }
+
+    pub(super) fn bundles(&self) -> impl Iterator<Item = &str> {
+        let list =
+            self.manifest.as_ref().ok().and_then(|manifest| manifest["dsh"]["profile"]["bundles"].as_array());
+        list.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub(super) fn package_folder(&self, name: &str) -> PathBuf {
+        self.folder.join("node_modules").join(name)
+    }
+
+    fn dependency(&self, name: &str) -> Option<&str> {
+        self.manifest.as_ref().ok()?["dependencies"][name].as_str()
+    }
+
+    /// Where this profile got the plugin from, unless that is gone.
+    fn source(&self) -> Option<String> {
+        let given = self.dependency(NAME)?;
+        match given.strip_prefix("file:").or(given.strip_prefix("link:")).map(|path| self.folder.join(path)) {
+            Some(path) => path.exists().then(|| path.display().to_string()),
+            None if given.contains(':') => Some(given.into()),
+            None => Some(format!("{NAME}@{given}")),
+        }
+    }
+
+    /// `fallback` is the source to name if this profile has none of its own.
+    pub(super) fn check(&self, package: &Package, fallback: &str) -> Vec<Check> {
+        let file = self.folder.join("package.json");
+        let file = file.display();
+        if let Err(cause) = &self.manifest {
+            let mend = "correct it, and save it as JSON in UTF-8 without a byte order mark";
+            return vec![Check::failed(format!("DSH cannot read {file}: {cause}"), mend)];
+        }
+        let mut checks = vec![self.check_dependency(package, &self.source().unwrap_or(fallback.into()))];
+        if self.bundles().any(|bundle| bundle == NAME) {
+            checks.push(Check::Passed(format!("{NAME} is among the bundles")));
+        } else {
+            let mend = match self.dependency(NAME) {
+                Some(_) => format!("add \"{NAME}\" to the list dsh.profile.bundles in {file}"),
+                None => "the command above adds it there too".into(),
+            };
+            checks.push(Check::failed(
+                format!("{NAME} is not among the bundles, so DSH does not load it"),
+                mend,
+            ));
+        }
+        checks
+    }
+
+    fn check_dependency(&self, package: &Package, source: &str) -> Check {
+        let (folder, add) = (self.package_folder(NAME), command(&self.name, "add", source));
+        if self.dependency(NAME).is_none() {
+            return Check::failed(format!("{NAME} is not among the dependencies"), add);
+        }
+        let afresh = format!("{}\nand then {add}", command(&self.name, "remove", NAME));
+        let Some(Ok(installed)) = manifest(&folder) else {
+            return Check::failed(
+                format!("{NAME} is a dependency, but is not in {}", folder.display()),
+                afresh,
+            );
+        };
+        if !(package.has_addon)(&folder) {
+            let problem = format!("the copy in {} has no intact addon for this machine", folder.display());
+            let is_checkout = folder.join("Cargo.toml").exists();
+            return Check::failed(
+                problem,
+                if is_checkout { format!("run `npm ci` in {source}") } else { afresh },
+            );
+        }
+        let version = installed["version"].as_str().unwrap_or_default();
+        Check::Passed(format!("{NAME} {version} is among the dependencies, and installed"))
+    }
+
+    /// What is left of the two old plugins in package.json.
+    pub(super) fn old_packages(&self) -> impl Iterator<Item = Check> {
+        OLD_PLUGINS.into_iter().filter_map(|(old, _)| {
+            if self.dependency(old).is_some() {
+                let problem = format!("{old}, which {NAME} replaces, is still installed");
+                return Some(Check::failed(problem, command(&self.name, "remove", old)));
+            }
+            let file = self.folder.join("package.json");
+            let mend = format!("delete \"{old}\" from the list dsh.profile.bundles in {}", file.display());
+            let problem = format!("{old}, which {NAME} replaces, is still among the bundles");
+            self.bundles().any(|bundle| bundle == old).then(|| Check::failed(problem, mend))
+        })
+    }
+}

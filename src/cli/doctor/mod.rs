@@ -1,0 +1,116 @@
+//! `dsh-unloop doctor`: whether the guard will run, and what to do if not.
+
+mod install;
+mod layers;
+mod sample;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use console::style;
+
+use super::home::dsh_home;
+use super::terminal::{count, plain};
+use super::{Failure, Package, Status};
+use install::Profile;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Doctor {
+    /// The profile to check [default: every profile that has the plugin, or all if none has]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+}
+
+/// The outcome of one check. A `mend` or a `problem` may have several lines.
+#[derive(Debug)]
+enum Check {
+    Passed(String),
+    /// Worth knowing, but no fault.
+    Note(String),
+    Failed {
+        problem: String,
+        mend: String,
+    },
+}
+
+impl Check {
+    fn failed(problem: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self::Failed { problem: problem.into(), mend: mend.into() }
+    }
+
+    fn is_failed(&self) -> bool {
+        matches!(self, Self::Failed { .. })
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let indented = |text: &str| text.lines().map(plain).collect::<Vec<_>>().join("\n        ");
+        match self {
+            Self::Passed(text) => writeln!(out, "  {}    {}", style("ok").green(), indented(text)),
+            Self::Note(text) => writeln!(out, "  {}  {}", style("note").yellow(), indented(text)),
+            Self::Failed { problem, mend } => {
+                writeln!(out, "  {}  {}", style("FAIL").red().bold(), indented(problem))?;
+                writeln!(out, "        {} {}", style("Fix:").bold(), indented(mend))
+            }
+        }
+    }
+}
+
+impl Doctor {
+    pub(super) fn run(&self, out: &mut dyn Write, package: &Package) -> Result<Status, Failure> {
+        let home = dsh_home();
+        let mut sections = vec![(format!("dsh-unloop {}", env!("CARGO_PKG_VERSION")), vec![sample::check()])];
+        let profiles = profiles_in(&home);
+        let source = install::source(&profiles, package);
+        let any_has_it = profiles.iter().any(Profile::lists_plugin);
+        let (chosen, others): (Vec<_>, Vec<_>) = profiles.iter().partition(|profile| match &self.profile {
+            Some(name) => profile.name == *name,
+            None => profile.lists_plugin() || profile.is_broken() || !any_has_it,
+        });
+        let others = others.iter().map(|profile| profile.name.as_str()).collect::<Vec<_>>().join(", ");
+        if chosen.is_empty() {
+            sections[0].1.push(self.no_profile(&home, &others, &source));
+        } else if self.profile.is_none() && !others.is_empty() {
+            sections[0].1.push(Check::Note(format!("not installed in, and so not guarding: {others}")));
+        }
+        for profile in chosen {
+            let mut checks = profile.check(package, &source);
+            checks.extend(layers::check(&home, profile));
+            sections.push((format!("Profile {} ({})", profile.name, profile.folder.display()), checks));
+        }
+        for (heading, checks) in &sections {
+            writeln!(out, "{}", style(plain(heading)).bold())?;
+            checks.iter().try_for_each(|check| check.write(out))?;
+            writeln!(out)?;
+        }
+        let failures =
+            sections.iter().flat_map(|(_, checks)| checks).filter(|check| check.is_failed()).count();
+        if failures == 0 {
+            writeln!(out, "All is well.")?;
+            return Ok(Status::Clean);
+        }
+        writeln!(out, "{}. Restart DSH after mending.", count(failures as u64, "problem"))?;
+        Ok(Status::Findings)
+    }
+
+    fn no_profile(&self, home: &Path, others: &str, source: &str) -> Check {
+        let folder = home.join("profiles");
+        let named = self.profile.as_ref().map_or(String::new(), |name| format!(" {name}"));
+        let instead = match others {
+            "" => "set DSH_HOME if DSH keeps its files elsewhere".into(),
+            _ => format!("give --profile one of those that are there ({others})"),
+        };
+        let add = install::command(self.profile.as_deref().unwrap_or("web"), "add", source);
+        Check::failed(
+            format!("there is no profile{named} in {}", folder.display()),
+            format!("{instead}, or {add}"),
+        )
+    }
+}
+
+fn profiles_in(home: &Path) -> Vec<Profile> {
+    let entries = fs::read_dir(home.join("profiles")).into_iter().flatten().flatten();
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
+    folders.sort();
+    folders.into_iter().filter_map(Profile::at).collect()
+}
