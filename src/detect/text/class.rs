@@ -75,3 +75,8 @@ pub(super) fn digit(unit: u16) -> Option<u16> {
 pub(super) fn ascii(unit: u16) -> u8 {
     if unit < 0x80 { unit as u8 } else { 0 }
 }
+
+/// Whether a trimmed line starts with a bar or a box-drawing character.
+pub(super) fn starts_table_row(line: &[u16]) -> bool {
+    matches!(line, [0x7c | 0x2500..0x2580, ..])
+}

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::class::{Class, ascii};
+use super::class::{Class, ascii, starts_table_row};
 use super::lines;
 
 /// The lines of `text` that are not structure. Structure is what stands in a code fence that closes, table rows,
@@ -26,7 +26,7 @@ pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
                 newest = if earlier.is_none() { index } else { newest };
                 let is_boilerplate = earlier.is_some_and(|earlier| earlier < newest) && is_markup(line);
                 let has_letter = line.iter().any(|&unit| Class::of(unit).is_letter());
-                if has_letter && !is_boilerplate && !is_table_row(line) {
+                if has_letter && !is_boilerplate && !starts_table_row(line) {
                     kept.push(line);
                 }
             }
@@ -40,10 +40,6 @@ fn fence_mark(line: &[u16]) -> Option<&[u16]> {
     let first = *line.first().filter(|&&unit| matches!(ascii(unit), b'`' | b'~'))?;
     let (mark, rest) = line.split_at(line.iter().take_while(|&&unit| unit == first).count());
     (mark.len() >= 3 && !rest.contains(&first)).then_some(mark)
-}
-
-fn is_table_row(line: &[u16]) -> bool {
-    line.first().is_some_and(|&first| ascii(first) == b'|' || (0x2500..0x2580).contains(&first))
 }
 
 /// Whether a line looks like a list item, a heading, a tag, LaTeX, code or a row of single letters.

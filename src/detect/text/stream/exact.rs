@@ -46,6 +46,7 @@ impl ExactRepeat {
         recurs(PROBE)?;
         let period = recurs(STRETCH - PERIOD)? + 1;
         let pairs = self.tail.iter().rev().zip(self.tail.iter().rev().skip(period));
-        Some(pairs.take_while(|(byte, earlier)| byte == earlier).count() / 2)
+        let copied = pairs.take_while(|(byte, earlier)| byte == earlier).count();
+        (copied + period >= stretch.len()).then_some(copied / 2)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rows::{End, Row};
 use super::tokens::Token;
-use crate::detect::text::class::{Class, ascii, digit};
+use crate::detect::text::class::{Class, ascii, starts_table_row};
 
 /// What a row is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,9 @@ pub(super) enum Form {
     Prose,
     /// A line of words that is not a sentence: a heading, a list item, a line of verse.
     Item,
-    /// Code, formulas and logs, and punctuation or blanks that run on.
+    /// Running text that is thick with symbols: mathematics, a command, a log's line, a lone tag.
+    Formula,
+    /// Code and markup, and punctuation or blanks that run on.
     Code,
     /// A line of nothing but punctuation, outside a fence.
     Drawing,
@@ -34,6 +36,7 @@ pub(super) struct Tally {
     /// One bit for each word, by its hash.
     word_bits: u64,
     digits: usize,
+    pub(super) has_number: bool,
     symbols: usize,
     /// Bars and tabs between cells.
     dividers: usize,
@@ -43,7 +46,10 @@ pub(super) struct Tally {
     fence: Option<bool>,
 }
 
+/// The `code_hints` that make a row more than prose.
 const ENOUGH_HINTS: usize = 4;
+/// The most rows that one line of a table has. A line that goes on beyond them has left its table.
+const TABLE_ROWS: u8 = 16;
 
 impl Tally {
     #[inline]
@@ -51,6 +57,7 @@ impl Tally {
         let length = token.end - token.start;
         let before = token.start.checked_sub(1).map_or(b' ', |at| ascii(units[at]));
         self.dividers += usize::from(before == b'\t' && self.letters + self.glyphs + self.digits > 0);
+        self.has_number |= token.number.is_some();
         match token.class {
             Class::Letter => {
                 self.letters += length;
@@ -113,47 +120,38 @@ pub(super) struct Layout {
 impl Layout {
     /// The form of the next row.
     pub(super) fn read(&mut self, row: &Row, tally: &Tally) -> Form {
-        let (indent, text) = row.split_blanks();
-        let (first, last) = (text.first().copied().unwrap_or(0), text.last().copied().unwrap_or(0));
-        let fenced = self.in_fence || tally.fence.is_some();
+        let is_fenced = self.in_fence || tally.fence.is_some();
         if let Some(names_language) = tally.fence {
             // A named fence always opens, so one stray mark does not turn the rest of the reply inside out.
             self.in_fence = names_language || !self.in_fence;
         }
         self.table_rows = match row.starts_line() {
-            true if ascii(first) == b'|' || (0x2500..0x2580).contains(&first) => 16,
+            true if starts_table_row(row.split_blanks().1) => TABLE_ROWS,
             true => 0,
             false => self.table_rows.saturating_sub(1),
         };
-        let is_bullet = matches!(ascii(first), b'-' | b'*') || digit(first).is_some();
-        let is_indented = (indent.ends_with(&[0x20; 2]) || indent.ends_with(&[0x09])) && !is_bullet;
-        let ends_statement = row.end == End::Line && ends_statement(text);
-        let wording = tally.wording();
+        form_of(row, tally, is_fenced, self.table_rows > 0)
+    }
+}
 
-        if row.end == End::RunOn && wording + tally.digits == 0 {
-            Form::Code
-        } else if self.table_rows > 0 || tally.dividers >= 2 || tally.digits >= wording.max(1) {
-            Form::Data
-        } else if wording == 0 {
-            if fenced { Form::Data } else { Form::Drawing }
-        } else if row.end == End::Line && tally.is_grid()
-            || fenced && row.end == End::RunOn && tally.words == 1
-        {
-            Form::Data
-        } else if fenced
-            || is_indented
-            || ends_statement
-            || tally.code_hints >= ENOUGH_HINTS
-            || tally.symbols * 12 > wording
-        {
-            Form::Code
-        } else if row.end == End::Line
-            && (Class::of(last).is_letter() || ascii(last) == b',' || last == 0xff0c)
-        {
-            Form::Item
-        } else {
-            Form::Prose
-        }
+fn form_of(row: &Row, tally: &Tally, is_fenced: bool, is_table: bool) -> Form {
+    let (indent, text) = row.split_blanks();
+    let (first, last) = (text.first().copied().unwrap_or(0), text.last().copied().unwrap_or(0));
+    let (is_line, runs_on, wording) = (row.end == End::Line, row.end == End::RunOn, tally.wording());
+    let is_indented = matches!(indent, [.., 0x20, 0x20] | [.., 0x09]) && !row.has_bullet();
+    let has_symbols = tally.code_hints >= ENOUGH_HINTS || tally.symbols * 12 > wording;
+    match () {
+        _ if runs_on && wording + tally.digits == 0 => Form::Code,
+        _ if is_table || tally.dividers >= 2 || tally.digits >= wording.max(1) => Form::Data,
+        _ if wording == 0 && !is_fenced => Form::Drawing,
+        _ if wording == 0 || is_line && tally.is_grid() => Form::Data,
+        // One endless word in a fence is an encoding.
+        _ if is_fenced && runs_on && tally.words == 1 => Form::Data,
+        _ if is_fenced || is_indented || is_line && ends_statement(text) => Form::Code,
+        _ if has_symbols && ascii(first) == b'<' && tally.words > 2 => Form::Code,
+        _ if has_symbols => Form::Formula,
+        _ if is_line && (Class::of(last).is_letter() || matches!(last, 0x2c | 0xff0c)) => Form::Item,
+        _ => Form::Prose,
     }
 }
 

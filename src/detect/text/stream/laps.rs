@@ -1,25 +1,30 @@
 //! Follows the rows of a stream, and tells progress from going round.
 
+use super::counters::Counter;
 use super::form::Form;
 use super::memory::{Memory, mix};
-use super::novelty::{Counter, Reading};
+use super::novelty::Reading;
 use super::phrases::Phrases;
 use super::rows::Row;
 
 /// A row lighter than this is a turn of phrase, which may well come back between new rows.
 const IDIOM: usize = 30;
-/// How often one row may be written in succession on request.
-const DOZEN: usize = 12;
+/// How often a word and its index, such as `Day 17`, may stand in succession before they count.
+const INDEXED: usize = 400;
+/// From this many laps, a row spins.
+const SPINNING: u8 = 11;
 /// How often in a row one row must have followed progress to be boilerplate.
 const LEADS: u8 = 3;
 
 /// How a row stands to the rows before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
-    /// A new row with a new word or value, a new title, or any new row of structure.
+    /// A new row that has a new word or value, or is a title or data.
     Progress,
     /// A new row of known words.
     Rewording,
+    /// A new sentence of phrases that have all stood since the last progress.
+    Remix,
     /// A known template with a new number, in a new order: a list of results.
     Reordering,
     /// A row that is no evidence either way.
@@ -31,10 +36,9 @@ pub(super) enum Step {
     /// A row for the second time, with no progress since the first.
     Copy,
     /// A row for the third time or more, with no progress since it last stood.
-    Lap {
-        /// Whether it has come round a dozen times so.
-        is_spinning: bool,
-    },
+    Lap,
+    /// A lap of a row that has gone round a dozen times, or of text that runs on in known phrases.
+    Spin,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,81 +60,102 @@ pub(super) struct Laps {
     successors: Memory<u16, 256>,
     phrases: Phrases,
     templates: [u64; 3],
+    /// How many rows just before this one had its template.
     in_succession: usize,
+    /// How many rows back the passage stands that is being copied, or 0.
+    copy_lag: u32,
+    /// The number of this row.
     row: u32,
     progress_at: u32,
     /// The last row that had never stood before.
     new_row_at: u32,
     /// The last row that had not stood since the last progress.
     change_at: u32,
+    /// The last row that was known but for a counter that is more than a label.
     counted_at: Option<u32>,
 }
 
 impl Laps {
-    /// The step that `reading` takes, and whether a counter has been the subject of a row since it last stood.
+    /// The step that a row takes, and whether the text has counted upwards since the row last stood.
     pub(super) fn step(&mut self, row: &Row, reading: &Reading) -> (Step, bool) {
         self.row = self.row.wrapping_add(1);
-        let text = self.visit(reading.text);
-        let template = if reading.template == reading.text { text } else { self.visit(reading.template) };
+        let (seen, is_renumbered) = self.recall(reading);
         let is_in_order = self.follows_as_before(reading.template);
-        // In structure a rising number is a row's id, so there the row is new.
-        let is_templated = !reading.form.is_structure()
-            && template.times > text.times
-            && (text.times == 0 || reading.counter == Some(Counter::Label));
-        let seen = if is_templated { template } else { text };
-        let is_renumbered = is_templated && text.times == 0;
-        if is_renumbered && reading.counter == Some(Counter::Subject) {
+        if is_renumbered && (reading.counter == Some(Counter::Subject) || self.in_succession > 0) {
             self.counted_at = Some(self.row);
         }
         let is_counting =
             self.counted_at.is_some_and(|at| at == self.row || seen.times > 0 && self.is_since(at, seen.at));
 
-        let moves_on = seen.times == 0 && is_progress(reading);
+        let is_new = seen.times == 0;
+        let moves_on = is_new && is_progress(reading);
         if moves_on {
             self.progress_at = self.row;
         }
-        let rambles = reading.is_shapeless
-            && reading.form != Form::Data
+        let may_remix = is_new && !moves_on && reading.is_plain_sentence;
+        let has_known_phrases = (may_remix || reading.is_shapeless && reading.form != Form::Data)
             && self.phrases.are_known(row, self.progress_at, reading.counter.is_some());
+        let is_index = (is_new || is_renumbered) && reading.counter == Some(Counter::Index);
+        let is_on_request = (1..times_on_request(reading)).contains(&self.in_succession);
+        let is_copying = self.follow_copy(seen, is_in_order);
 
-        let step = if moves_on {
-            Step::Progress
-        } else if rambles {
-            Step::Lap { is_spinning: true }
-        } else if text.times == 0 && reading.counter == Some(Counter::Index) {
-            Step::Neutral
-        } else if seen.times == 0 {
-            Step::Rewording
-        } else if seen.leads >= LEADS && self.row.wrapping_sub(self.progress_at) == 1 {
-            Step::Boilerplate
-        } else if (1..DOZEN).contains(&self.in_succession) && !reading.is_shapeless && !is_counting {
-            Step::Neutral
-        } else if is_renumbered && is_in_order == Some(false) {
-            Step::Reordering
-        } else if is_renumbered && is_in_order.is_none() {
-            Step::Echo
-        } else {
-            self.repeat(seen, reading)
+        let step = match () {
+            _ if moves_on => Step::Progress,
+            _ if has_known_phrases && reading.is_shapeless => Step::Spin,
+            _ if has_known_phrases => Step::Remix,
+            _ if is_index && self.in_succession < INDEXED => Step::Neutral,
+            _ if is_new => Step::Rewording,
+            _ if seen.leads >= LEADS && self.row.wrapping_sub(self.progress_at) == 1 => Step::Boilerplate,
+            _ if is_on_request => Step::Neutral,
+            _ if is_renumbered && is_in_order == Some(false) => Step::Reordering,
+            _ if is_renumbered && is_in_order.is_none() => Step::Echo,
+            _ => self.repeat(seen, reading, is_copying),
         };
-        if !rambles && (seen.times == 0 || !self.is_since(seen.at, self.progress_at)) {
+        if step != Step::Spin && (is_new || !self.is_since(seen.at, self.progress_at)) {
             self.change_at = self.row;
         }
-        if matches!(step, Step::Progress | Step::Rewording) {
+        if matches!(step, Step::Progress | Step::Rewording | Step::Remix) {
             self.new_row_at = self.row;
         }
         (step, is_counting)
     }
 
-    fn repeat(&self, seen: Seen, reading: &Reading) -> Step {
+    /// What was known of the row, and whether that is of its template only, because its number is new.
+    fn recall(&mut self, reading: &Reading) -> (Seen, bool) {
+        let text = self.visit(reading.text);
+        let template = if reading.template == reading.text { text } else { self.visit(reading.template) };
+        // In structure a rising number is a row's id, so there the row is new.
+        let is_templated = !reading.form.is_structure()
+            && template.times > text.times
+            && (text.times == 0 || reading.counter == Some(Counter::Label));
+        if is_templated { (template, text.times == 0) } else { (text, false) }
+    }
+
+    /// Whether the row is part of a passage's second copy. A passage may repeat a row within itself, and such a
+    /// row stands for the third time while the passage stands only for the second.
+    fn follow_copy(&mut self, seen: Seen, is_in_order: Option<bool>) -> bool {
+        let lag = self.row.wrapping_sub(seen.at);
+        self.copy_lag = match seen.times {
+            0 => 0,
+            1 => lag,
+            _ if is_in_order == Some(true) && lag < self.copy_lag => self.copy_lag,
+            _ => 0,
+        };
+        self.copy_lag > 0
+    }
+
+    /// The more naturally a row comes back, the less it takes to break its lap.
+    fn repeat(&self, seen: Seen, reading: &Reading, is_copying: bool) -> Step {
         let barrier = match reading.form.is_structure() {
             true => self.new_row_at,
             false if reading.weight < IDIOM => self.change_at,
             false => self.progress_at,
         };
-        match seen.times {
+        match () {
             _ if !self.is_since(seen.at, barrier) => Step::Echo,
-            1 => Step::Copy,
-            _ => Step::Lap { is_spinning: usize::from(seen.laps) + 1 >= DOZEN },
+            _ if seen.times == 1 || is_copying && !reading.form.is_structure() => Step::Copy,
+            _ if seen.laps >= SPINNING => Step::Spin,
+            _ => Step::Lap,
         }
     }
 
@@ -166,7 +191,20 @@ fn is_progress(reading: &Reading) -> bool {
     match reading.form {
         Form::Data => true,
         _ if reading.is_trifle => false,
-        Form::Code if reading.counter.is_some() && (reading.has_new_number || reading.is_shapeless) => true,
+        Form::Code | Form::Formula
+            if reading.counter.is_some() && (reading.has_new_number || reading.is_shapeless) =>
+        {
+            true
+        }
         _ => reading.new_words > 0 || reading.is_title,
+    }
+}
+
+/// How often a row may stand in succession before it counts: people do ask for a line a dozen times, or twenty.
+fn times_on_request(reading: &Reading) -> usize {
+    match () {
+        _ if reading.is_shapeless || reading.counter == Some(Counter::Subject) => 0,
+        _ if reading.form.is_structure() || reading.weight > 60 => 12,
+        _ => 20,
     }
 }

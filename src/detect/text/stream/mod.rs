@@ -1,11 +1,14 @@
 //! Watches a reply as it streams, for the point where it stops saying anything new.
+//!
+//! `rows` cuts the text, `novelty` reads each row, `laps` relates it to the rows before, and `score` weighs that.
+//! `exact` works beside them on the raw units. docs/text-detectors.md gives the rules.
 
+mod counters;
 mod exact;
 mod form;
 mod laps;
 mod memory;
 mod novelty;
-mod numbers;
 mod phrases;
 mod rows;
 mod score;
@@ -106,7 +109,7 @@ impl StreamDetector {
             let mut reading = self.vocabulary.read(&row, self.offset);
             if self.unescape.is_some() {
                 // Arguments carry files, and a file may hold anything.
-                (reading.form, reading.weight) = (Form::Data, reading.length);
+                (reading.form, reading.weight) = (Form::Data, self.offset - self.row_start);
             }
             let (step, is_counting) = self.laps.step(&row, &reading);
             if let Some(verdict) = self.judge(&reading, step, is_counting) {
@@ -119,7 +122,7 @@ impl StreamDetector {
         let start = std::mem::replace(&mut self.row_start, self.offset);
         self.onset = match step {
             Step::Progress => None,
-            Step::Rewording => self.onset,
+            Step::Rewording => self.onset.filter(|_| !reading.form.is_structure()),
             _ => self.onset.or(Some(start)),
         };
         let onset = self.onset.unwrap_or(start);

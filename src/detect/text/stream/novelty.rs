@@ -1,16 +1,18 @@
 //! What a row brings that the text before it did not have.
 
+use super::counters::{Counter, Counters};
 use super::form::{Form, Layout, Tally};
 use super::memory::{Memory, mix};
-use super::numbers::{Numbers, numeral};
 use super::rows::{End, Row, final_mark};
-use super::tokens::{Token, for_each_token};
-use crate::detect::text::class::{Class, ascii, digit};
+use super::tokens::{Token, for_each_token, numeral};
+use crate::detect::text::class::Class;
 
 /// Stands in a row's template for a counter.
 const COUNTER: u64 = 3;
 /// A numbered row with no more wording than this is an index and its value, not a template.
 const TERSE: usize = 12;
+/// The wording from which a sentence has phrases to compare.
+const SENTENCE: usize = 32;
 
 /// One row, reduced to what a verdict needs.
 #[derive(Clone, Copy, Debug)]
@@ -32,59 +34,40 @@ pub(super) struct Reading {
     pub(super) is_title: bool,
     /// Whether it has at most a letter or two, like the label `b.` of a list.
     pub(super) is_trifle: bool,
+    /// Whether it is a sentence of some length, with no bullet and no counter.
+    pub(super) is_plain_sentence: bool,
     /// Whether it runs on or stutters, so that it may repeat the rows before without equalling one.
     pub(super) is_shapeless: bool,
 }
 
-/// The part that a rising number plays in a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Counter {
-    /// It numbers the row, as in `12.` or `Step 12:`.
-    Label,
-    /// It is part of what the row says.
-    Subject,
-    /// The row is little else.
-    Index,
-}
-
-/// Remembers the words, numbers and phrases of a stream.
+/// Remembers the words and numbers of a stream.
 #[derive(Debug, Default)]
 pub(super) struct Vocabulary {
     words: Memory<(), 4096>,
-    numbers: Numbers,
+    counters: Counters,
     layout: Layout,
 }
 
 impl Vocabulary {
     /// Reads the row that ends at `offset`.
     pub(super) fn read(&mut self, row: &Row, offset: usize) -> Reading {
-        let mut has_new_number = false;
         let mut tally = Tally::default();
         let (mut text, mut template) = (1, 1);
-        let (mut new_words, mut has_number, mut counter) = (0, false, None);
+        let (mut new_words, mut has_new_number, mut counter) = (0, false, None);
         for_each_token(row, |token| {
-            let mut counts = false;
-            if let Some(number) = token.number {
-                let role = (!has_number).then(|| first_number_role(&token, row.units, &tally)).flatten();
-                let rises = self.numbers.is_counter(number, offset, !has_number)
-                    && !ends_name(&row.units[..token.start]);
-                counts = rises || role == Some(Place::ListLabel);
-                if counts {
-                    counter =
-                        counter.or(Some(if role.is_some() { Counter::Label } else { Counter::Subject }));
-                }
-                has_number = true;
-            }
+            let role = token.number.and_then(|value| self.counters.role(value, &token, row, &tally, offset));
             if !matches!(token.class, Class::Mark | Class::Symbol) {
                 let is_new = !self.words.visit(word_hash(&token, row)).0;
-                new_words += usize::from(is_new && !counts);
-                has_new_number |= is_new && counts;
+                new_words += usize::from(is_new && role.is_none());
+                has_new_number |= is_new && role.is_some();
             }
+            counter = counter.or(role);
             text = mix(text, token.hash);
-            template = mix(template, if counts { COUNTER } else { token.hash });
+            template = mix(template, if role.is_some() { COUNTER } else { token.hash });
             tally.add(&token, row.units);
         });
         let form = self.layout.read(row, &tally);
+        let is_whole_line = row.end == End::Line && row.starts_line();
         let is_statement = final_mark(row.split_blanks().1) == b'.';
         Reading {
             form,
@@ -95,12 +78,12 @@ impl Vocabulary {
             counter: counter.map(|role| if tally.wording() <= TERSE { Counter::Index } else { role }),
             new_words,
             has_new_number,
-            is_title: row.end == End::Line
-                && row.starts_line()
-                && !is_statement
+            is_title: is_whole_line && !is_statement && counter.is_none() && !tally.stutters(),
+            is_trifle: tally.wording() <= 2 && !tally.has_number,
+            is_plain_sentence: form == Form::Prose
                 && counter.is_none()
-                && !tally.stutters(),
-            is_trifle: tally.wording() <= 2 && !has_number,
+                && tally.wording() >= SENTENCE
+                && !row.has_bullet(),
             is_shapeless: row.end == End::RunOn || tally.stutters(),
         }
     }
@@ -115,35 +98,4 @@ fn word_hash(token: &Token, row: &Row) -> u64 {
     let before = token.start.checked_sub(1).map_or(row.after, |at| row.units[at]);
     let is_paired = Class::of(before) == Class::Glyph && numeral(before).is_none();
     mix(token.hash, if is_paired { before.into() } else { 0 })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    /// `12.` or `12)` at the start of a row: a label even when the list starts again.
-    ListLabel,
-    /// `Step 12:` or `第12条`.
-    Heading,
-}
-
-fn first_number_role(token: &Token, units: &[u16], before: &Tally) -> Option<Place> {
-    let next = *units.get(token.end)?;
-    let is_decimal = units.get(token.end + 1).is_some_and(|&unit| digit(unit).is_some());
-    if matches!(ascii(next), b'.' | b')')
-        && !is_decimal
-        && before.wording() == 0
-        && token.end - token.start < 4
-    {
-        return Some(Place::ListLabel);
-    }
-    let closes = matches!(ascii(next), b'.' | b')' | b':') || matches!(next, 0x3001 | 0xff09 | 0xff1a);
-    ((closes || Class::of(next) == Class::Glyph) && before.is_one_word()).then_some(Place::Heading)
-}
-
-/// Whether a number after `before` is part of a name, as in `node7` or `worker-7`.
-fn ends_name(before: &[u16]) -> bool {
-    let stem = match before {
-        [stem @ .., joint] if matches!(ascii(*joint), b'-' | b'_') => stem,
-        _ => before,
-    };
-    stem.last().is_some_and(|&unit| ascii(unit).is_ascii_alphabetic())
 }

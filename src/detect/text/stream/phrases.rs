@@ -1,11 +1,11 @@
-//! Finds repetition inside text that has no sentences to compare.
+//! Finds repetition that is finer than a row.
 
 use super::memory::{Memory, mix};
 use super::rows::Row;
 use super::tokens::for_each_token;
 use crate::detect::text::class::Class;
 
-/// The phrases, of about 21 letters each, of the rows that run on.
+/// The phrases, of about 32 letters each, of the rows that may repeat without being equal.
 #[derive(Debug, Default)]
 pub(super) struct Phrases {
     seen: Memory<(), 2048>,
@@ -20,7 +20,8 @@ impl Phrases {
                 return;
             }
             // A token leaves the phrase when later ones have shifted it out.
-            let bits = if token.class == Class::Glyph { 8 } else { (3 * (token.end - token.start)).min(30) };
+            let bits =
+                if token.class == Class::Glyph { 6 } else { (2 * (token.end - token.start) + 2).min(30) };
             phrase = (phrase << bits).wrapping_add(token.hash ^ token.hash >> 32);
             filled += bits;
             if filled >= 64 {

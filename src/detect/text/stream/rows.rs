@@ -33,6 +33,13 @@ impl Row<'_> {
         self.units[..end].split_at(self.units[..end].iter().position(is_ink).unwrap_or(0))
     }
 
+    /// Whether it starts as the item of a list does, with a dash, a star or a number.
+    pub(super) fn has_bullet(&self) -> bool {
+        let is_bullet =
+            |&first: &u16| matches!(ascii(first), b'-' | b'*') || Class::of(first) == Class::Digit;
+        self.split_blanks().1.first().is_some_and(is_bullet)
+    }
+
     pub(super) fn starts_line(&self) -> bool {
         ascii(self.after) == b'\n' || self.split_blanks().0.contains(&b'\n'.into())
     }

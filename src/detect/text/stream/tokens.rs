@@ -1,7 +1,6 @@
 //! Reads a row as words, numbers and punctuation.
 
 use super::memory::mix;
-use super::numbers::{chinese_number, numeral};
 use super::rows::Row;
 use crate::detect::text::class::{Class, digit};
 
@@ -53,4 +52,40 @@ pub(super) fn for_each_token(row: &Row, mut visit: impl FnMut(Token)) {
         let hash = number.map_or(hash, |value| mix(2, value.into()));
         visit(Token { class, hash, number, start, end });
     }
+}
+
+/// The value of one Chinese numeral: a digit, or ten, a hundred or a thousand.
+#[inline]
+pub(super) fn numeral(unit: u16) -> Option<u32> {
+    Some(match char::from_u32(unit.into())? {
+        '零' | '〇' => 0,
+        '一' => 1,
+        '二' => 2,
+        '三' => 3,
+        '四' => 4,
+        '五' => 5,
+        '六' => 6,
+        '七' => 7,
+        '八' => 8,
+        '九' => 9,
+        '十' => 10,
+        '百' => 100,
+        '千' => 1000,
+        _ => return None,
+    })
+}
+
+/// The number that the Chinese numerals at the start of `text` spell, and how many units they take.
+fn chinese_number(text: &[u16]) -> (u32, usize) {
+    let (mut total, mut digits, mut length) = (0u32, 0u32, 0);
+    for value in text.iter().map_while(|&unit| numeral(unit)) {
+        if value < 10 {
+            digits = digits.wrapping_mul(10).wrapping_add(value);
+        } else {
+            total = total.wrapping_add(digits.max(1).wrapping_mul(value));
+            digits = 0;
+        }
+        length += 1;
+    }
+    (total.wrapping_add(digits), length)
 }

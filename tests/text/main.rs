@@ -1,0 +1,16 @@
+//! The text detectors, through their public interface.
+
+mod density;
+mod healthy_prose;
+mod healthy_structure;
+mod loops;
+mod notices;
+mod stream;
+mod writer;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,178 @@
+use dsh_unloop::detect::text::{Channel, Evidence, Runaway, StreamDetector};
+use proptest::prelude::*;
+
+use crate::writer::{CHINESE, LATIN, Writer, as_arguments, ascii_escaped, rows, units};
+use crate::{healthy_prose, healthy_structure, loops, seeded};
+
+const CHANNELS: [Channel; 3] = [Channel::Reasoning, Channel::Text, Channel::Arguments];
+const EVIDENCE: [Evidence; 3] = [Evidence::Less, Evidence::Normal, Evidence::More];
+
+fn whole(channel: Channel, evidence: Evidence, text: &[u16]) -> Option<Runaway> {
+    StreamDetector::new(channel, evidence).push(text)
+}
+
+/// The verdict with the default evidence, which must be the same under each chunking.
+fn verdict(name: &str, channel: Channel, text: &str) -> Option<Runaway> {
+    let text = units(text);
+    let expected = whole(channel, Evidence::Normal, &text);
+    for size in [1, 3, 128] {
+        let mut detector = StreamDetector::new(channel, Evidence::Normal);
+        assert_eq!(text.chunks(size).find_map(|chunk| detector.push(chunk)), expected, "{name}, by {size}");
+    }
+    expected
+}
+
+fn assert_none_cut(channel: Channel, cases: Vec<(&str, String)>, wrap: impl Fn(&str) -> String) {
+    let cut = |(name, text): (_, String)| Some((name, verdict(name, channel, &wrap(&text))?));
+    assert_eq!(cases.into_iter().filter_map(cut).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn healthy_prose_is_left_alone() {
+    assert_none_cut(Channel::Reasoning, healthy_prose::cases(), str::to_owned);
+}
+
+#[test]
+fn healthy_structure_is_left_alone_bare_or_fenced() {
+    assert_none_cut(Channel::Text, healthy_structure::cases(), str::to_owned);
+    assert_none_cut(Channel::Text, healthy_structure::cases(), |text| format!("Here:\n```\n{text}\n```\n"));
+}
+
+#[test]
+fn healthy_files_are_left_alone_as_arguments() {
+    assert_none_cut(Channel::Arguments, healthy_structure::cases(), as_arguments);
+    assert_none_cut(Channel::Arguments, healthy_prose::cases(), |text| ascii_escaped(&as_arguments(text)));
+}
+
+#[test]
+fn loops_are_cut_in_time_and_not_before_they_begin() {
+    let intro = Writer(21).prose(LATIN, 2000).trim().to_owned() + "\n";
+    let start = units(&intro).len();
+    let wrong = loops::cases().into_iter().filter_map(|(name, within, text)| {
+        let found = verdict(name, Channel::Reasoning, &(intro.clone() + &text));
+        let is_right =
+            found.is_some_and(|at| start <= at.onset && at.onset < at.offset && at.offset <= start + within);
+        (!is_right).then_some((name, found))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn the_onset_is_where_the_first_repeat_begins() {
+    let (intro, cycle) =
+        ("The header is parsed first.\n", Writer(3).prose(LATIN, 700).trim().to_owned() + " ");
+    let found = verdict("cycle", Channel::Text, &(intro.to_owned() + &cycle.repeat(5))).unwrap();
+    assert_eq!(found.onset, intro.len() + cycle.len());
+}
+
+#[test]
+fn a_late_loop_is_caught_as_soon_as_an_early_one() {
+    let cycles = ["好。\n写。\n执行。\n".to_owned(), Writer(4).prose(LATIN, 3000).trim().to_owned() + "\n"];
+    for (script, cycle) in [CHINESE, LATIN].into_iter().zip(cycles) {
+        let delays = [1000, 100_000, 3_000_000].map(|length| {
+            let intro = units(&(Writer(9).prose(script, length).trim().to_owned() + "\n"));
+            let text = [intro.clone(), units(&cycle.repeat(200))].concat();
+            whole(Channel::Reasoning, Evidence::Normal, &text).unwrap().offset - intro.len()
+        });
+        assert!(delays.iter().all(|&delay| delay <= delays[0] + 20), "{delays:?}");
+    }
+}
+
+#[test]
+fn exact_repetition_of_any_structure_is_cut_within_20_000_units() {
+    let intro = units(&Writer(5).prose(LATIN, 1234));
+    for (name, text) in healthy_structure::cases() {
+        for (period, evidence) in [(1, Evidence::More), (97, Evidence::Normal), (4000, Evidence::More)] {
+            for (channel, text) in
+                [(Channel::Text, units(&text)), (Channel::Arguments, units(&as_arguments(&text)))]
+            {
+                let repeated = text[..period.min(text.len())].iter().cycle().take(20_000);
+                let text: Vec<_> = intro.iter().chain(repeated).copied().collect();
+                assert!(whole(channel, evidence, &text).is_some(), "{name}, period {period}, {channel:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn exact_repetition_that_ends_in_time_is_left_alone() {
+    let text = rows(4, |_, w| "0,".repeat(8500) + &w.prose(LATIN, 3000));
+    assert_eq!(whole(Channel::Text, Evidence::More, &units(&text)), None);
+}
+
+#[test]
+fn arguments_need_far_more_evidence_but_are_not_exempt() {
+    let shuffled = rows(8000, |_, w| w.pick(&["好。\n", "写。\n", "执行。\n", "</parameter>\n"]).to_owned());
+    let plain = verdict("plain", Channel::Arguments, &as_arguments(&shuffled)).unwrap();
+    assert!((10_000..20_000).contains(&plain.offset), "{plain:?}");
+    assert!(verdict("escaped", Channel::Arguments, &ascii_escaped(&as_arguments(&shuffled))).is_some());
+}
+
+#[test]
+fn each_preset_waits_longer_than_the_one_before() {
+    for cycle in ["Okay. Now the edit. ", "</parameter>\n", "| 0 | 0 |\n"] {
+        let text = units(&cycle.repeat(3000));
+        let [less, normal, more] =
+            EVIDENCE.map(|evidence| whole(Channel::Text, evidence, &text).unwrap().offset);
+        assert!(less < normal && normal < more, "{cycle}: {less}, {normal}, {more}");
+    }
+}
+
+/// Runs of awkward pieces: escapes and their halves, fences, counters, stops, and lone surrogates.
+fn awkward_text() -> impl Strategy<Value = Vec<u16>> {
+    const PIECES: [&str; 20] = [
+        "\n",
+        " ",
+        ". ",
+        ".**",
+        "。",
+        "\\",
+        "\\n",
+        "\\u597d",
+        "\\u",
+        "```",
+        "| ",
+        "7",
+        "8",
+        "十二",
+        "🙂",
+        "好",
+        "go on",
+        "\"",
+        "=",
+        "99999999999",
+    ];
+    let piece = prop_oneof![
+        4 => prop::sample::select(&PIECES[..]).prop_map(units),
+        1 => any::<u16>().prop_map(|unit| vec![unit]),
+        1 => (0xd800..0xe000u16).prop_map(|unit| vec![unit]),
+    ];
+    let run = (
+        prop::collection::vec(piece, 1..12),
+        prop_oneof![3 => 1..4usize, 2 => 1..200usize, 1 => 1..4000usize],
+    );
+    prop::collection::vec(run, 1..8)
+        .prop_map(|runs| runs.iter().flat_map(|(run, times)| run.concat().repeat(*times)).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_verdict_is_the_same_under_any_chunking(
+        text in awkward_text(),
+        sizes in prop::collection::vec(prop_oneof![0..4usize, 0..3000usize], 1..20),
+        channel in prop::sample::select(&CHANNELS[..]),
+        evidence in prop::sample::select(&EVIDENCE[..]),
+    ) {
+        let mut detector = StreamDetector::new(channel, evidence);
+        let (mut rest, mut found) = (&text[..], None);
+        let mut sizes = sizes.iter().chain(&[1]).cycle();
+        while found.is_none() && !rest.is_empty() {
+            let chunk = rest.split_off(..rest.len().min(*sizes.next().unwrap())).unwrap();
+            found = detector.push(chunk);
+        }
+        prop_assert_eq!(found, whole(channel, evidence, &text));
+        prop_assert!(found.is_none_or(|at| at.onset < at.offset && at.offset <= text.len() - rest.len()));
+    }
+}
