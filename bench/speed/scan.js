@@ -10,6 +10,9 @@ import { eventsOf } from '../lib/corpus.js'
 import { printTable } from '../lib/table.js'
 import { bestOf, rounded } from './timing.js'
 
+/** The most threads that scan starts by itself. */
+const MOST_THREADS = 8
+
 /** @param {string} path */
 const script = (path) => fileURLToPath(new URL(path, import.meta.url))
 
@@ -58,7 +61,7 @@ export async function scan({ texts, sessions, reports }) {
       ['program', 'threads', 'ms', 'ratio'],
       [
         row('Node 24, decompress and parse only', 1, parsed),
-        row('dsh-unloop scan', availableParallelism(), scanned),
+        row('dsh-unloop scan', Math.min(availableParallelism(), MOST_THREADS), scanned),
         row('dsh-unloop scan', 1, single),
       ],
     )

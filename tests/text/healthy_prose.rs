@@ -13,7 +13,7 @@ fn hanoi(disks: usize, [from, to, spare]: [char; 3]) -> Vec<String> {
 }
 
 #[rustfmt::skip]
-pub fn cases() -> Vec<(&'static str, String)> {
+pub(crate) fn cases() -> Vec<(&'static str, String)> {
     let verse = |w: &mut Writer, script| (0..4).map(|_| w.words(script, 6) + "\n").collect::<String>() + "\n";
     let function = rows(40, |_, w| format!("    let {} = {}(&state, {})?;\n", w.name(), w.name(), w.below(9)));
     let (question, moves) = (Writer(1).prose(LATIN, 600), hanoi(6, ['A', 'C', 'B']));

@@ -3,7 +3,7 @@
 use crate::writer::{CHINESE, LATIN, Writer, rows};
 
 #[rustfmt::skip]
-pub fn cases() -> Vec<(&'static str, String)> {
+pub(crate) fn cases() -> Vec<(&'static str, String)> {
     let rule = |left: &str, right: &str| format!("{left}{0}┼{0}┼{0}{right}\n", "─".repeat(40));
     let hex = |w: &mut Writer, bytes: usize| (0..bytes).map(|_| format!("{:02x}", w.below(256))).collect::<String>();
     vec![

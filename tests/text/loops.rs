@@ -19,7 +19,7 @@ fn chinese_numeral(number: usize) -> String {
 }
 
 #[rustfmt::skip]
-pub fn cases() -> Vec<(&'static str, usize, String)> {
+pub(crate) fn cases() -> Vec<(&'static str, usize, String)> {
     let chinese = ["好。", "写。", "执行。", "现在开始。", "（调用）", "马上。"];
     let english = ["Okay.", "Doing it.", "Now the edit.", "Right.", "Calling the tool.", "Here goes."];
     let paragraph = |script, units| flood(&Writer(11).prose(script, units));

@@ -1,16 +1,16 @@
 //! Seeded, made-up text: prose in several scripts, names and numbers.
 
-pub struct Script {
-    pub name: &'static str,
+pub(crate) struct Script {
+    pub(crate) name: &'static str,
     letters: std::ops::RangeInclusive<char>,
     word_length: (usize, usize),
     gap: &'static str,
     stop: &'static str,
 }
 
-pub const LATIN: &Script = &SCRIPTS[0];
-pub const CHINESE: &Script = &SCRIPTS[1];
-pub const SCRIPTS: [Script; 8] = [
+pub(crate) const LATIN: &Script = &SCRIPTS[0];
+pub(crate) const CHINESE: &Script = &SCRIPTS[1];
+pub(crate) const SCRIPTS: [Script; 8] = [
     Script { name: "Latin", letters: 'a'..='z', word_length: (2, 9), gap: " ", stop: ". " },
     Script { name: "Chinese", letters: '乐'..='咸', word_length: (1, 3), gap: "", stop: "。" },
     Script { name: "Cyrillic", letters: 'а'..='я', word_length: (2, 10), gap: " ", stop: ". " },
@@ -21,16 +21,16 @@ pub const SCRIPTS: [Script; 8] = [
     Script { name: "Devanagari", letters: 'क'..='ह', word_length: (2, 7), gap: " ", stop: "। " },
 ];
 
-pub struct Writer(pub u64);
+pub(crate) struct Writer(pub(crate) u64);
 
 impl Writer {
-    pub fn below(&mut self, bound: usize) -> usize {
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         ((mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 33) as usize % bound
     }
 
-    pub fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+    pub(crate) fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
         choices[self.below(choices.len())]
     }
 
@@ -40,12 +40,12 @@ impl Writer {
     }
 
     /// A word that has not been used before.
-    pub fn name(&mut self) -> String {
+    pub(crate) fn name(&mut self) -> String {
         self.spell(LATIN, 7)
     }
 
     /// A word from a fixed vocabulary, in which a few are common and most are rare.
-    pub fn word(&mut self, script: &Script) -> String {
+    pub(crate) fn word(&mut self, script: &Script) -> String {
         let commonness = 2 << self.below(11);
         let mut speller = Writer(self.below(commonness) as u64);
         let (shortest, longest) = script.word_length;
@@ -53,12 +53,12 @@ impl Writer {
         speller.spell(script, length)
     }
 
-    pub fn words(&mut self, script: &Script, count: usize) -> String {
+    pub(crate) fn words(&mut self, script: &Script, count: usize) -> String {
         (0..count).map(|_| self.word(script)).collect::<Vec<_>>().join(script.gap)
     }
 
     /// Whole sentences, at least `units` long.
-    pub fn prose(&mut self, script: &Script, units: usize) -> String {
+    pub(crate) fn prose(&mut self, script: &Script, units: usize) -> String {
         let (mut text, mut length) = (String::new(), 0);
         while length < units {
             let count = 6 + self.below(14);
@@ -71,22 +71,22 @@ impl Writer {
 }
 
 /// `row` for 1 to `count`, joined.
-pub fn rows(count: usize, mut row: impl FnMut(usize, &mut Writer) -> String) -> String {
+pub(crate) fn rows(count: usize, mut row: impl FnMut(usize, &mut Writer) -> String) -> String {
     let mut writer = Writer(count as u64);
     (1..=count).map(|index| row(index, &mut writer)).collect()
 }
 
-pub fn units(text: &str) -> Vec<u16> {
+pub(crate) fn units(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
 }
 
 /// `text` as the arguments of a call that writes it to a file.
-pub fn as_arguments(text: &str) -> String {
+pub(crate) fn as_arguments(text: &str) -> String {
     serde_json::json!({ "path": "out.txt", "content": text }).to_string()
 }
 
 /// JSON with everything outside ASCII as `\uXXXX`.
-pub fn ascii_escaped(json: &str) -> String {
+pub(crate) fn ascii_escaped(json: &str) -> String {
     let escape =
         |unit: u16| if unit < 0x80 { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") };
     json.encode_utf16().map(escape).collect()
