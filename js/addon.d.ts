@@ -54,16 +54,19 @@ export interface Answer {
 /** How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens. */
 export declare const BATCH_UNITS: number
 
-/** Checks a `config` block, given as JSON. */
+/** Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding. */
 export declare function checkConfig(json: string): CheckedConfig
 
-/** The outcome of `checkConfig`. */
+/** The outcome of `checkConfig` or `checkSettings`. */
 export interface CheckedConfig {
   /** The clean config with its defaults, as JSON, if nothing is wrong. */
   json?: string
-  /** Everything that is wrong. The last entry has no key, and says that the plugin is not guarding. */
+  /** Everything that is wrong. */
   problems: Array<ConfigProblem>
 }
+
+/** Checks settings, given as JSON, that would replace the config of a running guard. */
+export declare function checkSettings(json: string, language: 'en' | 'zh'): CheckedConfig
 
 /** What the host shows beside `/unloop`. */
 export declare const COMMAND_DESCRIPTION: string

@@ -4,6 +4,7 @@ use napi_derive::napi;
 
 use super::fault;
 use crate::config::{Config, Problem, Problems};
+use crate::notice::Language;
 
 /// One thing wrong with a config.
 #[napi(object)]
@@ -14,20 +15,35 @@ pub struct ConfigProblem {
     pub message: String,
 }
 
-/// The outcome of `checkConfig`.
+/// The outcome of `checkConfig` or `checkSettings`.
 #[napi(object)]
 pub struct CheckedConfig {
     /// The clean config with its defaults, as JSON, if nothing is wrong.
     pub json: Option<String>,
-    /// Everything that is wrong. The last entry has no key, and says that the plugin is not guarding.
+    /// Everything that is wrong.
     pub problems: Vec<ConfigProblem>,
 }
 
-pub(super) fn parse(json: &str) -> Result<Config, Problems> {
+impl From<Result<Config, Problems>> for CheckedConfig {
+    fn from(outcome: Result<Config, Problems>) -> Self {
+        let convert = |Problem { key, message }| ConfigProblem { key, message };
+        match outcome {
+            Ok(config) => Self { json: serde_json::to_string(&config).ok(), problems: Vec::new() },
+            Err(Problems(problems)) => {
+                Self { json: None, problems: problems.into_iter().map(convert).collect() }
+            }
+        }
+    }
+}
+
+fn read(json: &str, language: Language) -> Result<Config, Problems> {
     let unreadable =
         |error| Problems(vec![Problem { key: None, message: format!("config cannot be read: {error}.") }]);
-    let config = serde_json::from_str(json).map_err(unreadable).and_then(|block| Config::from_value(&block));
-    config.map_err(|mut problems| {
+    Config::read(&serde_json::from_str(json).map_err(unreadable)?, language)
+}
+
+pub(super) fn parse(json: &str) -> Result<Config, Problems> {
+    read(json, Language::En).map_err(|mut problems| {
         let message =
             "Mend the row unloop in the profile's cordis.patch.yml. Until then dsh-unloop is not guarding.";
         problems.0.push(Problem { key: None, message: message.into() });
@@ -35,20 +51,18 @@ pub(super) fn parse(json: &str) -> Result<Config, Problems> {
     })
 }
 
-/// Checks a `config` block, given as JSON.
+/// Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding.
 #[napi(catch_unwind)]
 pub fn check_config(json: String) -> CheckedConfig {
     fault::point("checkConfig");
-    match parse(&json) {
-        Ok(config) => CheckedConfig { json: serde_json::to_string(&config).ok(), problems: Vec::new() },
-        Err(Problems(problems)) => CheckedConfig {
-            json: None,
-            problems: problems
-                .into_iter()
-                .map(|Problem { key, message }| ConfigProblem { key, message })
-                .collect(),
-        },
-    }
+    parse(&json).into()
+}
+
+/// Checks settings, given as JSON, that would replace the config of a running guard.
+#[napi(catch_unwind)]
+pub fn check_settings(json: String, #[napi(ts_arg_type = "'en' | 'zh'")] language: String) -> CheckedConfig {
+    fault::point("checkSettings");
+    read(&json, if language == "zh" { Language::Zh } else { Language::En }).into()
 }
 
 /// The JSON Schema of a `config` block, as JSON.

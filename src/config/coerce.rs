@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::notice::Language;
+
 /// The value in its clean form, or `None` if it is not one that `schema` allows.
 pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
     if let Some(choices) = schema["enum"].as_array() {
@@ -21,41 +23,55 @@ pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
 }
 
 /// What `schema` allows, to finish the sentence "it must be ...".
-pub(super) fn allowed(schema: &Value) -> String {
+pub(super) fn allowed(schema: &Value, language: Language) -> String {
     if let Some(choices) = schema["enum"].as_array() {
-        return format!("one of {}", choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+        let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
+        return language
+            .pick(format!("one of {}", choices.join(", ")), format!("以下之一：{}", choices.join("、")));
     }
-    let range = |noun| match schema.get("maximum") {
-        Some(maximum) => format!("{noun} from {} to {maximum}", schema["minimum"]),
-        None => format!("{noun}, {} or more", schema["minimum"]),
+    let least = &schema["minimum"];
+    let range = |noun, chinese| match schema.get("maximum") {
+        Some(most) => language.pick(
+            format!("{noun} from {least} to {most}"),
+            format!("介于 {least} 和 {most} 之间的{chinese}"),
+        ),
+        None => language.pick(format!("{noun}, {least} or more"), format!("不小于 {least} 的{chinese}")),
     };
+    let words = |english: &str, chinese: &str| language.pick(english, chinese).to_owned();
     match schema["type"].as_str() {
-        Some("boolean") => "true or false".into(),
-        Some("integer") => range("a whole number"),
-        Some("number") => range("a number"),
-        Some("array") => "a list of tool names, such as [bash, \"mcp_*\"]".into(),
-        _ => "a map from tool names to lists of argument names, such as {my_tool: [comment]}".into(),
+        Some("boolean") => words("true or false", "布尔值 true 或 false"),
+        Some("integer") => range("a whole number", "整数"),
+        Some("number") => range("a number", "数字"),
+        Some("array") => {
+            words("a list of tool names, such as [bash, \"mcp_*\"]", "工具名的列表，例如 [bash, \"mcp_*\"]")
+        }
+        _ => words(
+            "a map from tool names to lists of argument names, such as {my_tool: [comment]}",
+            "工具名到参数名列表的映射，例如 {my_tool: [comment]}",
+        ),
     }
 }
 
 /// What was probably meant by a value that `schema` refuses.
-pub(super) fn hint(schema: &Value, value: &Value) -> Option<String> {
+pub(super) fn hint(schema: &Value, value: &Value, language: Language) -> Option<String> {
     if let Some(choices) = schema["enum"].as_array() {
-        return nearest(&word(value)?, choices.iter().filter_map(Value::as_str)).map(did_you_mean);
+        return nearest(&word(value)?, choices.iter().filter_map(Value::as_str))
+            .map(|meant| did_you_mean(meant, language));
     }
     if schema["type"] == "integer" && schema.get("maximum").is_none() {
         let limit = maximum(schema);
-        return (number(value)? > limit).then(|| format!("The largest is {limit}."));
+        return (number(value)? > limit)
+            .then(|| language.pick(format!("The largest is {limit}."), format!("最大为 {limit}。")));
     }
     let typed = value.as_str().map_or_else(|| value.to_string(), |text| text.replace(',', "."));
     let percent = number(&typed.trim_end_matches(['%', ' ']).into())?;
     let readings = [percent, percent / 100.0];
     let meant = readings.into_iter().find(|n| within(schema, &json!(n)).is_some())?;
-    (schema["type"] == "number").then(|| did_you_mean(meant))
+    (schema["type"] == "number").then(|| did_you_mean(meant, language))
 }
 
-pub(super) fn did_you_mean(meant: impl std::fmt::Display) -> String {
-    format!("Did you mean {meant}?")
+pub(super) fn did_you_mean(meant: impl std::fmt::Display, language: Language) -> String {
+    language.pick(format!("Did you mean {meant}?"), format!("是不是想写 {meant}？"))
 }
 
 /// The candidate that `typed` most likely misspells, if any is close.

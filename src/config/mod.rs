@@ -18,6 +18,7 @@ pub use validate::{Problem, Problems};
 /// What the guard may do about a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(extend("x-labels" = {"en": ["Observe", "Remind", "Deny"], "zh": ["观察", "提醒", "拒绝"]}))]
 #[expect(missing_docs, reason = "a doc comment on a variant would turn the schema's enum into a oneOf")]
 pub enum Mode {
     Observe,
@@ -28,6 +29,7 @@ pub enum Mode {
 /// How readily text counts as a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(extend("x-labels" = {"en": ["Conservative", "Balanced", "Aggressive"], "zh": ["保守", "均衡", "激进"]}))]
 #[expect(missing_docs, reason = "as for Mode")]
 pub enum Preset {
     Conservative,
@@ -38,6 +40,7 @@ pub enum Preset {
 /// The language of notices; `Auto` follows the user's last message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(extend("x-labels" = {"en": ["Auto", "English", "中文"], "zh": ["自动", "English", "中文"]}))]
 #[expect(missing_docs, reason = "as for Mode")]
 pub enum LanguageChoice {
     Auto,
@@ -47,17 +50,26 @@ pub enum LanguageChoice {
 
 /// # dsh-unloop
 /// The `config` block of the row `unloop` in a profile's cordis.patch.yml.
-// `x-zh` holds the Chinese title and description. `x-main` puts a key above the fold of the settings page.
+// `x-zh` holds the Chinese title and description, and `x-labels` the names of an enum's values.
+// The settings page shows an `x-main` key at once, and folds any other into its `x-group`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(extend("x-groups" = {
+    "cuts": {"en": "Runaway replies", "zh": "失控的回复"},
+    "calls": {"en": "Repeated calls", "zh": "重复的调用"},
+    "tools": {"en": "Tools", "zh": "工具"},
+    "messages": {"en": "Repetition in finished messages", "zh": "已完成消息中的重复"},
+    "context": {"en": "Injected context", "zh": "注入的上下文"},
+    "other": {"en": "Other", "zh": "其他"},
+}))]
 pub struct Config {
     /// # Mode
-    /// observe only records. remind adds notices and cuts runaway replies. deny also refuses repeated calls and may end a turn over them.
-    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "observe 只记录；remind 发送提醒并截断失控的回复；deny 还会拒绝重复的调用，必要时结束本轮。"]))]
+    /// Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls and may end a turn over them.
+    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录；“提醒”发送提醒并截断失控的回复；“拒绝”还会拒绝重复的调用，必要时结束本轮。"]))]
     pub mode: Mode,
     /// # Preset
     /// How much evidence a cut needs, and the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
-    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "决定截断需要多少证据，以及 repeatDensity 的默认值：conservative 0.5，balanced 0.35，aggressive 0.25。"]))]
+    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "决定截断需要多少证据，以及 repeatDensity 的默认值：保守 0.5，均衡 0.35，激进 0.25。"]))]
     pub preset: Preset,
     /// # Cut runaway replies
     /// Cut and retry a reply that loops while it streams, and stop goal rounds that only repeat themselves.
@@ -72,118 +84,118 @@ pub struct Config {
     #[schemars(extend("x-main" = true, "x-zh" = ["记录事件日志", "把每个事件追加到 DSH_HOME 下的 unloop/incidents.jsonl。"]))]
     pub journal: bool,
     /// # Language
-    /// The language of notices. auto follows the user's last message.
-    #[schemars(extend("x-main" = true, "x-zh" = ["语言", "提醒所用的语言。auto 跟随用户的上一条消息。"]))]
+    /// The language of notices. Auto follows the user's last message.
+    #[schemars(extend("x-main" = true, "x-zh" = ["语言", "提醒所用的语言。“自动”跟随用户的上一条消息。"]))]
     pub language: LanguageChoice,
 
     /// # Retries after a cut
     /// Cuts in a row that are retried. The next one ends the turn.
-    #[schemars(range(min = 0, max = 100), extend("x-zh" = ["截断后的重试次数", "连续截断后最多重试几次，再次截断则结束本轮。"]))]
+    #[schemars(range(min = 0, max = 100), extend("x-group" = "cuts", "x-zh" = ["截断后的重试次数", "连续截断后最多重试几次，再次截断则结束本轮。"]))]
     pub cut_retries: u32,
     /// # Text handed back after a cut
     /// How many characters from before the loop the retry gets back, as a quotation.
-    #[schemars(range(min = 0, max = 100_000), extend("x-zh" = ["截断后交还的文本", "重试时以引文形式交还循环之前的多少个字符。"]))]
+    #[schemars(range(min = 0, max = 100_000), extend("x-group" = "cuts", "x-zh" = ["截断后交还的文本", "重试时以引文形式交还循环之前的多少个字符。"]))]
     pub carry_over_chars: u32,
 
     /// # Repeats before a notice
     /// Runs of one call with an unchanged result that draw the first notice.
-    #[schemars(range(min = 2), extend("x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
     pub call_warn_count: u32,
     /// # Repeats before a refusal
     /// In deny mode, runs of one call after which it is refused. Must be greater than callWarnCount.
-    #[schemars(range(min = 3), extend("x-zh" = ["拒绝前的重复次数", "deny 模式下，同一调用运行多少次后被拒绝。必须大于 callWarnCount。"]))]
+    #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝。必须大于 callWarnCount。"]))]
     pub call_deny_count: u32,
     /// # Calls between notices
     /// Further calls with nothing new before a notice is repeated.
-    #[schemars(range(min = 1), extend("x-zh" = ["两次提醒之间的调用数", "再有多少次没有新内容的调用后再次提醒。"]))]
+    #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["两次提醒之间的调用数", "再有多少次没有新内容的调用后再次提醒。"]))]
     pub call_re_warn_every: u32,
     /// # Cycle window
     /// A cycle counts once this many of the latest calls have been seen sequenceCount times.
-    #[schemars(range(min = 2), extend("x-zh" = ["循环窗口", "最近这么多次调用出现过 sequenceCount 遍，才算调用循环。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["循环窗口", "最近这么多次调用出现过 sequenceCount 遍，才算调用循环。"]))]
     pub sequence_length: u32,
     /// # Rounds of a cycle
     /// How often a sequence of calls goes round unchanged before a notice.
-    #[schemars(range(min = 2), extend("x-zh" = ["循环的圈数", "一组调用原样重复多少圈后提醒。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["循环的圈数", "一组调用原样重复多少圈后提醒。"]))]
     pub sequence_count: u32,
     /// # Stalled calls
     /// Calls in a row that bring nothing new before a notice.
-    #[schemars(range(min = 2), extend("x-zh" = ["停滞的调用数", "连续多少次调用没有带来新内容后提醒。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["停滞的调用数", "连续多少次调用没有带来新内容后提醒。"]))]
     pub stall_calls: u32,
     /// # Chances before a stop
     /// Refusals, repeated warnings or further idle goal rounds before the turn is ended.
-    #[schemars(range(min = 1), extend("x-zh" = ["停止前的机会", "被拒绝、被再次提醒或目标轮次继续空转多少次后结束本轮。"]))]
+    #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["停止前的机会", "被拒绝、被再次提醒或目标轮次继续空转多少次后结束本轮。"]))]
     pub stop_after: u32,
     /// # Patience with waiting
     /// Counts are multiplied by this for polling tools and for commands that sleep or wait.
-    #[schemars(range(min = 1), extend("x-zh" = ["对等待的宽容倍数", "对轮询工具以及 sleep、wait 类命令，各项次数乘以此值。"]))]
+    #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["对等待的宽容倍数", "对轮询工具以及 sleep、wait 类命令，各项次数乘以此值。"]))]
     pub wait_factor: f64,
     /// # Only these tools
     /// Tool names to track, with * as a wildcard. Empty means all.
-    #[schemars(extend("x-zh" = ["只跟踪这些工具", "要跟踪的工具名，可用 * 通配。留空表示全部。"]))]
+    #[schemars(extend("x-group" = "tools", "x-zh" = ["只跟踪这些工具", "要跟踪的工具名，可用 * 通配。留空表示全部。"]))]
     pub include_tools: Vec<String>,
     /// # Never these tools
     /// Tool names to leave alone, with * as a wildcard. Their calls neither count nor reset a count.
-    #[schemars(extend("x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
+    #[schemars(extend("x-group" = "tools", "x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
     pub exclude_tools: Vec<String>,
     /// # More polling tools
     /// Tool names that wait or poll, with * as a wildcard, added to the host's own.
-    #[schemars(extend("x-zh" = ["其他轮询工具", "用于等待或轮询的工具名，可用 * 通配，追加在宿主自带的之后。"]))]
+    #[schemars(extend("x-group" = "tools", "x-zh" = ["其他轮询工具", "用于等待或轮询的工具名，可用 * 通配，追加在宿主自带的之后。"]))]
     pub polling_tools: Vec<String>,
     /// # More ignored arguments
     /// For each tool pattern, the arguments that do not make a call different, added to the host's own labels.
-    #[schemars(extend("x-zh" = ["其他忽略的参数", "按工具名模式列出不影响调用是否相同的参数，追加在宿主自带的标签之后。"]))]
+    #[schemars(extend("x-group" = "tools", "x-zh" = ["其他忽略的参数", "按工具名模式列出不影响调用是否相同的参数，追加在宿主自带的标签之后。"]))]
     pub ignore_arguments: BTreeMap<String, Vec<String>>,
 
     /// # Density threshold
     /// The share of repeated lines at which a finished message draws a notice. Wins over the preset when given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64", range(min = 0.05, max = 1), extend("x-zh" = ["密度阈值", "已完成的消息中重复行达到此比例时提醒。填写后优先于档位。"]))]
+    #[schemars(with = "f64", range(min = 0.05, max = 1), extend("x-group" = "messages", "x-zh" = ["密度阈值", "已完成的消息中重复行达到此比例时提醒。填写后优先于档位。"]))]
     pub repeat_density: Option<f64>,
     /// # Density window
     /// Lines in the sliding window over which density is measured.
-    #[schemars(range(min = 4, max = 100), extend("x-zh" = ["密度窗口", "计算密度所用滑动窗口的行数。"]))]
+    #[schemars(range(min = 4, max = 100), extend("x-group" = "messages", "x-zh" = ["密度窗口", "计算密度所用滑动窗口的行数。"]))]
     pub window: u32,
     /// # Repeats of one line
     /// Copies of one line that draw a notice when they make up half of a message.
-    #[schemars(range(min = 2, max = 100), extend("x-zh" = ["单行重复次数", "同一行出现这么多次且占消息一半时提醒。"]))]
+    #[schemars(range(min = 2, max = 100), extend("x-group" = "messages", "x-zh" = ["单行重复次数", "同一行出现这么多次且占消息一半时提醒。"]))]
     pub line_repeat_threshold: u32,
     /// # Repeats across the history
     /// Copies of one line that mark the history as polluted when they make up 30% of the model's earlier output.
-    #[schemars(range(min = 3, max = 500), extend("x-zh" = ["历史中的重复次数", "同一行出现这么多次且占模型既往输出的 30% 时，视为历史已被污染。"]))]
+    #[schemars(range(min = 3, max = 500), extend("x-group" = "messages", "x-zh" = ["历史中的重复次数", "同一行出现这么多次且占模型既往输出的 30% 时，视为历史已被污染。"]))]
     pub context_line_repeat_threshold: u32,
     /// # Shortest message judged
     /// Finished messages with fewer characters than this are not judged.
-    #[schemars(range(min = 1, max = 100_000), extend("x-zh" = ["参与判定的最短消息", "字符数少于此值的已完成消息不参与判定。"]))]
+    #[schemars(range(min = 1, max = 100_000), extend("x-group" = "messages", "x-zh" = ["参与判定的最短消息", "字符数少于此值的已完成消息不参与判定。"]))]
     pub min_chars: u32,
     /// # Equal replies in a row
     /// A notice comes at each multiple of this many equal replies.
-    #[schemars(range(min = 2, max = 100), extend("x-zh" = ["连续相同的回复数", "连续相同的回复每达到此数的整数倍就提醒一次。"]))]
+    #[schemars(range(min = 2, max = 100), extend("x-group" = "messages", "x-zh" = ["连续相同的回复数", "连续相同的回复每达到此数的整数倍就提醒一次。"]))]
     pub cross_step_threshold: u32,
 
     /// # Copies of injected text
     /// How often the same injected text arrives before a notice.
-    #[schemars(range(min = 2), extend("x-zh" = ["注入文本的重复次数", "同一段注入文本出现多少次后提醒。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "context", "x-zh" = ["注入文本的重复次数", "同一段注入文本出现多少次后提醒。"]))]
     pub duplicate_text_threshold: u32,
     /// # Window for injected text
     /// Milliseconds within which those copies must arrive.
-    #[schemars(range(min = 1000), extend("x-zh" = ["注入文本的时间窗口", "这些重复须在多少毫秒内出现。"]))]
+    #[schemars(range(min = 1000), extend("x-group" = "context", "x-zh" = ["注入文本的时间窗口", "这些重复须在多少毫秒内出现。"]))]
     pub duplicate_text_window_ms: u64,
     /// # Pause between such notices
     /// Milliseconds before the same injected text draws another notice.
-    #[schemars(range(min = 0), extend("x-zh" = ["此类提醒的间隔", "同一段注入文本再次触发提醒前至少间隔多少毫秒。"]))]
+    #[schemars(range(min = 0), extend("x-group" = "context", "x-zh" = ["此类提醒的间隔", "同一段注入文本再次触发提醒前至少间隔多少毫秒。"]))]
     pub duplicate_text_cooldown_ms: u64,
     /// # Shortest injected text judged
     /// Injected text with fewer characters than this is not counted.
-    #[schemars(range(min = 1), extend("x-zh" = ["参与判定的最短注入文本", "字符数少于此值的注入文本不计数。"]))]
+    #[schemars(range(min = 1), extend("x-group" = "context", "x-zh" = ["参与判定的最短注入文本", "字符数少于此值的注入文本不计数。"]))]
     pub minimum_duplicate_chars: u32,
 
     /// # Log every decision
     /// Write each decision to the host's log and to standard error.
-    #[schemars(extend("x-zh" = ["记录每个判定", "把每个判定写入宿主日志和标准错误。"]))]
+    #[schemars(extend("x-group" = "other", "x-zh" = ["记录每个判定", "把每个判定写入宿主日志和标准错误。"]))]
     pub debug: bool,
     /// # Unused
     /// Accepted so that a dsh-brake config loads. It has no effect.
-    #[schemars(range(min = 2), extend("deprecated" = true, "x-zh" = ["未使用", "仅为兼容 dsh-brake 的配置而保留，没有作用。"]))]
+    #[schemars(range(min = 2), extend("x-group" = "other", "deprecated" = true, "x-zh" = ["未使用", "仅为兼容 dsh-brake 的配置而保留，没有作用。"]))]
     pub min_window_calls: u32,
 }
 

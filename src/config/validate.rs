@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Config;
 use super::coerce::{allowed, coerce, did_you_mean, hint, nearest};
+use crate::notice::Language;
 use crate::quote::one_line;
 
 /// One thing wrong with a config.
@@ -33,6 +34,11 @@ impl std::error::Error for Problems {}
 impl Config {
     /// Reads a `config` block. Null, for the block or for a key, means the default. Nothing is clamped.
     pub fn from_value(block: &Value) -> Result<Self, Problems> {
+        Self::read(block, Language::En)
+    }
+
+    /// As [`Config::from_value`], with the problems of single keys worded in `language`.
+    pub fn read(block: &Value, language: Language) -> Result<Self, Problems> {
         let whole = |message| Problems(vec![Problem { key: None, message }]);
         let entries = match block {
             Value::Null => return Ok(Self::default()),
@@ -45,7 +51,7 @@ impl Config {
         let mut clean = Map::new();
         let mut problems = Vec::new();
         for (key, value) in entries {
-            match read_entry(key, value) {
+            match read_entry(key, value, language) {
                 Ok(value) => clean.extend(value.map(|value| (key.clone(), value))),
                 Err(message) => problems.push(Problem { key: Some(one_line(key, 60)), message }),
             }
@@ -53,35 +59,49 @@ impl Config {
         let config: Self = serde_json::from_value(clean.into()).map_err(|error| whole(error.to_string()))?;
         let is_wrong = |key| problems.iter().any(|problem| problem.key.as_deref() == Some(key));
         if !is_wrong("callWarnCount") && !is_wrong("callDenyCount") {
-            problems.extend(config.denies_before_warning());
+            problems.extend(config.denies_before_warning(language));
         }
         if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
     }
 
-    fn denies_before_warning(&self) -> Option<Problem> {
+    fn denies_before_warning(&self, language: Language) -> Option<Problem> {
         let (warn, deny) = (self.call_warn_count, self.call_deny_count);
         (deny <= warn).then(|| Problem {
             key: Some("callDenyCount".into()),
-            message: format!(
-                "callDenyCount is {deny}, but it must be greater than callWarnCount, which is {warn}."
+            message: language.pick(
+                format!(
+                    "callDenyCount is {deny}, but it must be greater than callWarnCount, which is {warn}."
+                ),
+                format!("callDenyCount 为 {deny}，但必须大于 callWarnCount（{warn}）。"),
             ),
         })
     }
 }
 
-fn read_entry(key: &str, value: &Value) -> Result<Option<Value>, String> {
+fn read_entry(key: &str, value: &Value, language: Language) -> Result<Option<Value>, String> {
     let keys = &Config::schema()["properties"];
+    let found = shown(value);
     let Some(schema) = keys.get(key) else {
         let known = keys.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
-        let advice = nearest(key, known).map_or("docs/configuration.md lists the keys.".into(), did_you_mean);
-        return Err(format!("{} (set to {}) is not a known key. {advice}", one_line(key, 60), shown(value)));
+        let list =
+            language.pick("docs/configuration.md lists the keys.", "全部配置项见 docs/configuration.md。");
+        let advice = nearest(key, known).map_or(list.into(), |meant| did_you_mean(meant, language));
+        let key = one_line(key, 60);
+        return Err(language.pick(
+            format!("{key} (set to {found}) is not a known key. {advice}"),
+            format!("{key}（值为 {found}）不是已知的配置项。{advice}"),
+        ));
     };
     if value.is_null() {
         return Ok(None);
     }
     coerce(schema, value).map(Some).ok_or_else(|| {
-        let problem = format!("{key} is {}, but it must be {}.", shown(value), allowed(schema));
-        [problem].into_iter().chain(hint(schema, value)).collect::<Vec<_>>().join(" ")
+        let (allowed, hint) = (allowed(schema, language), hint(schema, value, language).unwrap_or_default());
+        let problem = language.pick(
+            format!("{key} is {found}, but it must be {allowed}. {hint}"),
+            format!("{key} 为 {found}，但必须是{allowed}。{hint}"),
+        );
+        problem.trim_end().into()
     })
 }
 
