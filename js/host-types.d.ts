@@ -58,6 +58,7 @@ export interface Events {
     options: { sessionId?: string; purpose?: string },
     next: () => AsyncIterable<Chunk>,
   ): AsyncIterable<Chunk>
+  'loader/volatile-update'(): void
   'session/event'(session: Session, event: SessionEvent): void
   'tools/post-execute'<Decision extends { kind: string; feedback?: Block[]; additionalContexts?: Message[] }>(
     execution: Execution,
@@ -78,9 +79,54 @@ export interface Context {
       handler(invocation: { agent: Agent; rawInput: string }): { kind: 'success' | 'error'; text: string }
     }): unknown
   }
+  /** `register` is there up to DSH 0.1.5. */
+  settings: {
+    register?(
+      namespace: string,
+      schema: Schema,
+      options: { base: unknown; validate(value: unknown): void },
+    ): { get(): unknown; watch(listener: () => void): unknown }
+  }
+  connection: {
+    fetch: {
+      register(route: {
+        path: string
+        methods: string[]
+        requestBody: 'buffered'
+        fetch(request: Request): Promise<Response>
+      }): unknown
+    }
+  }
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): unknown
   parallel(name: string, ...values: unknown[]): Promise<void>
   get(service: string): any
   inject(services: string[], callback: (ctx: Context) => void): unknown
   effect(setUp: () => () => void): unknown
+}
+
+export type Validated = { value: unknown } | { issues: { message: string; path?: string[] }[] }
+
+export interface StandardSchema {
+  '~standard': { version: number; vendor: string; validate(value: unknown): Validated }
+}
+
+export interface Schema extends StandardSchema {
+  default(value: unknown): Schema
+  description(text: string): Schema
+  min(value: number): Schema
+  max(value: number): Schema
+  /** Not there up to DSH 0.1.5. */
+  volatile?(): Schema
+}
+
+export interface Schemastery {
+  any(): Schema
+  boolean(): Schema
+  natural(): Schema
+  number(): Schema
+  string(): Schema
+  array(item: Schema): Schema
+  dict(item: Schema): Schema
+  union(choices: string[]): Schema
+  object(fields: Record<string, Schema>): Schema
 }

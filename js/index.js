@@ -1,18 +1,20 @@
 /** The Cordis plugin. It only translates between the host and the addon, which makes every decision. */
 import { loadAddon } from './addon-loader.js'
 import { registerCommand } from './command.js'
-import { standardSchema } from './config.js'
+import { currentConfig, loadSchemastery, pluginSchema } from './config.js'
 import { watchSession } from './hooks/session.js'
 import { watchStreams } from './hooks/stream.js'
 import { watchTools } from './hooks/tools.js'
 import { Log } from './log.js'
 import { Runtime } from './runtime.js'
+import { connectSettings } from './settings.js'
 
 const { addon, problem } = loadAddon()
+const schemastery = await loadSchemastery()
 
 export const name = 'dsh-unloop'
 export const inject = ['tools', 'agents']
-export const Config = addon && standardSchema(addon)
+export const Config = addon && pluginSchema(addon, schemastery)
 
 /**
  * @param {import('./host-types.js').Context} ctx
@@ -22,10 +24,11 @@ export function apply(ctx, config) {
   const log = new Log(ctx)
   if (!addon) return log.warn(problem)
   log.contain('starting, so dsh-unloop is not guarding', () => {
-    const runtime = new Runtime(ctx, addon, log, config)
+    const runtime = new Runtime(ctx, addon, log, currentConfig(config))
     watchSession(ctx, runtime)
     watchStreams(ctx, runtime)
     watchTools(ctx, runtime)
     registerCommand(ctx, runtime)
+    log.contain('settings', () => connectSettings(ctx, runtime, config, schemastery))
   })
 }

@@ -1,0 +1,48 @@
+/**
+ * The browser half: a settings page, and rows in Chat. The host takes it as one script, so
+ * `npm run generate` joins this folder into ../client.bundle.js.
+ */
+import english from '../../locale/en.json' with { type: 'json' }
+import chinese from '../../locale/zh.json' with { type: 'json' }
+import { IncidentRow, incidentNodes } from './chat.js'
+import { hideDroppedReplies } from './dropped-reply.js'
+import { SettingsPage } from './page.js'
+import { STYLES } from './styles.js'
+
+const LOCALE = 'unloop'
+
+export const inject = ['slots', 'locale']
+
+/** @param {import('./types.js').ClientContext} ctx */
+export function apply(ctx) {
+  ctx.effect(() => ctx.locale.register(LOCALE, { en: english.page, zh: chinese.page }))
+  ctx.effect(() => {
+    const { document } = globalThis
+    const sheet = Object.assign(document.createElement('style'), { textContent: STYLES })
+    document.head.append(sheet)
+    return () => sheet.remove()
+  })
+  ctx.inject(['remote', 'remote.settings'], ({ slots, remote, locale }) => {
+    const page = { inject: () => ({ remote }) }
+    const label = () => locale.bind(LOCALE)('title')
+    fill(slots, 'settings.section', { ...page, id: 'unloop', order: 90, label }, SettingsPage)
+    fill(slots, 'plugins.bundle.config', { ...page, key: 'dsh-unloop' }, SettingsPage)
+  })
+  ctx.inject(['uiConversation'], (ctx) => {
+    const { events } = ctx.uiConversation
+    fill(ctx.slots, 'conversation.chat.node', { key: incidentNodes.kind }, IncidentRow)
+    events.register(incidentNodes)
+    ctx.effect(() => hideDroppedReplies(events))
+  })
+}
+
+/**
+ * A slot that this host lacks is never filled.
+ * @param {import('./types.js').ClientContext['slots']} slots
+ * @param {string} name
+ * @param {object} entry
+ * @param {import('react').ComponentType<any>} component
+ */
+function fill(slots, name, entry, component) {
+  slots.inject(name, () => slots.register({ name, locale: LOCALE, ...entry }, component))
+}
