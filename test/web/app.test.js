@@ -1,0 +1,218 @@
+/** One sitting for each host: the steps build on each other, since a start of the web profile is slow. */
+import assert from 'node:assert/strict'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { after, before, describe, it } from 'node:test'
+import { faults, MARK, marks, RUNAWAY } from '../support/checks.js'
+import { endless, NEWEST, times } from '../support/index.js'
+import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
+
+const { properties } = JSON.parse(readFileSync(new URL('../../config.schema.json', import.meta.url), 'utf8'))
+
+const SUBJECTS = ['parser', 'printer', 'cache', 'router', 'logger', 'queue']
+/** A third of the lines repeat, for a density between the thresholds of `aggressive` and `balanced`. */
+const wordy = (verb) =>
+  SUBJECTS.flatMap((subject) => [
+    'Let me think about this once more.',
+    'That still needs a closer look.',
+    ...['inputs', 'errors', 'limits', 'callers'].map((part) => `I ${verb} the ${part} of the ${subject}.`),
+  ]).join('\n')
+
+/** Chat has begun to show the reply when the loop starts. */
+const slowLoop = (unit) => ({
+  text: (function* () {
+    yield* ['I will start with the tokenizer. ', { pauseMs: 1500 }]
+    yield* endless(unit)
+  })(),
+})
+
+const CUT = /^Loop guard cut a reply: the (reasoning|reply text) fell into a loop/
+const REFUSED = /^Loop guard refused a call: the same call ran 3 times/
+const STOPPED = /^Loop guard stopped the turn: the (same call ran|reply text fell)/
+const STRICT = ['mode: deny', 'stopAfter: 1', 'callWarnCount: 2', 'callDenyCount: 3']
+
+for (const host of WEB_HOSTS) {
+  describe(`the web UI on DSH ${host}`, () => {
+    let app
+    const refusal = (key) => app.field(key).getByRole('alert').innerText()
+    const reset = (key) =>
+      app
+        .field(key)
+        .getByRole('button', { name: /^Reset/ })
+        .click()
+    const choose = (name) => app.page.getByRole('radio', { name }).click()
+
+    before(async () => {
+      app = await WebApp.create({ host })
+      await app.start()
+    })
+    after(() => app?.close())
+
+    it('shows the main keys, and folds the others away', async () => {
+      await app.openSettings()
+      const keysOf = (selector) =>
+        app.page.locator(selector).evaluateAll((rows) => rows.map((row) => row.dataset.key))
+      const keys = Object.keys(properties).filter((key) => !properties[key].deprecated)
+
+      assert.deepEqual(
+        await keysOf('.unloop-field:visible'),
+        keys.filter((key) => properties[key]['x-main']),
+      )
+      assert.deepEqual(await keysOf('.unloop-field'), keys)
+      for (const key of keys)
+        assert.ok((await app.field(key).textContent()).includes(properties[key].description))
+      assert.ok(await app.page.getByRole('radio', { name: 'Remind' }).isChecked())
+      assert.equal(await app.field('window').locator('input').inputValue(), '12')
+      assert.equal(await app.field('repeatDensity').locator('input').inputValue(), '')
+    })
+
+    it('follows the host into the dark', async () => {
+      const brightness = async () => {
+        const colour = await app.field('mode').evaluate((row) => globalThis.getComputedStyle(row).color)
+        return Number(colour.match(/\d+/)[0])
+      }
+      assert.ok((await brightness()) < 64)
+      await app.page.emulateMedia({ colorScheme: 'dark' })
+      await eventually(async () => assert.ok((await brightness()) > 192))
+      await app.page.emulateMedia({ colorScheme: 'light' })
+    })
+
+    it('refuses wrong values beside their fields, and stores only the right one', async () => {
+      await app.type('repeatDensity', '35')
+      await app.type('window', 'many')
+      await app.type('ignoreArguments', 'comment')
+      await app.type('callWarnCount', '10')
+      await app.type('stopAfter', '1')
+
+      assert.match(await refusal('repeatDensity'), /Not saved.*0\.05 to 1\. Did you mean 0\.35\?/)
+      assert.match(await refusal('window'), /"many".*whole number from 4 to 100/)
+      assert.match(await refusal('ignoreArguments'), /must be a map/)
+      assert.match(
+        await refusal('callWarnCount'),
+        /callDenyCount is 10.*greater than callWarnCount, which is 10/,
+      )
+      await app.assertStored(['stopAfter: 1'])
+      for (const key of ['repeatDensity', 'window', 'ignoreArguments', 'callWarnCount']) await reset(key)
+      await eventually(async () => assert.equal(await app.page.locator('.unloop-problem').count(), 0))
+    })
+
+    it('stores lists, maps and switches, and takes them out on a reset', async () => {
+      await app.type('excludeTools', 'read，mcp_*')
+      await app.type('ignoreArguments', 'ticket: comment')
+      await app.field('journal').getByRole('switch').click()
+      const lists = ['excludeTools:', '- read', '- mcp_*', 'ignoreArguments:', 'ticket:', '- comment']
+      await app.assertStored(['stopAfter: 1', 'journal: false', ...lists])
+
+      for (const key of ['excludeTools', 'ignoreArguments', 'journal']) await reset(key)
+      await app.assertStored(['stopAfter: 1'])
+    })
+
+    it('changes the density with the preset, without a restart', async () => {
+      await app.closeSettings()
+      assert.deepEqual(await app.say('Review the code', [{ text: wordy('read'), ...MARK }]), [])
+
+      await app.openSettings()
+      await choose('Aggressive')
+      await app.assertStored(['stopAfter: 1', 'preset: aggressive'])
+      await app
+        .field('preset')
+        .getByRole('button', { name: /^Reset/ })
+        .waitFor()
+      await app.closeSettings()
+      assert.deepEqual(await app.say('Test it', [{ text: wordy('tested'), ...MARK }]), [
+        'dense-output notice',
+      ])
+    })
+
+    it('saves a refused value once its neighbour makes it right', async () => {
+      await app.openSettings()
+      await choose('Balanced')
+      await choose('Deny')
+      await app.type('callDenyCount', '3')
+      assert.match(await refusal('callDenyCount'), /greater than callWarnCount, which is 6/)
+      await app.type('callWarnCount', '2')
+
+      await app.assertStored(STRICT)
+      await app.field('callDenyCount').getByRole('alert').waitFor({ state: 'detached' })
+      await app.closeSettings()
+    })
+
+    it('refuses and stops by the new settings, with a row for each', async () => {
+      const marksBefore = marks(app.home)
+      await app.say('Leave a mark', times(10, MARK))
+
+      assert.equal(marks(app.home) - marksBefore, 3)
+      await app.assertRows([REFUSED, STOPPED])
+    })
+
+    it('keeps the row of a cut in view when the turn is folded, and quotes the model as text', async () => {
+      await app.say('Fix the parser', [{ reasoning: endless('<img src=x> <b>Wait</b>. ') }, MARK, 'Fixed.'])
+      await app.page.getByText('Fixed.', { exact: true }).waitFor()
+      await app.assertRows([REFUSED, STOPPED, CUT])
+
+      const row = app.page.locator('.unloop-incident[data-action=cut]')
+      await row.locator('summary').click()
+      assert.match(await row.locator('p').innerText(), /<img src=x> <b>Wait<\/b>/)
+      assert.equal(await row.locator('p *').count(), 0)
+    })
+
+    it('clears a reply that looped to the last retry, and shows the same rows after a reload', async () => {
+      const rows = [REFUSED, STOPPED, CUT, CUT, CUT, STOPPED]
+      await app.say('Fix the tokenizer', [RUNAWAY, RUNAWAY, slowLoop('Let me check. ')])
+      await app.assertRows(rows)
+      assert.equal(
+        await app.page
+          .getByText(/(Let me check\. ){10}/)
+          .locator('visible=true')
+          .count(),
+        0,
+      )
+      assert.deepEqual(app.errors, [])
+
+      await app.page.reload()
+      await app.assertRows(rows)
+    })
+
+    if (host === NEWEST) {
+      it('has its name, icon and settings in the list of plugins', async () => {
+        await app.page.getByRole('button', { name: 'Plugins', exact: true }).click()
+        await app.page.getByText('Loop guard', { exact: true }).click()
+        assert.ok(await app.page.getByRole('radio', { name: 'Deny' }).isChecked())
+        const icon = readFileSync(new URL('../../js/client/icon.svg', import.meta.url), 'base64')
+        assert.notEqual(await app.page.locator(`img[src$="${icon}"]`).count(), 0)
+      })
+    }
+
+    it('keeps the settings over a restart, and speaks Chinese to a Chinese browser', async () => {
+      assert.deepEqual(faults(app.server.output), [])
+      await app.start({ locale: 'zh-CN' })
+      await app.openSettings()
+      assert.ok(await app.page.getByRole('radio', { name: '拒绝' }).isChecked())
+      assert.ok((await app.field('mode').innerText()).includes(properties.mode['x-zh'][1]))
+      await app.type('window', '３')
+      assert.equal(await refusal('window'), '未保存：window 为 3，但必须是介于 4 和 100 之间的整数。')
+      await app.closeSettings()
+
+      await app.say('留一个记号', times(10, MARK))
+      await app.assertRows([/^循环防护拒绝了调用: 同一.*3/, /^循环防护结束了本轮: 同一.*3/])
+    })
+
+    it('guards on when the file is spoilt by hand, says so, and mends it', async () => {
+      const stored = readFileSync(app.settingsPath, 'utf8')
+      writeFileSync(app.settingsPath, stored.replace('stopAfter: 1', 'stopAfter: 0'))
+      await eventually(async () => {
+        await app.page.reload()
+        await app.openSettings()
+        assert.match(await app.page.locator('.unloop-page').innerText(), /设置有误[^]*stopAfter 为 0/)
+      })
+      await app.closeSettings()
+      const incidents = await app.say('再留一个', times(10, MARK))
+      assert.deepEqual(incidents.slice(-2), ['repeated-call deny', 'repeated-call stop'])
+
+      await app.openSettings()
+      await app.page.getByRole('button', { name: '移除有误的值' }).click()
+      await app.assertStored(STRICT.filter((line) => line !== 'stopAfter: 1'))
+      await app.page.locator('.unloop-note').waitFor({ state: 'detached' })
+      assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
+    })
+  })
+}

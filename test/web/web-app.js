@@ -1,0 +1,155 @@
+/** The host's web profile in Chromium, driven as a person would. */
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { chromium } from 'playwright-core'
+import { Home, MIDDLE, NEWEST, testPlugin } from '../support/index.js'
+
+export const WEB_HOSTS = [MIDDLE, NEWEST]
+
+const PATIENCE_MS = 120_000
+const LOOPBACK_ONLY = [
+  '--disable-background-networking',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+]
+
+/** `CHROMIUM` names the browser; otherwise one on PATH, or an installed Google Chrome. */
+function browserChoice() {
+  const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))
+  const executablePath =
+    process.env.CHROMIUM ?? ['chromium', 'chromium-browser'].flatMap(onPath).find(existsSync)
+  return executablePath ? { executablePath } : { channel: 'chrome' }
+}
+
+/** Retries `check` until it stops throwing. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
+    try {
+      return await check()
+    } catch (error) {
+      if (Date.now() > deadline) throw error
+    }
+  }
+}
+
+export class WebApp {
+  /** What the model will say next. */
+  #replies = []
+  #hasSeenWelcome = false
+  /** Uncaught errors in the page, and what the host's client logs about a failed subscriber or slot. */
+  errors = []
+
+  /** Call `start` to serve it, and `close` when done. */
+  static async create(options) {
+    const app = new WebApp()
+    app.home = await Home.create({ profile: 'web', ...options })
+    app.browser = await chromium.launch({ ...browserChoice(), args: LOOPBACK_ONLY })
+    return app
+  }
+
+  /** Starts the host, or restarts it, and opens it in a fresh browser context. */
+  async start({ locale = 'en-US', ...view } = {}) {
+    const { home } = this
+    await this.page?.context().close()
+    await this.server?.stop()
+    const patch = [testPlugin(new URL('workspace-plugin.js', import.meta.url))]
+    // It would otherwise make a default workspace among the developer's documents.
+    if (home.host === NEWEST)
+      patch.push({ id: 'workspace-controller', config: { documentsDirectory: home.root } })
+    // Neither executable serves a working client; their unpacked trees do.
+    this.server = await home.serve(() => this.#replies.shift() ?? 'Done.', { unpacked: true, patch })
+    this.page = await this.browser.newPage({ locale, viewport: { width: 1200, height: 860 }, ...view })
+    this.page.setDefaultTimeout(PATIENCE_MS)
+    this.page.on('pageerror', (error) => this.errors.push(error.message))
+    this.page.on('console', (message) => {
+      if (/subscriber failed|slot entry crashed/.test(message.text()))
+        this.errors.push(message.text().slice(0, 200))
+    })
+    await this.page.goto(this.server.url)
+    if (!this.#hasSeenWelcome) {
+      await this.page.getByRole('button', { name: /^(Continue|继续)$/ }).click()
+      await this.page.getByRole('dialog').waitFor({ state: 'detached' })
+    }
+    this.#hasSeenWelcome = true
+  }
+
+  async close() {
+    await this.browser.close()
+    await this.server?.stop()
+    await this.home.remove()
+  }
+
+  async openSettings() {
+    const { page } = this
+    const name = /^(Settings|设置)$/
+    if (this.home.host === NEWEST) {
+      await page.getByRole('button', { name: /^(Account menu|账[号户]菜单)$/ }).click()
+      await page.getByRole('menuitem', { name }).click()
+    } else {
+      await page.getByRole('button', { name }).click()
+    }
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Loop guard|循环防护)$/ })
+      .click()
+    await page.locator('.unloop-page :is(fieldset, [role=status])').first().waitFor()
+  }
+
+  closeSettings() {
+    return this.page.getByRole('button', { name: /^(Close|关闭)$/ }).click()
+  }
+
+  field(key) {
+    return this.page.locator(`.unloop-field[data-key=${key}]`)
+  }
+
+  /** Unfolds the key's group, types into its box and leaves it. */
+  async type(key, text) {
+    const folded = this.page.locator('details:not([open])', { has: this.field(key) })
+    if (await folded.count()) await folded.locator('summary').click()
+    const box = this.field(key).getByRole('textbox')
+    await box.fill(text)
+    await box.blur()
+  }
+
+  get settingsPath() {
+    const { host, path, profilePath } = this.home
+    return host === NEWEST ? join(profilePath, 'cordis.patch.yml') : join(path, 'settings.yaml')
+  }
+
+  /** Waits until the plugin's part of the host's file consists of these YAML lines, in any order. */
+  assertStored(lines) {
+    const block = /^(?:unloop:|- id: unloop\n(?: {2}name:.*\n)? {2}config:)(.*\n(?: .*\n)*)/m
+    return eventually(() => {
+      const stored = readFileSync(this.settingsPath, 'utf8').match(block)?.[1] ?? ''
+      const found = stored.split('\n').map((line) => line.trim())
+      assert.deepEqual(found.filter((line) => line && line !== '{}').toSorted(), lines.toSorted())
+    })
+  }
+
+  /** Sends a message, has the model give `replies`, and returns the incidents of that turn as `kind action`. */
+  async say(message, replies) {
+    const ends = () =>
+      this.home.sessions().flatMap(({ events }) => events.filter(({ type }) => type === 'turn/end')).length
+    const [endsBefore, incidentsBefore] = [ends(), this.home.journal().length]
+    this.#replies = [...replies]
+    await this.page.getByRole('textbox').last().fill(message)
+    await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
+    await eventually(() => assert.ok(ends() > endsBefore, 'the turn has not ended'))
+    return this.home
+      .journal()
+      .slice(incidentsBefore)
+      .map(({ kind, action }) => `${kind} ${action}`)
+  }
+
+  /** Waits until the visible rows of the plugin in Chat match `patterns`, in order. */
+  assertRows(patterns) {
+    return eventually(async () => {
+      const rows = await this.page.locator('.unloop-incident summary:visible').allInnerTexts()
+      assert.equal(rows.length, patterns.length, rows.join('\n'))
+      rows.forEach((row, index) => assert.match(row.replace('\n', ': '), patterns[index]))
+    })
+  }
+}
