@@ -1,5 +1,5 @@
 /** How the addon's files are named and checked. The loader, the build and the release agree through this file. */
-import { readFileSync } from 'node:fs'
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs'
 import zlib from 'node:zlib'
 
 /**
@@ -32,14 +32,24 @@ export const addonName = (platform) => `dsh-unloop.${platform}.node`
 export const checksumFile = (addon) => `${addon}.crc32`
 
 /**
- * Finds accidents, not forgeries, so the fastest sum will do.
- * @param {Buffer} bytes
+ * Finds accidents, not forgeries, so the fastest sum will do. One small buffer, used again and again,
+ * takes a fraction of the time of one that holds the whole file.
+ * @param {string} path
  */
-export const checksum = (bytes) => zlib.crc32(bytes).toString(16).padStart(8, '0')
+export function checksum(path) {
+  const buffer = Buffer.allocUnsafe(128 * 1024)
+  const file = openSync(path, 'r')
+  try {
+    let sum = 0
+    for (let size; (size = readSync(file, buffer)) > 0;) sum = zlib.crc32(buffer.subarray(0, size), sum)
+    return sum.toString(16).padStart(8, '0')
+  } finally {
+    closeSync(file)
+  }
+}
 
 /**
  * Whether the addon at `path` is still what the build wrote. Throws if it or its checksum cannot be read.
  * @param {string} path
  */
-export const isIntact = (path) =>
-  checksum(readFileSync(path)) === readFileSync(checksumFile(path), 'utf8').trim()
+export const isIntact = (path) => checksum(path) === readFileSync(checksumFile(path), 'utf8').trim()

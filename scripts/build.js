@@ -62,7 +62,7 @@ try {
     if (kind !== 'node') continue
     const addon = join('native', basename(path))
     update(addon, bytes)
-    update(checksumFile(addon), Buffer.from(`${checksum(bytes)}\n`))
+    update(checksumFile(addon), Buffer.from(`${checksum(path)}\n`))
   }
 } catch (error) {
   console.error(`The addon was not built: ${error instanceof Error ? error.message : error}`)

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { addonName, checksum, checksumFile, platformName } from '../../js/addon-file.js'
 import { CHECKOUT, mustRun } from '../support/index.js'
-import { BREAKAGES, HERE, putEveryAddon, realAddon } from './support/binaries.js'
+import { BREAKAGES, HERE, putEveryAddon } from './support/binaries.js'
 
 const mapped = (...files) =>
   files.map((file) => `7f1c2a000000-7f1c2a028000 r--p 00000000 fe:00 1234    ${file}\n`).join('')
@@ -61,7 +61,7 @@ test("of seven addons, this machine's is loaded", async (t) => {
 
 test('a checksum with a Windows line end still fits', async (t) => {
   const { addon, load } = release(t)
-  writeFileSync(checksumFile(addon), `${checksum(realAddon())}\r\n`)
+  writeFileSync(checksumFile(addon), `${checksum(addon)}\r\n`)
   assert.deepEqual(await load(), { code: 'LOOP_DETECTED' })
 })
 

@@ -37,7 +37,7 @@ function replace(path, bytes) {
 export function putAddon(path, bytes) {
   mkdirSync(dirname(path), { recursive: true })
   replace(path, bytes)
-  replace(checksumFile(path), `${checksum(bytes)}\n`)
+  replace(checksumFile(path), `${checksum(path)}\n`)
 }
 
 /** Fills `folder` with all seven: the real addon for this machine and a header for each other one. */
