@@ -9,7 +9,7 @@
  */
 
 /**
- * The host's copy, which a linked checkout cannot reach.
+ * The host's copy, which a linked checkout cannot reach up to DSH 0.1.5.
  * @returns {Promise<Schemastery | undefined>}
  */
 export function loadSchemastery() {

@@ -21,6 +21,15 @@ async function appFor(t, options) {
   return app
 }
 
+async function linkedSettings(t, host) {
+  const app = await appFor(t, { host, guarded: false })
+  const added = await app.home.plugin(['add', `link:${CHECKOUT}`])
+  assert.equal(added.status, 0, added.stderr)
+  await app.start()
+  await app.openSettings()
+  return app
+}
+
 const note = (app) => app.page.locator('.unloop-note').innerText()
 const saveSection = (home, lines) =>
   writeFileSync(join(home.path, 'settings.yaml'), `unloop:\n${lines.map((line) => `  ${line}\n`).join('')}`)
@@ -68,12 +77,14 @@ describe('the settings page', () => {
     assert.match(app.server.output.stderr, /Did you mean window\?[^]*not guarding/)
   })
 
-  it('says that a linked checkout cannot save, while guard and rows work', async (t) => {
-    const app = await appFor(t, { host: NEWEST, guarded: false })
-    const added = await app.home.plugin(['add', `link:${CHECKOUT}`])
-    assert.equal(added.status, 0, added.stderr)
-    await app.start()
-    await app.openSettings()
+  it(`saves for a linked checkout on DSH ${NEWEST}`, async (t) => {
+    const app = await linkedSettings(t, NEWEST)
+    await app.type('window', '20')
+    await app.assertStored(['window: 20'])
+  })
+
+  it(`says that a linked checkout cannot save on DSH ${MIDDLE}, while guard and rows work`, async (t) => {
+    const app = await linkedSettings(t, MIDDLE)
     assert.match(await note(app), /is running, but this host cannot save/)
     await app.closeSettings()
 
