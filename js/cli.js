@@ -22,9 +22,14 @@ function fail(message) {
   return args[0] === 'doctor' ? 1 : 2
 }
 
-// With no listener for SIGINT, Node ends the process on Ctrl-C even while the addon is running.
-try {
-  process.exitCode = addon ? addon.runCli(args, PACKAGE, hasAddon) : fail(problem)
-} catch (error) {
-  process.exitCode = fail(`dsh-unloop had a fault; please report it: ${JSON.stringify(String(error))}`)
+function run() {
+  // With no listener for SIGINT, Node ends the process on Ctrl-C even while the addon is running.
+  try {
+    return addon ? addon.runCli(args, PACKAGE, hasAddon) : fail(problem)
+  } catch (error) {
+    return fail(`dsh-unloop had a fault; please report it: ${JSON.stringify(String(error))}`)
+  }
 }
+
+// Someone with no Node of their own preloads this file into `dsh`, which must not go on to start.
+process.exit(run())

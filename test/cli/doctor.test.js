@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, it } from 'node:test'
+import { homeFor } from '../support/checks.js'
+import { HOSTS, installEnvironment, NEWEST, start } from '../support/index.js'
+import { executable } from '../support/releases.js'
+import { cli, folderFor } from './support/run.js'
+
+const doctor = (home, ...args) => cli(home.path, ['doctor', ...args])
+const patchOf = (home) => join(home.profilePath, 'cordis.patch.yml')
+
+function editManifest(home, edit) {
+  const file = join(home.profilePath, 'package.json')
+  const manifest = JSON.parse(readFileSync(file, 'utf8'))
+  edit(manifest)
+  writeFileSync(file, JSON.stringify(manifest))
+}
+
+/** Runs every `dsh plugin` command that doctor printed, and expects a clean bill after. */
+async function assertMends(home, { stdout, status }) {
+  assert.equal(status, 1)
+  const commands = [...stdout.matchAll(/^ +dsh plugin --profile headless (\w+) "?(.*?)"?$/gm)]
+  assert.notEqual(commands.length, 0, stdout)
+  for (const [, verb, target] of commands) {
+    const exit = await home.plugin([verb, target])
+    assert.equal(exit.status, 0, exit.stdout + exit.stderr)
+  }
+  const after = await doctor(home)
+  assert.equal(after.status, 0, after.stdout)
+}
+
+for (const host of HOSTS) {
+  describe(`doctor, in a profile of DSH ${host}`, () => {
+    it('passes, run by Node or by the Node inside dsh', async (t) => {
+      const home = await homeFor(t, { host, config: { mode: 'deny' } })
+      const installed = join(home.profilePath, 'node_modules', 'dsh-unloop', 'js', 'cli.js')
+      const env = { ...(await installEnvironment(home.path)), PATH: '' }
+      const byNode = await start([process.execPath, installed, 'doctor', '--profile', 'headless'], { env })
+        .exit
+      const NODE_OPTIONS = `--require ${JSON.stringify(installed)}`
+      const byDsh = await start([await executable(host), 'doctor'], { env: { ...env, NODE_OPTIONS } }).exit
+
+      assert.match(byNode.stdout, /catches a sample[^]*config is valid: mode deny[^]*All is well/)
+      assert.deepEqual([byNode.status, byNode.stderr], [0, ''])
+      assert.deepEqual(byDsh, byNode)
+    })
+  })
+}
+
+describe('doctor names a command that mends', () => {
+  it('a profile without the plugin', async (t) => {
+    const home = await homeFor(t)
+    await home.plugin(['remove', 'dsh-unloop'])
+    const report = await doctor(home)
+    assert.match(report.stdout, /not among the dependencies[^]*not among the bundles/)
+    await assertMends(home, report)
+  })
+
+  it('a lost addon, and an old plugin', async (t) => {
+    const home = await homeFor(t)
+    const old = join(home.root, 'dsh-brake')
+    mkdirSync(old)
+    const manifest = { name: 'dsh-brake', version: '1.0.0', dsh: { bundle: { patch: './patch.yml' } } }
+    writeFileSync(join(old, 'package.json'), JSON.stringify(manifest))
+    writeFileSync(join(old, 'patch.yml'), '[]')
+    assert.equal((await home.plugin(['add', old])).status, 0)
+    rmSync(join(home.profilePath, 'node_modules', 'dsh-unloop', 'native'), { recursive: true })
+
+    const report = await doctor(home)
+    assert.match(report.stdout, /no intact addon[^]*dsh-brake, which dsh-unloop replaces, is still installed/)
+    await assertMends(home, report)
+  })
+})
+
+describe('doctor names the edit for', () => {
+  const inProfile = (text) => (home) => writeFileSync(patchOf(home), text)
+  const inHome = (name, text) => (home) => writeFileSync(join(home.path, name), text)
+  const faults = [
+    [
+      'a missing bundle',
+      (home) => editManifest(home, (m) => m.dsh.profile.bundles.pop()),
+      /add "dsh-unloop" to the list dsh\.profile\.bundles/,
+    ],
+    [
+      'an old bundle',
+      (home) => editManifest(home, (m) => m.dsh.profile.bundles.push('dsh-loop-guard')),
+      /delete "dsh-loop-guard" from the list/,
+    ],
+    [
+      'a broken package.json',
+      (home) => writeFileSync(join(home.profilePath, 'package.json'), '{,'),
+      /cannot read .*package\.json: .*line 1/,
+    ],
+    [
+      'an old row',
+      inProfile('- id: x\n- id: loop-guard\n  config: {window: 9}\n'),
+      /dsh-loop-guard is left at line 2 of .*\n.*under `- id: unloop`/,
+    ],
+    [
+      'a wrong value',
+      inProfile('- id: unloop\n  config: {mode: dney}\n'),
+      /Did you mean deny\?\n.*the row at line 1 of .*cordis\.patch\.yml/,
+    ],
+    [
+      'a disabled row',
+      inProfile('- id: unloop\n  disabled: true\n'),
+      /disables the plugin\n.*delete that row's `disabled:` line/,
+    ],
+    [
+      'a row that the home disables',
+      inHome('cordis.patch.yml', '- {id: unloop, disabled: "false"}'),
+      /home.cordis\.patch\.yml disables/,
+    ],
+    [
+      'a second insert',
+      inProfile('- insert:\n    - {id: unloop, name: dsh-unloop}\n'),
+      /line 2 of .* a second time/,
+    ],
+    ['a row under the wrong id', inProfile('- id: dsh-unloop\n  config: {}\n'), /change the id to unloop/],
+    ['a patch with only comments', inProfile('# gone\n'), /add a line that holds only \[\]/],
+    ['a patch in UTF-16', inProfile(Buffer.from('\ufeff[]', 'utf16le')), /save it as UTF-8/],
+    [
+      'a wrong saved setting',
+      inHome('settings.yaml', 'unloop:\n  callWarnCount: 12\n'),
+      /greater than callWarnCount[^]*section unloop of .*settings\.yaml/,
+    ],
+  ]
+  for (const [name, spoil, advice] of faults) {
+    it(name, async (t) => {
+      const home = await homeFor(t, { host: NEWEST })
+      spoil(home)
+      const { stdout, status } = await doctor(home)
+      assert.match(stdout, advice)
+      assert.match(stdout, /\n1 problem\./)
+      assert.equal(status, 1)
+    })
+  }
+})
+
+describe('doctor', () => {
+  it('shows the config in force when several layers have one', async (t) => {
+    const home = await homeFor(t, { config: { mode: 'nonsense', cutStreams: false } })
+    writeFileSync(
+      join(home.path, 'cordis.patch.yml'),
+      '- id: unloop\n  config: {mode: deny, debug: !!js x}\n',
+    )
+    writeFileSync(join(home.path, 'settings.yaml'), 'unloop: {preset: aggressive}\n')
+    const { stdout, status } = await doctor(home)
+    assert.match(stdout, /has no effect[^]*!!js: debug[^]*mode deny, preset aggressive, cutStreams true/)
+    assert.equal(status, 0)
+  })
+
+  it('lets other profiles be, and says where it looked for a missing one', async (t) => {
+    const home = await homeFor(t)
+    mkdirSync(join(home.path, 'profiles', 'web'))
+    writeFileSync(join(home.path, 'profiles', 'web', 'package.json'), '{}')
+    const [all, web, typo] = [
+      await doctor(home),
+      await doctor(home, '--profile', 'web'),
+      await doctor(home, '--profile', 'wbe'),
+    ]
+    const none = await cli(folderFor(t), ['doctor'])
+
+    assert.match(all.stdout, /not guarding: web/)
+    assert.match(web.stdout, /dsh plugin --profile web add .*\.tgz/)
+    assert.match(typo.stdout, /no profile wbe in .*profiles\n.*\(headless, web\)/)
+    assert.match(none.stdout, /no profile in .*profiles\n.*set DSH_HOME/)
+    assert.deepEqual(
+      [all, web, typo, none].map(({ status }) => status),
+      [0, 1, 1, 1],
+    )
+  })
+})

@@ -1,0 +1,48 @@
+/** Runs the command line as a user would, in a scratch folder. */
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { CHECKOUT, start } from '../../support/index.js'
+
+export const CLI = join(CHECKOUT, 'js', 'cli.js')
+
+/** What must never reach a terminal. */
+export const STEERING = /(?!\n)[\p{Cc}\u202e]/u
+
+/** A folder that holds `files`, and is removed when the test ends. */
+export function folderFor(t, files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-unloop-cli-')))
+  t.after(() => rmSync(folder, { recursive: true, force: true }))
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), Buffer.isBuffer(content) ? content : String(content))
+  }
+  return folder
+}
+
+/** `folder` is both the working directory and DSH_HOME. Nothing is on PATH. */
+export function launch(folder, args, env) {
+  const { SystemRoot } = process.env
+  return start([process.execPath, CLI, ...args], {
+    cwd: folder,
+    env: { SystemRoot, PATH: '', TZ: 'UTC', DSH_HOME: folder, ...env },
+  })
+}
+
+export const cli = (folder, args, env) => launch(folder, args, env).exit
+
+export const jsonLines = (text) =>
+  text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line))
+
+/** `scan --json`, with `found` as lines of `kind action`. */
+export async function scan(folder, ...args) {
+  const exit = await cli(folder, ['scan', '--json', ...args])
+  const incidents = jsonLines(exit.stdout)
+  const summary = incidents.pop()?.summary
+  return { ...exit, incidents, summary, found: incidents.map(({ kind, action }) => `${kind} ${action}`) }
+}
+
+export const scanLog = (t, log, ...args) => scan(folderFor(t, { 'log.jsonl': log }), 'log.jsonl', ...args)
