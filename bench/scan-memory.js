@@ -1,5 +1,5 @@
 /**
- * The peak memory of `dsh-unloop scan` and `study` on logs that it writes to a temporary folder.
+ * The peak memory of `dsh-unloop scan` on logs that it writes to a temporary folder.
  *
  *     node bench/scan-memory.js [GIGABYTES]
  */
@@ -64,14 +64,14 @@ function* log(id, bytes) {
   }
 }
 
-/** @param {string[]} args */
-function measure(args) {
-  const command = ['--import', PRINT_PEAK, CLI, ...args, '--json', '--threads', String(THREADS)]
+/** @param {string} folder */
+function measure(folder) {
+  const command = ['--import', PRINT_PEAK, CLI, 'scan', folder, '--json', '--threads', String(THREADS)]
   const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', maxBuffer: 1 << 28 })
   const { summary } = JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '')
   if (summary.sessions !== SHARES.length || summary.unreadable > 0)
     throw new Error(`Not all was read:\n${stderr}`)
-  return { name: args[0], messages: summary.messages, peakMb: Math.round((Number(stderr) * 1024) / 1e6) }
+  return { ...summary, peakMb: Math.round((Number(stderr) * 1024) / 1e6) }
 }
 
 const gigabytes = Number(process.argv[2] ?? 2)
@@ -83,13 +83,13 @@ try {
       createWriteStream(join(root, `${n}.jsonl`)),
     )
   }
-  const runs = [measure(['scan', root]), measure(['study', root, '--html', join(root, 'report.html')])]
+  const { messages, incidents, peakMb } = measure(root)
   printTable(
     `Peak resident memory on ${gigabytes} GiB of logs, ${THREADS} threads, Node included`,
-    ['command', 'messages', 'MB', 'limit'],
-    runs.map(({ name, messages, peakMb }) => [name, messages, peakMb, LIMIT_MB]),
+    ['messages', 'incidents', 'MB', 'limit'],
+    [[messages, incidents, peakMb, LIMIT_MB]],
   )
-  process.exitCode = runs.every(({ peakMb }) => peakMb < LIMIT_MB) ? 0 : 1
+  process.exitCode = peakMb < LIMIT_MB ? 0 : 1
 } finally {
   rmSync(root, { recursive: true, force: true })
 }

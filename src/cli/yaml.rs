@@ -14,11 +14,12 @@ const EXPRESSION: &str = "__jsExpr";
 pub(super) fn parse(text: &str) -> Result<Option<MarkedYaml<'_>>, String> {
     let invalid = |error: &saphyr::ScanError| {
         let line = error.marker().line();
-        let indent = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        let hint = if indent.trim_start_matches(' ').starts_with('\t') {
-            "; indent with spaces, not tabs"
-        } else {
-            ""
+        let hint = match text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim_start_matches(' ')
+        {
+            typed if typed.starts_with('\t') => "; indent with spaces, not tabs",
+            typed if typed.starts_with("```") => "; delete the Markdown fence",
+            _ if text.contains('\u{a0}') => "; the file holds no-break spaces, so retype those as plain ones",
+            _ => "",
         };
         format!("is not valid YAML at line {line}: {}{hint}", error.info())
     };

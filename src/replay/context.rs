@@ -79,11 +79,13 @@ impl Trail {
     }
 
     /// The calls from where `kind` of loop set in: the first run of a repeated call, or else the start of
-    /// the closing run in which every call or result has a twin.
+    /// the closing run in which every call, or result apart from its numbers, has a twin.
     pub(super) fn context(&self, kind: Kind, identity: Option<u64>) -> Context {
+        let wording = |ran: &Ran| ran.result.replace(|c: char| c.is_ascii_digit(), "");
         let has_twin = |ran: &Ran| {
             let is_twin = |other: &&Ran| {
-                other.identity == ran.identity || (kind == Kind::StalledCalls && other.result == ran.result)
+                other.identity == ran.identity
+                    || (kind == Kind::StalledCalls && wording(other) == wording(ran))
             };
             self.0.iter().filter(is_twin).count() > 1
         };

@@ -111,8 +111,8 @@ impl<'a> Playback<'a> {
     }
 
     pub(super) fn take(&mut self) -> Progress {
-        let mut session = self.progress.session.clone();
-        session.language = self.players[0].language();
+        self.progress.session.language = self.players[0].language();
+        let session = self.progress.session.clone();
         let found = self.players.iter_mut().flat_map(|player| player.found.drain(..)).collect();
         Progress {
             found,

@@ -67,11 +67,19 @@ for (const version of [0, 1, 2, 3, 4]) {
     })
 
     it('takes a pruned result as forgotten, and not as a new one', async (t) => {
-      const log = session().times(5, readAgain)
-      const pruned = log.events.at(-1)
-      log.result(pruned.data.message.source.callId, '[pruned]', { replaces: [pruned.seq, pruned.seq] })
-      const { found, summary } = await scanLog(t, readAgain(log))
-      assert.deepEqual([found, summary.calls], [[], 6])
+      const files = ['amber', 'birch', 'cedar', 'delta', 'ember', 'fjord']
+      const readAll = (log, order) => {
+        for (const file of order) log.call('read', { file_path: file }, `All about ${file}`)
+        return log
+      }
+      const reread = (isPruned) => {
+        const log = readAll(session(), files)
+        const { seq, data } = log.events.at(-1)
+        if (isPruned) log.result(data.message.source.callId, '[pruned]', { replaces: [seq, seq] })
+        return scanLog(t, readAll(log, files.toReversed()))
+      }
+      assert.deepEqual((await reread(false)).found, ['stalled-calls notice'])
+      assert.deepEqual((await reread(true)).found, [])
     })
 
     it('reads the history anew after a compaction, and after a second that covers the first', async (t) => {

@@ -60,6 +60,8 @@ describe('--config', () => {
     ['every wrong key', 'callWarnCont: 3\nrepeatDensity: 35\n', /callWarnCount\?[^]*Did you mean 0\.35\?/],
     ['an expression', '- id: unloop\n  config:\n    mode: !!js "env.MODE"\n', /mode comes from a !!js/],
     ['a tab', 'config:\n\tmode: deny\n', /not valid YAML at line 2.*spaces, not tabs/],
+    ['a pasted fence', '```yaml\nmode: deny\n```\n', /delete the Markdown fence/],
+    ['a no-break space', 'mode:\u00a0deny\nwindow: 9\n', /no-break spaces/],
     ['a repeated key', 'mode: deny\nmode: remind\n', /line 2: duplicated key/],
     ['a key that lost its indent', '- id: unloop\n  config:\n  mode: deny\n', /indent mode under/],
     ['the name as the id', '- id: dsh-unloop\n  config: {mode: deny}\n', /change the id to unloop/],
