@@ -56,6 +56,15 @@ for (const host of HOSTS.filter((host) => host !== NEWEST)) {
   })
 }
 
+it("a panic while reading saved settings leaves the guard on, by the row's config", async (t) => {
+  const home = await homeFor(t, { host: MIDDLE, config: { cutRetries: 0 } })
+  const env = { DSH_UNLOOP_INJECT_PANIC: 'checkSettings' }
+  const run = await home.run('Fix the parser', [RUNAWAY], { env })
+
+  assert.match(run.stderr, /panic injected into checkSettings/)
+  assert.deepEqual(incidents(home), ['runaway-stream stop'])
+})
+
 describe('the settings page', () => {
   it('mends a settings.yaml that was wrong from the start', async (t) => {
     const app = await appFor(t, { host: MIDDLE })
