@@ -51,7 +51,10 @@ export async function installEnvironment(dshHome) {
 function filesUnder(path) {
   if (!existsSync(path)) return []
   if (!statSync(path).isDirectory()) return [path]
-  return readdirSync(path).flatMap((name) => filesUnder(join(path, name)))
+  // A build that is under way keeps a folder in native/, which does not ship and may vanish.
+  return readdirSync(path)
+    .filter((name) => !name.startsWith('staging-'))
+    .flatMap((name) => filesUnder(join(path, name)))
 }
 
 /** Names a build by what it ships, so that a changed checkout never meets a stale install. */
