@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { assertCompleted, homeFor, incidents, notices, RUNAWAY } from '../support/checks.js'
 import { calling, CHECKOUT, HOSTS, read, times } from '../support/index.js'
@@ -15,13 +17,22 @@ async function assertGuards(home, options) {
   assert.doesNotMatch(run.stderr, /dsh-unloop/)
 }
 
+/** The host's own copy cannot be taken away, so the installed plugin is made to ask for one that is not there. */
+function loseSchemastery(home) {
+  const file = join(home.profilePath, 'node_modules', 'dsh-unloop', 'js', 'config.js')
+  const source = readFileSync(file, 'utf8')
+  assert.ok(source.includes("'@deepseek-ai/schemastery'"))
+  writeFileSync(file, source.replace("'@deepseek-ai/schemastery'", "'@deepseek-ai/schemastery-absent'"))
+}
+
 const config = { callWarnCount: 3 }
 const files = ['notes.txt']
 
 for (const host of HOSTS) {
   describe(`the core alone on DSH ${host}`, () => {
-    it('guards without the settings and commands services', async (t) => {
+    it('guards without schemastery and the settings and commands services', async (t) => {
       const home = await homeFor(t, { host, config, files })
+      loseSchemastery(home)
       const rows = ['settings', 'commands', 'command-feedback', 'command-goal', 'command-compact']
       await assertGuards(home, { patch: rows.map((id) => ({ id, disabled: true })) })
     })
