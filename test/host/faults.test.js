@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
 import { assertReopens, endings, faults, homeFor, LONG_LOOP, RUNAWAY } from '../support/checks.js'
-import { calling, read, testPlugin, times } from '../support/index.js'
+import { calling, MIDDLE, read, testPlugin, times } from '../support/index.js'
 
 const REREAD = calling(read('large.txt'))
 /** Between them these reach every hook. The first turn completes whether or not its loop is cut. */
@@ -16,8 +16,11 @@ const STEPS = [
 ]
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
 
-async function faultyHome(t) {
-  const home = await homeFor(t, { config: { mode: 'deny', callWarnCount: 2, callDenyCount: 3, debug: true } })
+async function faultyHome(t, host) {
+  const home = await homeFor(t, {
+    host,
+    config: { mode: 'deny', callWarnCount: 2, callDenyCount: 3, debug: true },
+  })
   writeFileSync(
     join(home.workspace, 'large.txt'),
     'A line long enough to fill the file quickly.\n'.repeat(300),
@@ -56,6 +59,14 @@ it('a panic in the addon costs no turn and no session', async (t) => {
     })
   }
   await assertReopens(home)
+})
+
+it('a panic over the saved settings, which only DSH 0.1 keeps apart, leaves the guard on', async (t) => {
+  const home = await faultyHome(t, MIDDLE)
+  const env = { DSH_UNLOOP_INJECT_PANIC: 'checkSettings' }
+
+  assert.equal((await assertSurvives(home, 'panic injected into checkSettings', { env })).length, 1)
+  assert.ok(home.journal().some(({ action }) => action === 'cut'))
 })
 
 it('a throw in a hook costs no turn and no session', async (t) => {

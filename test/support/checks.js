@@ -13,7 +13,8 @@ import { calling, endless, shell } from './replies.js'
 export const PREFIX = '[dsh-unloop]'
 
 export const LOOP = 'OK. Write it. Run it.\n'
-export const PLAN = 'The parser drops the last field when a row ends in a comma, so splitRow needs a check.\n'
+/** Ends unlike `LOOP`, so that there is one place where the loop begins. */
+export const PLAN = 'The parser drops the last field when a row ends in a comma, so splitRow needs a check:\n'
 /** Sound reasoning that turns into a loop and never ends. */
 export const RUNAWAY = { reasoning: endless(LOOP, { intro: PLAN }) }
 /** A loop that ends by itself, long after a guard would have cut it. */
