@@ -20,7 +20,7 @@ for (const host of HOSTS) {
 
   test(`${host} is guarded by a linked checkout`, async (t) => {
     const home = await emptyHome(t, { host })
-    assertSucceeded(await home.plugin(['add', `link:${CHECKOUT}`], NO_COMPILER))
+    assertSucceeded(await home.plugin(['add', 'link:.'], { ...NO_COMPILER, cwd: CHECKOUT }))
     await assertGuards(home)
   })
 

@@ -8,7 +8,7 @@ import { CHECKOUT, mustRun } from '../../support/index.js'
 const SHIPPED = [
   /^(LICENSE|README(\.zh)?\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
   /^docs\/[\w.-]+\.md$/,
-  /^js\/[\w/-]+\.(js|d\.ts)$/,
+  /^js\/[\w/-]+(\.bundle)?\.(js|d\.ts|svg)$/,
   /^locale\/[\w-]+\.json$/,
   /^native\/dsh-unloop\.[\w-]+\.node(\.crc32)?$/,
 ]
@@ -32,8 +32,9 @@ export function assertCleanPackage(folder, ...buildFolders) {
   assert.deepEqual(strays, [])
 
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
-  const { exports, bin, dsh, scripts = {}, dependencies } = manifest
-  const named = ['./LICENSE', dsh.bundle.patch, ...Object.values(exports), ...Object.values(bin)]
+  const { exports, bin, icon, dsh, scripts = {}, dependencies } = manifest
+  const exported = Object.values(exports).map((target) => target.types ?? target)
+  const named = ['./LICENSE', icon, dsh.bundle.patch, ...exported, ...Object.values(bin)]
   const absent = named.filter((path) => !path.includes('*') && !files.includes(path.replace('./', '')))
   assert.deepEqual(absent, [])
   assert.equal(scripts.preinstall ?? scripts.install ?? scripts.postinstall, undefined)
