@@ -13,8 +13,8 @@ import { printTable } from './lib/table.js'
 
 const LIMIT_MB = 200
 const THREADS = 8
-/** One log holds half of all the bytes. */
-const SHARES = [1 / 2, ...Array.from({ length: 16 }, () => 1 / 32)]
+/** One log holds a quarter of all the bytes. */
+const SHARES = [1 / 4, ...Array.from({ length: 24 }, () => 1 / 32)]
 const CLI = fileURLToPath(new URL('../js/cli.js', import.meta.url))
 const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))"
 
@@ -49,19 +49,21 @@ function eventsOf(step) {
   ]
 }
 
+/** A thousand steps, which each log goes through again and again. */
+const ROUND = Buffer.from(
+  Array.from({ length: 1000 }, (_, step) => eventsOf(step))
+    .flat()
+    .map((event) => `${JSON.stringify(event)}\n`)
+    .join(''),
+)
+
 /**
  * @param {string} id
  * @param {number} bytes
  */
 function* log(id, bytes) {
   yield `${JSON.stringify({ type: 'session', version: 4, id })}\n`
-  for (let [step, seq, written] = [0, 0, 0]; written < bytes; step++) {
-    for (const event of eventsOf(step)) {
-      const line = `${JSON.stringify({ ...event, seq, time: ++seq * 1000 })}\n`
-      written += line.length
-      yield line
-    }
-  }
+  for (let written = 0; written < bytes; written += ROUND.length) yield ROUND
 }
 
 /** @param {string} folder */

@@ -173,7 +173,7 @@ describe('a replay', () => {
         ? Object.fromEntries(
             Object.entries(value)
               .filter(([key]) => !dropped.has(key))
-              .reverse(),
+              .toReversed(),
           )
         : value
     const rows = [log.header, ...log.events.filter(({ type }) => type.startsWith('tool/'))]
