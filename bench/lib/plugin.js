@@ -4,13 +4,15 @@ import { DeltaBatcher } from '../../js/delta-batcher.js'
 import { Log } from '../../js/log.js'
 import { toCall } from '../../js/messages.js'
 import { Runtime } from '../../js/runtime.js'
-import { deltasOf, EVENT_GAP_MS, stepsOf } from './corpus.js'
+import { EVENT_GAP_MS, stepsOf } from './corpus.js'
 
 /**
  * @typedef {import('../../js/addon.js').AgentGuard} AgentGuard
  * @typedef {import('../../js/addon.js').Report} Report
  * @typedef {{ kind: string, action: string, summary: string, offset: number }} Incident
  */
+
+const DELTA_UNITS = 16
 
 const loaded = loadAddon()
 if (!loaded.addon) throw new Error(loaded.problem)
@@ -79,7 +81,9 @@ export class Agent {
     const streamed = { reasoning, text, 'tool-call': toolCall?.arguments }
     for (const [name, whole] of Object.entries(streamed)) {
       const type = `${name}-delta`
-      for (const delta of deltasOf(whole ?? '', 16)) batcher.add({ type, text: delta })
+      for (let at = 0; whole && at < whole.length; at += DELTA_UNITS) {
+        batcher.add({ type, text: whole.slice(at, at + DELTA_UNITS) })
+      }
     }
     batcher.flush()
     const reply = { text: text ?? '', reasoning: reasoning ?? '', hasCalls: Boolean(call) }

@@ -1,5 +1,6 @@
 /** Run by memory.js in a process of its own. Prints table rows as JSON. */
 import { setImmediate as tick } from 'node:timers/promises'
+import { getHeapStatistics } from 'node:v8'
 import { Agent, startRuntime } from '../lib/plugin.js'
 import { healthyStep } from './scaling.js'
 
@@ -11,7 +12,9 @@ async function residentKb() {
     globalThis.gc?.()
     await tick()
   }
-  return Math.round(process.memoryUsage.rss() / 1024)
+  // The room that V8 keeps spare comes and goes by megabytes, so only the part of its heap in use counts.
+  const heap = getHeapStatistics()
+  return Math.round((process.memoryUsage.rss() - heap.total_physical_size + heap.used_heap_size) / 1024)
 }
 
 /**

@@ -12,5 +12,5 @@ export async function memory() {
     const heap = ['--expose-gc', '--min-semi-space-size=1', '--max-semi-space-size=1']
     rows.push(...JSON.parse((await mustRun([process.execPath, ...heap, PROBE, probe])).stdout))
   }
-  printTable('Memory, as growth of the resident set', ['after', 'kB'], rows)
+  printTable('Memory, as growth of the resident set without V8’s spare room', ['after', 'kB'], rows)
 }

@@ -1,7 +1,7 @@
 /** How cost grows: not with the history, and in step with the size of a reply or result. */
 import { Agent, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
-import { bestOf, filler, rounded } from './timing.js'
+import { bestOf, filler, processorMs, rounded } from './timing.js'
 
 /**
  * A healthy step that differs from every other.
@@ -65,7 +65,11 @@ export function size() {
       agent.step({ type: 'assistant', ...toStep(`${text.slice(0, units - 1)}z`) })
       agent.release()
     })
-    return [name, ...bestOf(5, tasks).map((ms, at) => rounded((ms * 1e6) / sizes[at]))]
+    return [name, ...bestOf(3, tasks, processorMs).map((ms, at) => rounded((ms * 1e6) / sizes[at]))]
   })
-  printTable('One large reply or result, in ns a unit', ['input', '100 kB', '1 MB', '10 MB'], rows)
+  printTable(
+    'One large reply or result, in ns of processor time a unit',
+    ['input', '100 kB', '1 MB', '10 MB'],
+    rows,
+  )
 }

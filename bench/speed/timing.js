@@ -5,17 +5,24 @@
  * Taking turns gives each the same share of the machine's bad moments, and the minimum leaves those out.
  * @param {number} rounds
  * @param {(() => unknown)[]} tasks
+ * @param {() => number} [clock]
  */
-export function bestOf(rounds, tasks) {
+export function bestOf(rounds, tasks, clock = () => performance.now()) {
   const best = tasks.map(() => Infinity)
   for (let round = 0; round < rounds; round++) {
     tasks.forEach((task, at) => {
-      const start = performance.now()
+      const start = clock()
       task()
-      best[at] = Math.min(best[at], performance.now() - start)
+      best[at] = Math.min(best[at], clock() - start)
     })
   }
   return best
+}
+
+/** A clock for comparing a short task with a long one, which other processes would interrupt more often. */
+export function processorMs() {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
 }
 
 /** @param {number} value To three figures. */

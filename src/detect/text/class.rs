@@ -17,19 +17,13 @@ pub(super) enum Class {
     Symbol,
 }
 
-const ASCII: [Class; 128] = {
-    let mut classes = [Class::Mark; 128];
-    let mut byte = 0;
-    while byte < 128u8 {
-        classes[byte as usize] = match byte {
-            b'\t'..=b'\r' | b' ' => Class::Blank,
-            b'a'..=b'z' | b'A'..=b'Z' => Class::Letter,
-            b'0'..=b'9' => Class::Digit,
-            b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+' | b'/' | b'\\' | b'|' => Class::Symbol,
-            b'_' | b'^' | b'$' | b'%' | b'&' | b'@' | b';' => Class::Symbol,
-            _ => Class::Mark,
-        };
-        byte += 1;
+/// Every unit's class, so that asking takes no branch.
+static CLASSES: [Class; 1 << 16] = {
+    let mut classes = [Class::Letter; 1 << 16];
+    let mut unit = 0;
+    while unit < classes.len() {
+        classes[unit] = Class::compute(unit as u16);
+        unit += 1;
     }
     classes
 };
@@ -37,17 +31,20 @@ const ASCII: [Class; 128] = {
 impl Class {
     #[inline]
     pub(super) fn of(unit: u16) -> Self {
-        match unit {
-            0..0x80 => ASCII[usize::from(unit)],
-            0x4e00..=0x9fff => Self::Glyph,
-            _ => Self::of_rarer(unit),
-        }
+        CLASSES[usize::from(unit)]
     }
 
-    fn of_rarer(unit: u16) -> Self {
+    const fn compute(unit: u16) -> Self {
         match unit {
+            0x4e00..=0x9fff => Self::Glyph,
             _ if is_blank(unit) => Self::Blank,
             _ if digit(unit).is_some() => Self::Digit,
+            0..0x80 => match unit as u8 {
+                b'a'..=b'z' | b'A'..=b'Z' => Self::Letter,
+                b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+' | b'/' | b'\\' | b'|' => Self::Symbol,
+                b'_' | b'^' | b'$' | b'%' | b'&' | b'@' | b';' => Self::Symbol,
+                _ => Self::Mark,
+            },
             0xd7 | 0xf7 | 0x2190..=0x25ff => Self::Symbol,
             0x0e00..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x4dbf | 0xf900..=0xfaff => {
                 Self::Glyph
@@ -65,9 +62,13 @@ impl Class {
 }
 
 /// The value of an ASCII, Arabic, Persian, Devanagari, Bengali, Thai or full-width digit.
-pub(super) fn digit(unit: u16) -> Option<u16> {
-    const ZEROS: [u16; 7] = [0x30, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
-    ZEROS.iter().map(|zero| unit.wrapping_sub(*zero)).find(|value| *value < 10)
+#[inline]
+pub(super) const fn digit(unit: u16) -> Option<u16> {
+    match unit {
+        0x30..0x3a | 0x660..0x66a | 0x6f0..0x6fa | 0xe50..0xe5a | 0xff10..0xff1a => Some(unit % 16),
+        0x966..0x970 | 0x9e6..0x9f0 => Some(unit % 16 - 6),
+        _ => None,
+    }
 }
 
 /// The unit as a byte, or 0 if it is not ASCII, so that it can be matched against byte literals.

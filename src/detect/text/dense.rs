@@ -46,7 +46,12 @@ pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
 
 /// Whether one line stands `line_repeats` times and makes up half the lines.
 fn is_flood(lines: &[&[u16]], rule: &DenseRule) -> bool {
-    most_repeated(lines).is_some_and(|(_, count)| count >= rule.line_repeats && count * 2 >= lines.len())
+    // Equal lines have equal lengths, so counting those rules out most messages without hashing a line.
+    let mut by_length = [0; 64];
+    lines.iter().for_each(|line| by_length[line.len() % 64] += 1);
+    by_length.iter().any(|&count| count >= rule.line_repeats && count * 2 >= lines.len())
+        && most_repeated(lines)
+            .is_some_and(|(_, count)| count >= rule.line_repeats && count * 2 >= lines.len())
 }
 
 /// Among equals, the line that reached the count first.

@@ -1,6 +1,6 @@
 //! The lines of a finished message that are more than structure.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, ascii, starts_table_row};
 use super::lines;
@@ -11,7 +11,7 @@ pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
     let mut kept = Vec::new();
     // The open fence's mark, and how many lines were kept before it.
     let mut open: Option<(&[u16], usize)> = None;
-    let mut last_index = FxHashMap::default();
+    let mut last_index = FxHashMap::with_capacity_and_hasher((text.len() / 32).min(4096), FxBuildHasher);
     let mut newest = 0;
     for (index, line) in lines(text).enumerate() {
         match (fence_mark(line), open) {

@@ -17,8 +17,8 @@ const PROBE: usize = 64;
 /// The end of the text, searched for a period at fixed offsets.
 #[derive(Debug, Default)]
 pub(super) struct ExactRepeat {
-    /// Two bytes a unit, because that is what `memmem` searches.
-    tail: Vec<u8>,
+    /// The units as bytes, because that is what `memmem` searches.
+    tail: Vec<[u8; 2]>,
     offset: usize,
 }
 
@@ -26,11 +26,11 @@ impl ExactRepeat {
     pub(super) fn push(&mut self, mut chunk: &[u16]) -> Option<Runaway> {
         while !chunk.is_empty() {
             let (head, rest) = chunk.split_at(chunk.len().min(STRIDE - self.offset % STRIDE));
-            self.tail.extend(head.iter().flat_map(|unit| unit.to_le_bytes()));
+            self.tail.extend(head.iter().map(|unit| unit.to_le_bytes()));
             self.offset += head.len();
             chunk = rest;
             if self.offset.is_multiple_of(STRIDE) && self.offset >= STRETCH {
-                self.tail.drain(..self.tail.len().saturating_sub(2 * KEPT));
+                self.tail.drain(..self.tail.len().saturating_sub(KEPT));
                 if let Some(repeated) = self.repeated_units() {
                     return Some(Runaway { onset: self.offset - repeated, offset: self.offset });
                 }
@@ -41,11 +41,12 @@ impl ExactRepeat {
 
     /// If the stretch is periodic, how many units at the end are copies.
     fn repeated_units(&self) -> Option<usize> {
-        let stretch = &self.tail[self.tail.len() - 2 * STRETCH..];
+        let bytes = self.tail.as_flattened();
+        let stretch = &bytes[bytes.len() - 2 * STRETCH..];
         let recurs = |units: usize| memmem::find(&stretch[1..2 * (units + PERIOD)], &stretch[..2 * units]);
         recurs(PROBE)?;
         let period = recurs(STRETCH - PERIOD)? + 1;
-        let pairs = self.tail.iter().rev().zip(self.tail.iter().rev().skip(period));
+        let pairs = bytes.iter().rev().zip(bytes.iter().rev().skip(period));
         let copied = pairs.take_while(|(byte, earlier)| byte == earlier).count();
         (copied + period >= stretch.len()).then_some(copied / 2)
     }

@@ -27,7 +27,7 @@ pub(super) fn for_each_token(row: &Row, mut visit: impl FnMut(Token)) {
         match class {
             Class::Blank => continue,
             Class::Letter => {
-                while let Some(&letter) = units.get(end).filter(|&&unit| Class::of(unit) == Class::Letter) {
+                for &letter in units[end..].iter().take_while(|&&unit| Class::of(unit) == Class::Letter) {
                     hash = mix(hash, letter.into());
                     end += 1;
                 }
@@ -51,6 +51,8 @@ pub(super) fn for_each_token(row: &Row, mut visit: impl FnMut(Token)) {
         }
         let hash = number.map_or(hash, |value| mix(2, value.into()));
         visit(Token { class, hash, number, start, end });
+        // Most tokens have one blank after them, and skipping it here takes no branch.
+        end += usize::from(units.get(end) == Some(&0x20));
     }
 }
 
