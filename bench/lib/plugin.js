@@ -78,10 +78,10 @@ export class Agent {
   step({ text = '', reasoning = '', call }) {
     const batcher = this.request()
     const toolCall = call && toCall({ name: call.name, arguments: call.args })
-    const streamed = { reasoning, text, 'tool-call': toolCall?.arguments }
+    const streamed = { reasoning, text, 'tool-call': toolCall?.arguments ?? '' }
     for (const [name, whole] of Object.entries(streamed)) {
       const type = `${name}-delta`
-      for (let at = 0; whole && at < whole.length; at += DELTA_UNITS) {
+      for (let at = 0; at < whole.length; at += DELTA_UNITS) {
         batcher.add({ type, text: whole.slice(at, at + DELTA_UNITS) })
       }
     }

@@ -5,8 +5,8 @@ import { Agent, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
 import { bestOf, rounded } from './timing.js'
 
-/** The peers take minutes over all the healthy texts, so every eighth is taken. */
-const STRIDE = 8
+/** The peers take minutes over all the healthy texts, so one in twenty is taken. */
+const STRIDE = 20
 const ROUNDS = 3
 
 /**
