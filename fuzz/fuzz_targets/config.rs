@@ -1,0 +1,39 @@
+//! Any config is refused in plain text, or is stable and drives a guard without a panic.
+#![no_main]
+
+use dsh_unloop::config::{Config, Policy};
+use dsh_unloop::detect::text::Channel;
+use dsh_unloop::guard::{Guard, Reply};
+use serde_json::{Value, json};
+
+libfuzzer_sys::fuzz_target!(|entries: Vec<(u8, &str)>| {
+    // Real keys, picked by number, so that the fuzzer spends its time on the values.
+    let keys: Vec<_> = Config::schema()["properties"].as_object().unwrap().keys().collect();
+    let entry = |&(key, text): &(u8, &str)| {
+        let key = keys.get(usize::from(key) % (keys.len() + 1)).map_or(text, |key| key.as_str());
+        (key.to_owned(), serde_json::from_str(text).unwrap_or_else(|_| json!(text)))
+    };
+    match Config::from_value(&Value::Object(entries.iter().map(entry).collect())) {
+        Ok(config) => {
+            assert_eq!(Config::from_value(&json!(config)).as_ref(), Ok(&config));
+            guard_a_loop(&config.into());
+        }
+        Err(problems) => {
+            assert!(problems.0.iter().all(|problem| !problem.message.contains(char::is_control)))
+        }
+    }
+});
+
+fn guard_a_loop(policy: &Policy) {
+    let text: Vec<u16> = "Once more.\n".repeat(20).encode_utf16().collect();
+    let mut guard = Guard::default();
+    for step in 0..12 {
+        guard.request(policy);
+        guard.stream(policy, Channel::Text, &text);
+        guard.reply(policy, &Reply { text: &text, reasoning: &[], has_calls: step < 8 });
+        if let Some(call) = Guard::read_call(policy, ["bash", "job_list"][step % 2], "{}") {
+            guard.before_call(policy, &call, 0);
+            guard.after_call(policy, &call, "no", true, 0);
+        }
+    }
+}
