@@ -30,7 +30,18 @@ function lastJson(program, args, env) {
 }
 
 /** @param {import('../lib/corpus.js').Corpus} corpus */
-export async function scan({ texts, sessions, reports }) {
+export async function scan(corpus) {
+  const scanVsNode = await compare(corpus, 'host', 'as the host writes them')
+  await compare(corpus, 'bare', 'stripped of their stream records')
+  return { scanVsNode }
+}
+
+/**
+ * @param {import('../lib/corpus.js').Corpus} corpus
+ * @param {'host' | 'bare'} shape
+ * @param {string} caption
+ */
+async function compare({ texts, sessions, reports }, shape, caption) {
   // Node has zstd from version 22.15, so the logs are written and read by a Node 24.
   const { node } = await tools()
   const root = await mkdtemp(join(tmpdir(), 'dsh-unloop-bench-'))
@@ -38,7 +49,7 @@ export async function scan({ texts, sessions, reports }) {
     const all = [...texts.map(eventsOf), ...[...sessions, ...reports].map(({ events }) => events)]
     const [input, logs] = [join(root, 'sessions.json'), join(root, 'sessions')]
     await writeFile(input, JSON.stringify(all))
-    await mustRun([node, script('write-logs.js'), input, logs])
+    await mustRun([node, script('write-logs.js'), input, logs, shape])
 
     /** @param {NodeJS.ProcessEnv} env */
     const scanWith = (env) => () => {
@@ -53,11 +64,11 @@ export async function scan({ texts, sessions, reports }) {
       if (lastJson(node, [script('parse-logs.js'), logs]).logs !== all.length)
         throw new Error('A log was not parsed.')
     }
-    const [parsed, scanned, single] = bestOf(5, [parse, scanWith({}), scanWith({ RAYON_NUM_THREADS: '1' })])
+    const [parsed, scanned, single] = bestOf(3, [parse, scanWith({}), scanWith({ RAYON_NUM_THREADS: '1' })])
     /** @type {(name: string, threads: number, ms: number) => (string | number)[]} */
     const row = (name, threads, ms) => [name, threads, Math.round(ms), rounded(parsed / ms)]
     printTable(
-      `Reading ${all.length} zstd logs, start-up included`,
+      `Reading ${all.length} zstd logs ${caption}, start-up included`,
       ['program', 'threads', 'ms', 'ratio'],
       [
         row('Node 24, decompress and parse only', 1, parsed),
@@ -65,7 +76,7 @@ export async function scan({ texts, sessions, reports }) {
         row('dsh-unloop scan', 1, single),
       ],
     )
-    return { scanVsNode: rounded(parsed / scanned) }
+    return rounded(parsed / scanned)
   } finally {
     await rm(root, { recursive: true, force: true })
   }

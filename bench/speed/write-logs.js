@@ -1,8 +1,31 @@
-/** Writes sessions as DSH v4 logs: one zstd frame for the header, and one for each input or step. Needs Node 24. */
+/**
+ * Writes sessions as DSH v4 logs: one zstd frame for the header, and one for each input or step. With
+ * `bare` as the third argument, replies lack the `stream` that the host logs with them. Needs Node 24.
+ */
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import zlib from 'node:zlib'
 import { EVENT_GAP_MS, stepsOf } from '../lib/corpus.js'
+
+const [input, root, shape] = process.argv.slice(2)
+
+/** What a real model sends at a time. */
+const DELTA = /[^]{1,3}/gu
+
+/**
+ * The host's record of how a block was streamed: every delta with its delay, then the whole block again.
+ * @param {{ type: string, text?: string, arguments?: string }} block
+ * @param {number} index
+ */
+function streamOfBlock(block, index) {
+  const deltas = (block.text ?? block.arguments ?? '').match(DELTA) ?? []
+  const dt = deltas.slice(1).map((delta) => delta.charCodeAt(0) % 20)
+  return [
+    { type: 'chunk', time: 0, chunk: { type: 'block-start', index, blockType: block.type } },
+    { type: `${block.type}-chunks`, time0: 0, index, dt, [block.text ? 'texts' : 'args']: deltas },
+    { type: 'chunk', time: 0, chunk: { type: 'block-end', index, block } },
+  ]
+}
 
 /**
  * @param {import('../lib/corpus.js').Input | import('../lib/corpus.js').Step} step
@@ -19,12 +42,13 @@ function eventsOfStep(step, id) {
   const { reasoning, text, call } = step
   const made = call && { name: call.name, arguments: JSON.stringify(call.args) }
   const content = [
-    reasoning && { type: 'reasoning', text: reasoning },
-    text && { type: 'text', text },
-    made && { type: 'tool-call', id, ...made },
-  ].filter(Boolean)
+    ...(reasoning ? [{ type: 'reasoning', text: reasoning }] : []),
+    ...(text ? [{ type: 'text', text }] : []),
+    ...(made ? [{ type: 'tool-call', id, ...made }] : []),
+  ]
+  const stream = shape === 'bare' ? undefined : content.flatMap(streamOfBlock)
   const message = { id, role: 'assistant', content, source: { kind: 'model' } }
-  const reply = { type: 'assistant/message', data: { message }, surfaceOp }
+  const reply = { type: 'assistant/message', data: { message, stream }, surfaceOp }
   if (!call) return [reply]
   const result = {
     id: `${id}-result`,
@@ -47,7 +71,6 @@ function frame(rows) {
   return /** @type {any} */ (zlib).zstdCompressSync(lines)
 }
 
-const [input, root] = process.argv.slice(2)
 /** @type {import('../lib/corpus.js').Event[][]} */
 const sessions = JSON.parse(readFileSync(input, 'utf8'))
 sessions.forEach((events, number) => {
