@@ -55,8 +55,10 @@ fn play_events(
     report: &mut impl FnMut(Progress),
 ) -> Result<(), Problem> {
     let (mut first_bad, mut count, mut ends_torn) = (None, 0, false);
+    let mut shortened = String::new();
     while let Some(line) = lines.next()? {
-        let played = Row::parse(&line.text).and_then(|row| row.map_or(Ok(()), |row| playback.play(row)));
+        let played = Row::parse_quickly(&line.text, &mut shortened)
+            .and_then(|row| row.map_or(Ok(()), |row| playback.play(row)));
         ends_torn = played.as_ref().is_err_and(|error| error.is_eof() || !line.is_ended);
         if let Err(error) = played {
             first_bad.get_or_insert((line.number, error));

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem;
 use serde::Deserialize;
 use serde_json::Result;
 use serde_json::value::RawValue;
@@ -149,6 +150,18 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// As [`parse`](Self::parse), but passes over the `stream` of a committed reply where the host puts it.
+    /// That record of every delta is most of a log's bytes, and only repeats the message. `shortened` is
+    /// room for the line without it.
+    pub(super) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
+        let quick = around_stream(line).and_then(|(before, after)| {
+            shortened.clear();
+            shortened.extend([before, after]);
+            Self::parse(shortened).ok()?.filter(|row| row.data.message.is_some())
+        });
+        quick.map_or_else(|| Self::parse(line), |row| Ok(Some(row)))
+    }
+
     pub(super) fn replaces(&self) -> Result<Option<Replaced>> {
         read(self.surface_op.filter(|op| op.get().starts_with('{')))
     }
@@ -228,6 +241,20 @@ impl<'a> Data<'a> {
     }
 }
 
+/// Whether a reply's `stream` ends at the token limit, and so may hold calls that its message lacks.
+pub(super) fn reached_limit(stream: &str) -> bool {
+    memmem::find(stream.as_bytes(), br#""max-tokens""#).is_some()
+}
+
+/// What stands before and after a `stream` that is not needed. Quotes within a string are escaped, so
+/// the key cannot be the model's text.
+fn around_stream(line: &str) -> Option<(&str, &str)> {
+    const END: &str = r#"},"surfaceOp":"append"}"#;
+    let inner = line.strip_suffix(END).filter(|_| line.starts_with(r#"{"type":"assistant/message""#))?;
+    let (before, stream) = inner.split_at(memmem::find(inner.as_bytes(), br#","stream":["#)?);
+    (stream.ends_with(']') && !reached_limit(stream)).then_some((before, END))
+}
+
 /// A call's arguments as JSON text: a string holds it, and a nested call's value is it.
 fn arguments(raw: Raw) -> Result<Text> {
     match raw {
@@ -265,5 +292,29 @@ impl<'a> Part<'a> {
     pub(super) fn append_to(&self, units: &mut Vec<u16>) {
         self.text.iter().chain(&self.texts).for_each(|text| text.append_to(units));
         arguments(self.arguments).unwrap_or_default().append_to(units);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stream_that_adds_nothing_is_passed_over() {
+        const MESSAGE: &str = r#""message":{"content":[{"type":"text","text":"a,\"stream\":[]"}]}"#;
+        let cases = [
+            (format!(r#"{MESSAGE},"stream":[{{"texts":["a"]}}]"#), false),
+            (format!(r#"{MESSAGE},"stream":[{{"kind":"max-tokens"}}]"#), true),
+            (format!(r#""turn":1,"stream":[],{MESSAGE},"tags":[]"#), true),
+            (format!(r#"{MESSAGE},"usage":{{"a":1,"stream":[]}},"stream":[]"#), true),
+        ];
+        for (data, keeps_stream) in cases {
+            let line =
+                format!(r#"{{"type":"assistant/message","seq":3,"data":{{{data}}},"surfaceOp":"append"}}"#);
+            let mut shortened = String::new();
+            let row = Row::parse_quickly(&line, &mut shortened).unwrap().unwrap();
+            assert_eq!((row.seq, row.data.stream.is_some()), (Some(3), keeps_stream), "{data}");
+            assert_eq!(row.data.into_message().unwrap().blocks().unwrap()[0].text(), r#"a,"stream":[]"#);
+        }
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Result;
 
 use super::output::{Output, Position};
 use super::player::Player;
-use super::row::{Data, Part, Row, read, word};
+use super::row::{Data, Part, Row, reached_limit, read, word};
 use super::{Progress, Session, Setup};
 use crate::detect::text::{Channel, density, lines};
 use crate::guard::{Input, Reply};
@@ -160,11 +160,8 @@ impl<'a> Playback<'a> {
         let is_own = |reply: &mut Streaming| reply.step == step && reply.finish.as_deref() != Some("error");
         let chunks = self.streaming.take_if(is_own).map(|reply| reply.output);
         self.end_attempt();
-        // Parsing every `stream` would cost more than all the rest.
-        let reached_limit = data.stream.is_some_and(|stream| {
-            memchr::memmem::rfind(stream.get().as_bytes(), b"\"max-tokens\"").is_some()
-        });
-        let streamed = if reached_limit { Some(self.streamed(&data)?) } else { chunks };
+        let is_cut_short = data.stream.is_some_and(|stream| reached_limit(stream.get()));
+        let streamed = if is_cut_short { Some(self.streamed(&data)?) } else { chunks };
         let mut output = Output::of_blocks(&data.into_message()?.blocks()?, at);
         streamed.inspect(|streamed| output.add_dropped_calls(streamed, at));
         self.measure(&output.reply());
