@@ -8,6 +8,7 @@ import { CHECKOUT, mustRun } from '../../support/index.js'
 const SHIPPED = [
   /^(LICENSE|README(\.zh)?\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
   /^docs\/[\w.-]+\.md$/,
+  /^docs\/images\/[\w.-]+\.png$/,
   /^js\/[\w/-]+(\.bundle)?\.(js|d\.ts|svg)$/,
   /^locale\/[\w-]+\.json$/,
   /^native\/dsh-unloop\.[\w-]+\.node(\.crc32)?$/,
