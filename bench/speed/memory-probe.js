@@ -57,23 +57,6 @@ async function growth(unit, [warmUp, ...marks], act) {
 
 /** @type {Record<string, () => Promise<(string | number)[][]>>} */
 const probes = {
-  // One agent is too small to show in a process, so many are filled, and then one of them goes on.
-  async calls() {
-    const [first, ...agents] = Array.from({ length: 41 }, () => new Agent(runtime))
-    makeCalls(first, 0, 50_000)
-    const before = await residentKb()
-    for (const agent of agents) makeCalls(agent, 0, 10_000)
-    const filled = await residentKb()
-    makeCalls(agents[0], 10_000, 1_000_000)
-    const each = Math.round((filled - before) / agents.length)
-    const rows = [
-      ['10,000 distinct calls, for each of 40 agents', each],
-      ['one of them going on to 1,000,000 distinct calls', (await residentKb()) - filled],
-    ]
-    for (const agent of [first, ...agents]) agent.release()
-    return rows
-  },
-
   events() {
     const agent = new Agent(runtime)
     return growth('events of one agent', [100_000, 500_000, 1_000_000], (number) => {
