@@ -75,11 +75,21 @@ for (const host of HOSTS) {
       )
       const options = { env: { DSH_TOOLS_MODE: 'ptc' } }
       const steps = [{ say: 'Read it' }, { say: 'Fork' }, { command: '/compact' }, { say: 'Go on' }]
-      const { outcomes } = await home.drive(
-        steps,
-        [reads, LONG_LOOP, fork, reads, 'Checked.', 'Forked.', 'Done.'],
-        options,
-      )
+      // The fork runs in the background, so the parent's reply is held until the fork has finished.
+      const [ofParent, ofFork] = [[reads, LONG_LOOP, fork], [reads]]
+      let parent, finish
+      const forkFinished = new Promise((resolve) => (finish = resolve))
+      let replies = 0
+      const script = async ({ session }) => {
+        replies++
+        parent ??= session
+        const planned = (session === parent ? ofParent : ofFork).shift()
+        if (planned) return planned
+        if (session === parent) await forkFinished
+        else setTimeout(finish, 1500)
+        return `Reply ${replies}.`
+      }
+      const { outcomes } = await home.drive(steps, script, options)
       await home.drive([{ resume: outcomes[0].session, say: 'Once more' }], [reads, 'Read.'], options)
 
       assert.equal(outcomes[2].command.kind, 'success', outcomes[2].command.text)
@@ -89,7 +99,7 @@ for (const host of HOSTS) {
       const { incidents: replayed, summary } = await scan(home.path)
       assert.equal(own.length, 4)
       assert.deepEqual(shared(bySession(replayed)), shared(bySession(own)))
-      assert.equal(summary.messages, 9)
+      assert.equal(summary.messages, replies + 2)
     })
   })
 }
