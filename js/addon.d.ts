@@ -5,7 +5,11 @@
 export declare class AgentGuard {
   /** A guard for the session with this id. */
   constructor(session: string)
-  /** Takes all that the model sees, at first and after the history is rewritten. */
+  /** Whether to call `recall` now. */
+  asksForHistory(): boolean
+  /** Notes that a message has taken the place of others, as in a compaction. */
+  historyRewritten(): void
+  /** Takes all that the model sees. */
   recall(engine: Engine, inputs: Array<InputMessage>, replies: Array<ReplyMessage>, now: number): Report | null
   /** Notes that tool results have been pruned from the model's view. */
   resultsForgotten(): void
@@ -65,8 +69,11 @@ export interface CheckedConfig {
   problems: Array<ConfigProblem>
 }
 
-/** Checks settings, given as JSON, that would replace the config of a running guard. */
-export declare function checkSettings(json: string, language: 'en' | 'zh'): CheckedConfig
+/**
+ * Checks settings, given as JSON, that would replace the config of a running guard. The problems are
+ * in English unless `language` is `zh`.
+ */
+export declare function checkSettings(json: string, language?: string | undefined | null): CheckedConfig
 
 /** What the host shows beside `/unloop`. */
 export declare const COMMAND_DESCRIPTION: string
@@ -87,6 +94,14 @@ export declare function configSchema(): string
 
 /** The share of repeated lines in a sliding window of `window` lines, averaged over `text`. */
 export declare function density(text: string, window: number): number
+
+/** Why a request fails, as the host takes it. */
+export interface Failure {
+  /** Always `FAILURE_CODE`. */
+  code: string
+  /** For the person. */
+  message: string
+}
 
 /** The failure code of a reply that was cut or a turn that was stopped. */
 export declare const FAILURE_CODE: string
@@ -145,6 +160,10 @@ export interface Report {
   action: 'notice' | 'deny' | 'cut' | 'stop'
   /** The words to do it with. Absent in observe mode, when nothing is to be done. */
   notice?: Notice
+  /** Present if the request is to fail. */
+  failure?: Failure
+  /** Whether the failed request is then to be sent again, with `notice`. */
+  retry: boolean
   /** Present the first time that the journal cannot be written. */
   warning?: string
 }
@@ -154,6 +173,9 @@ export interface Report {
  * this package's, and `hasAddon` tells whether the copy in another folder has an intact addon.
  */
 export declare function runCli(args: Array<string>, folder: string, hasAddon: (arg: string) => boolean): number
+
+/** What to say of the section of settings.yaml that holds `json`, if it is wrong. */
+export declare function settingsWarning(json: string): string | null
 
 /** The part of a reply that a delta belongs to. */
 export declare enum StreamChannel {

@@ -10,18 +10,18 @@ export class Log {
   }
 
   /** @param {string} line */
-  info(line) {
-    this.#write('info', line)
+  info(line, { aloud = false } = {}) {
+    this.#write('info', line, aloud)
   }
 
   /** @param {string} line */
   warn(line) {
-    this.#write('warn', line)
+    this.#write('warn', line, true)
   }
 
   /** @param {string} line */
   debug(line) {
-    this.#write('debug', line)
+    this.#write('debug', line, true)
   }
 
   /**
@@ -52,15 +52,15 @@ export class Log {
   }
 
   /**
-   * The logger prints nothing in a headless run, so whatever asks for attention goes to standard error too.
    * @param {'info' | 'warn' | 'debug'} level
-   * @param {string} line
+   * @param {string} line It may quote the model, so it is never the format string.
+   * @param {boolean} aloud On standard error too, since the logger prints nothing in a headless run.
    */
-  #write(level, line) {
-    if (level !== 'info') console.error('[dsh-unloop] %s', line)
+  #write(level, line, aloud) {
+    const signed = `[dsh-unloop] ${line}`
+    if (aloud) console.error('%s', signed)
     try {
-      // The line may quote the model, so it is never the format string.
-      this.#logger[level]('%s', `[dsh-unloop] ${line}`)
+      this.#logger[level]('%s', signed)
     } catch {
       // There is nowhere left to report a broken logger.
     }

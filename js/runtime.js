@@ -8,7 +8,6 @@ import { configJson } from './config.js'
  *
  * @typedef {object} AgentState
  * @property {import('./addon.js').AgentGuard} guard
- * @property {boolean} knowsHistory False until the guard has read what the model sees.
  * @property {Report} [verdict] Why this plugin has just failed the request.
  */
 
@@ -25,6 +24,8 @@ export class Runtime {
    */
   static current
   #ctx
+  /** Kept here, since asking the addon costs as much as a batch of a stream. */
+  #isDebugging = false
 
   /**
    * @param {import('./host-types.js').Context} ctx
@@ -49,6 +50,7 @@ export class Runtime {
   /** @param {unknown} config */
   configure(config) {
     this.log.info(this.engine.configure(configJson(config)))
+    this.#isDebugging = this.log.contain('the debug log', () => this.engine.debug) ?? false
   }
 
   /**
@@ -62,17 +64,14 @@ export class Runtime {
   withAgent(place, session, work) {
     if (!session) return undefined
     const result = this.log.contain(place, () => {
-      const state = states.get(session) ?? {
-        guard: new this.addon.AgentGuard(session.id),
-        knowsHistory: false,
-      }
+      const state = states.get(session) ?? { guard: new this.addon.AgentGuard(session.id) }
       states.set(session, state)
       return work(state)
     })
-    this.log.contain('the debug log', () => {
-      const decisions = this.engine.debug ? states.get(session)?.guard.takeTrace() : undefined
+    if (this.#isDebugging) {
+      const decisions = this.log.contain('the debug log', () => states.get(session)?.guard.takeTrace())
       decisions?.forEach((decision) => this.log.debug(`${session.id}: ${decision}`))
-    })
+    }
     return result
   }
 
@@ -89,12 +88,8 @@ export class Runtime {
    */
   announce(report) {
     if (!report) return undefined
-    this.log.info(report.line)
+    this.log.info(report.line, { aloud: this.#isDebugging })
     if (report.warning) this.log.warn(report.warning)
-    this.log.contain(
-      'the debug log',
-      () => this.engine.debug && console.error('[dsh-unloop] %s', report.line),
-    )
     // Unlike `emit`, `parallel` hands back what an async listener throws, which would otherwise kill the host.
     this.#ctx.parallel('unloop/incident', JSON.parse(report.entry)).catch((error) => {
       this.log.fault('a listener of unloop/incident', error)

@@ -36,22 +36,21 @@ export function connectSettings(ctx, runtime, config, z) {
  */
 function followSection({ settings }, runtime, base, z) {
   const { addon, log } = runtime
-  let inForce = addon.checkSettings(configJson(base), 'en').json
+  let inForce = addon.checkSettings(configJson(base)).json
   let isRegistered = false
   /** @param {unknown} value */
   const validate = (value) => {
-    const { problems } = addon.checkSettings(configJson(value), 'en')
-    if (problems.length === 0) return
-    const message = problems.map((problem) => problem.message).join(' ')
-    log.warn(`the section unloop of settings.yaml is not applied; the guard keeps its config. ${message}`)
+    const warning = addon.settingsWarning(configJson(value))
+    if (!warning) return
+    log.warn(warning)
     // A section that was wrong from the start must still register, or the page could not mend it.
-    if (isRegistered) throw new Error(message)
+    if (isRegistered) throw new Error(warning)
   }
   const section = settings.register?.('unloop', z.any(), { base, validate })
   if (!section) return
   isRegistered = true
   const apply = () => {
-    const { json } = addon.checkSettings(configJson(section.get()), 'en')
+    const { json } = addon.checkSettings(configJson(section.get()))
     if (!json || json === inForce) return
     runtime.configure(JSON.parse(json))
     inForce = json
@@ -70,7 +69,7 @@ function answerPage({ connection }, { addon, log }) {
   /** @param {Request} request */
   const answer = async (request) => {
     if (request.method === 'GET') return JSON.parse(addon.configSchema())
-    const language = new URL(request.url).searchParams.get('language') === 'zh' ? 'zh' : 'en'
+    const language = new URL(request.url).searchParams.get('language')
     const { json, problems } = addon.checkSettings(await request.text(), language)
     return { config: json && JSON.parse(json), problems }
   }

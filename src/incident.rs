@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::PREFIX;
 use crate::detect::text::Channel;
+use crate::quote::one_line;
 
 /// The kind of loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -88,7 +90,16 @@ impl Incident {
     /// The summary of the notice in the session. It opens with the kind, by which a later run or the
     /// web UI recognises it; the host allows 120 units.
     pub fn headline(&self) -> String {
-        crate::quote::one_line(&format!("{}: {}", self.kind, self.summary), 120)
+        one_line(&format!("{}: {}", self.kind, self.summary), 120)
+    }
+
+    /// The message with which a cut or a stop fails its request.
+    pub fn failure(&self) -> Option<String> {
+        match self.action {
+            Action::Notice | Action::Deny => None,
+            Action::Cut => Some(format!("{PREFIX} {}", self.headline())),
+            Action::Stop => Some(self.message.clone()),
+        }
     }
 }
 

@@ -1,13 +1,16 @@
 //! Makes text from a model or a user safe to repeat in a notice, a log or a terminal.
 //! Limits are in UTF-16 units, as the host counts, and never split a character.
 
+use std::fmt::Display;
+
 /// Characters that would steer a terminal or reorder the text around them.
 fn steers(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn visible(c: char) -> char {
+/// What stands for `c` within a line.
+pub fn visible(c: char) -> char {
     match c {
         _ if c.is_whitespace() => ' ',
         _ if steers(c) => char::REPLACEMENT_CHARACTER,
@@ -18,6 +21,22 @@ fn visible(c: char) -> char {
 /// The length of `text` as JavaScript counts it.
 pub fn units(text: &str) -> usize {
     text.chars().map(char::len_utf16).sum()
+}
+
+/// `index`, or the nearest place before it that is within `text` and not inside a surrogate pair.
+pub fn floor_boundary(text: &[u16], index: usize) -> usize {
+    let index = index.min(text.len());
+    index - usize::from(matches!(text[..index], [.., 0xd800..0xdc00]))
+}
+
+/// All of `text` on one line. Its spaces stay, as a path needs.
+pub fn plain(text: impl Display) -> String {
+    text.to_string().chars().map(visible).collect()
+}
+
+/// As [`plain`], but line by line.
+pub fn plain_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").split('\n').map(plain).collect::<Vec<_>>().join("\n")
 }
 
 /// The start of `text` on one line, in at most `limit` units, the ellipsis included.
@@ -77,6 +96,16 @@ mod tests {
         assert_eq!(one_line("abcd", 4), "abcd");
         assert_eq!(one_line("abcde", 4), "abc…");
         assert_eq!(one_line("😀😀😀", 4), "😀…");
+    }
+
+    #[test]
+    fn a_boundary_is_never_inside_a_pair_or_past_the_end() {
+        assert_eq!([0, 1, 2, 3, 4, 9].map(|index| floor_boundary(&utf16("a😀b"), index)), [0, 1, 1, 3, 4, 4]);
+    }
+
+    #[test]
+    fn plain_text_keeps_its_spaces_and_no_control_sequence() {
+        assert_eq!(plain_lines("a  b\tc\r\n\x1b[2J\r"), "a  b c\n�[2J ");
     }
 
     #[test]

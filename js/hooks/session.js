@@ -16,13 +16,12 @@ export function watchSession(ctx, runtime) {
       const decision = await next()
       const { messages } = decision
       if (decision.kind === 'reject' || !messages) return decision
-      runtime.withAgent('reading the history', session, (state) => {
-        if (state.knowsHistory) return
-        state.knowsHistory = true
+      runtime.withAgent('reading the history', session, ({ guard }) => {
+        if (!guard.asksForHistory()) return
         const history = [...session.deriveMessages(), ...messages]
         const inputs = history.filter(({ role }) => role === 'user').map(toInput)
         const replies = history.filter(({ role }) => role === 'assistant').map(toReply)
-        runtime.announce(state.guard.recall(engine, inputs, replies, Date.now()))
+        runtime.announce(guard.recall(engine, inputs, replies, Date.now()))
       })
       const withNotice = runtime.withAgent('agent/pre-step', session, ({ guard }) => {
         for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
@@ -37,11 +36,10 @@ export function watchSession(ctx, runtime) {
   // The only place where a reply shows: `agent/pre-step` never carries one.
   ctx.on('session/event', (session, { type, data, surfaceOp }) => {
     if (!surfaceOp) return
-    runtime.withAgent('session/event', session, (state) => {
-      const { guard } = state
+    runtime.withAgent('session/event', session, ({ guard }) => {
       if (surfaceOp !== 'append') {
         if (type === 'tool/result') guard.resultsForgotten()
-        else if (type === 'user/message') state.knowsHistory = false
+        else if (type === 'user/message') guard.historyRewritten()
       } else if (type === 'assistant/message') {
         runtime.announce(guard.reply(engine, toReply(data.message), Date.now()))
       } else if (type === 'user/message') {

@@ -29,9 +29,9 @@ export function watchStreams(ctx, runtime) {
         state.verdict = undefined
         return verdict
       })
-      if (!verdict?.notice || failure.code !== runtime.addon.FAILURE_CODE) return next()
-      if (verdict.action === 'stop') return undefined
-      const { notice } = verdict
+      if (!verdict?.notice || failure.code !== verdict.failure?.code) return next()
+      const { retry, notice } = verdict
+      if (!retry) return undefined
       runtime.log.contain('adding a notice', () => appendNotice(session, notice))
       return { kind: 'retry' }
     },
@@ -74,13 +74,9 @@ function judge(session, ask) {
   const runtime = Runtime.current
   return runtime?.withAgent('llm/stream', session, (state) => {
     const report = ask(state.guard, runtime.engine)
-    const notice = runtime.announce(report)
-    if (!report || !notice) return undefined
+    runtime.announce(report)
+    if (!report?.failure) return undefined
     state.verdict = report
-    const message = report.action === 'stop' ? notice.text : `[dsh-unloop] ${notice.summary}`
-    return {
-      type: 'finish',
-      reason: { kind: 'error', failure: { code: runtime.addon.FAILURE_CODE, message } },
-    }
+    return { type: 'finish', reason: { kind: 'error', failure: report.failure } }
   })
 }

@@ -39,7 +39,21 @@ impl AgentGuard {
         Self { inner: Guard::default(), session, tally: Tally::default() }
     }
 
-    /// Takes all that the model sees, at first and after the history is rewritten.
+    /// Whether to call `recall` now.
+    #[napi(catch_unwind)]
+    pub fn asks_for_history(&mut self) -> bool {
+        fault::point("asksForHistory");
+        self.inner.asks_for_history()
+    }
+
+    /// Notes that a message has taken the place of others, as in a compaction.
+    #[napi(catch_unwind)]
+    pub fn history_rewritten(&mut self) {
+        fault::point("historyRewritten");
+        self.inner.history_rewritten();
+    }
+
+    /// Takes all that the model sees.
     #[napi(catch_unwind)]
     pub fn recall(
         &mut self,

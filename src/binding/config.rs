@@ -58,11 +58,22 @@ pub fn check_config(json: String) -> CheckedConfig {
     parse(&json).into()
 }
 
-/// Checks settings, given as JSON, that would replace the config of a running guard.
+/// Checks settings, given as JSON, that would replace the config of a running guard. The problems are
+/// in English unless `language` is `zh`.
 #[napi(catch_unwind)]
-pub fn check_settings(json: String, #[napi(ts_arg_type = "'en' | 'zh'")] language: String) -> CheckedConfig {
+pub fn check_settings(json: String, language: Option<String>) -> CheckedConfig {
     fault::point("checkSettings");
-    read(&json, if language == "zh" { Language::Zh } else { Language::En }).into()
+    read(&json, if language.as_deref() == Some("zh") { Language::Zh } else { Language::En }).into()
+}
+
+/// What to say of the section of settings.yaml that holds `json`, if it is wrong.
+#[napi(catch_unwind)]
+pub fn settings_warning(json: String) -> Option<String> {
+    fault::point("settingsWarning");
+    let problems = read(&json, Language::En).err()?.to_string().replace('\n', " ");
+    Some(format!(
+        "the section unloop of settings.yaml is not applied; the guard keeps its config. {problems}"
+    ))
 }
 
 /// The JSON Schema of a `config` block, as JSON.

@@ -6,10 +6,11 @@ use std::path::Path;
 use napi::{Error, Result};
 use napi_derive::napi;
 
-use super::objects::{Notice, Report};
+use super::objects::{Failure, Notice, Report};
 use super::{config, fault};
+use crate::FAILURE_CODE;
 use crate::config::Policy;
-use crate::incident::Incident;
+use crate::incident::{Action, Incident};
 use crate::journal::{self, Entry, Journal};
 
 /// The config in force, and the journal.
@@ -36,10 +37,7 @@ impl Engine {
         fault::point("configure");
         self.policy =
             config::parse(&json).map_err(|problems| Error::from_reason(problems.to_string()))?.into();
-        let config = serde_json::json!(self.policy.config);
-        let main =
-            ["mode", "preset", "cutStreams"].map(|key| format!("{key} {}", config[key]).replace('"', ""));
-        Ok(format!("version {} is guarding: {}", env!("CARGO_PKG_VERSION"), main.join(", ")))
+        Ok(format!("version {} is guarding: {}", env!("CARGO_PKG_VERSION"), self.policy.config.outline()))
     }
 
     /// Whether every decision is to be logged.
@@ -68,6 +66,11 @@ impl Engine {
             line: format!("{} in {session}: {incident}", if acted { "acted" } else { "observed" }),
             action: incident.action.to_string(),
             notice: acted.then(|| Notice::from(incident)),
+            failure: incident
+                .failure()
+                .filter(|_| acted)
+                .map(|message| Failure { code: FAILURE_CODE.into(), message }),
+            retry: acted && incident.action == Action::Cut,
             warning,
         }
     }

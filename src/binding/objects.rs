@@ -75,6 +75,15 @@ impl From<&Incident> for Notice {
     }
 }
 
+/// Why a request fails, as the host takes it.
+#[napi(object, object_from_js = false)]
+pub struct Failure {
+    /// Always `FAILURE_CODE`.
+    pub code: String,
+    /// For the person.
+    pub message: String,
+}
+
 /// An incident that has been raised and journalled.
 #[napi(object, object_from_js = false)]
 pub struct Report {
@@ -87,6 +96,10 @@ pub struct Report {
     pub action: String,
     /// The words to do it with. Absent in observe mode, when nothing is to be done.
     pub notice: Option<Notice>,
+    /// Present if the request is to fail.
+    pub failure: Option<Failure>,
+    /// Whether the failed request is then to be sent again, with `notice`.
+    pub retry: bool,
     /// Present the first time that the journal cannot be written.
     pub warning: Option<String>,
 }

@@ -10,14 +10,24 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::home::dsh_home;
+use super::listing::{did, would, write_incident, write_session};
 use super::tally::Tally;
-use super::terminal::{count, plain, warn, would, write_incident, write_json};
+use super::terminal::{count, warn, write_json};
 use super::{Failure, Status};
 use crate::incident::{Action, Incident, Kind};
 use crate::journal::{Journal, VERSION};
-use crate::quote::one_line;
+use crate::notice::Language;
+use crate::quote::plain;
+
+const EXAMPLES: &str = "\
+Examples:
+  dsh-unloop incidents --last 10
+  dsh-unloop incidents --session 72dd4712 --json
+
+Reads unloop/incidents.jsonl under DSH_HOME. Exits 0, or 2 if it could not be read.";
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Incidents {
     /// Only those of sessions whose id contains this
     #[arg(long, value_name = "ID")]
@@ -102,29 +112,19 @@ impl Incidents {
     }
 }
 
-fn did(action: Action) -> &'static str {
-    match action {
-        Action::Notice => "added a notice",
-        Action::Deny => "refused the call",
-        Action::Cut => "cut and retried",
-        Action::Stop => "ended the turn",
-    }
-}
-
 /// Oldest first, so that the latest end up beside the prompt.
 fn write_entries(out: &mut dyn Write, entries: impl Iterator<Item = Entry>) -> io::Result<()> {
     let (mut tally, mut sessions, mut last) = (Tally::default(), BTreeSet::new(), None);
     for Entry { time, session, kind, action, summary, excerpt, acted, .. } in entries {
         if last.as_ref() != Some(&session) {
-            writeln!(
-                out,
-                "{}{}",
-                if last.is_some() { "\n" } else { "" },
-                style(one_line(&session, 100)).bold()
-            )?;
+            write_session(out, &session, None, last.is_none())?;
         }
         let incident = Incident { kind, action, summary, excerpt, span: None, message: String::new() };
-        let done = if acted { did(action).into() } else { format!("only observed; {}", would(action)) };
+        let done = if acted {
+            did(action).into()
+        } else {
+            format!("only observed; {}", would(action, Language::En))
+        };
         write_incident(out, time, &incident, &done)?;
         tally.add(&incident);
         sessions.insert(session.clone());

@@ -3,6 +3,7 @@
 mod doctor;
 mod home;
 mod incidents;
+mod listing;
 mod patch;
 mod scan;
 mod sessions;
@@ -28,37 +29,6 @@ Examples:
 
 DSH_HOME defaults to ~/.dsh. Run `dsh-unloop COMMAND --help` for a command's options.";
 
-const SCAN_EXAMPLES: &str = "\
-Examples:
-  dsh-unloop scan
-  dsh-unloop scan ~/.dsh/sessions --config ~/.dsh/profiles/web/cordis.patch.yml
-  dsh-unloop scan session.v4.jsonl.zstd --set mode=deny --set preset=aggressive --json
-
-Reads log formats v0 to v4, plain or zstd, and never writes to a log. A line may be up to 256 MiB.
-Exits 0 with no incident, 1 with some, and 2 on a usage error or if a file could not be read.";
-
-const STUDY_EXAMPLES: &str = "\
-Examples:
-  dsh-unloop study
-  dsh-unloop study --html report.html
-  dsh-unloop study ~/.dsh/sessions --set language=zh --set repeatDensity=0.6 --html report.html
-
-Exits 0, or 2 on a usage error or if a file could not be read.";
-
-const INCIDENTS_EXAMPLES: &str = "\
-Examples:
-  dsh-unloop incidents --last 10
-  dsh-unloop incidents --session 72dd4712 --json
-
-Reads unloop/incidents.jsonl under DSH_HOME. Exits 0, or 2 if it could not be read.";
-
-const DOCTOR_EXAMPLES: &str = "\
-Examples:
-  dsh-unloop doctor
-  dsh-unloop doctor --profile web
-
-Changes nothing, and needs no `dsh` on PATH. Exits 0 if all is well, and 1 if not.";
-
 /// Finds the loops in DeepSeek Harness sessions, with the engine of the dsh-unloop plugin.
 #[derive(Debug, Parser)]
 #[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 110)]
@@ -70,16 +40,12 @@ struct Arguments {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Replay saved sessions, and list what the guard would have done
-    #[command(after_help = SCAN_EXAMPLES)]
     Scan(scan::Scan),
     /// Show how repetitive the saved messages are, and compare the presets on them
-    #[command(after_help = STUDY_EXAMPLES)]
     Study(study::Study),
     /// List what the live guard has done, from its journal
-    #[command(after_help = INCIDENTS_EXAMPLES)]
     Incidents(incidents::Incidents),
     /// Check that the plugin is installed, switched on and validly configured
-    #[command(after_help = DOCTOR_EXAMPLES)]
     Doctor(doctor::Doctor),
 }
 

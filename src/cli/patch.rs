@@ -1,10 +1,7 @@
 //! The rows of a cordis.patch.yml, and what they make of this plugin's row.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
 use saphyr::MarkedYaml;
 use serde_json::Value;
 
@@ -32,21 +29,6 @@ pub(super) struct Row {
     stray_key: Option<&'static str>,
 }
 
-/// The text of a config file, in whichever Unicode encoding its byte order mark names.
-pub(super) fn read_text(path: &Path) -> io::Result<(String, &'static Encoding)> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(yaml::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > yaml::FILE_BYTES {
-        return Err(io::Error::other(format!("it is over the limit of {} MiB", yaml::FILE_BYTES >> 20)));
-    }
-    let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
-    Ok((text.into_owned(), encoding))
-}
-
-fn config_keys() -> impl Iterator<Item = &'static str> {
-    Config::schema()["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str))
-}
-
 /// Every row in `entries`, those under an `insert` or in a group included, in order.
 pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Vec<Row> {
     let rows_of = |entry: &MarkedYaml| {
@@ -65,7 +47,7 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
                 name: word("name"),
                 config: field("config"),
                 disabled: field("disabled"),
-                stray_key: config_keys().find(|key| yaml::get(entry, key).is_some()),
+                stray_key: Config::keys().find(|key| yaml::get(entry, key).is_some()),
             };
             let members = within("config").filter(|_| field("group").is_some());
             [row].into_iter().chain(members.into_iter().flatten()).collect()

@@ -7,15 +7,27 @@ use console::style;
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use super::listing::{extent, would, write_incident, write_session};
 use super::sessions::{Coverage, Sessions};
 use super::settings::Settings;
 use super::tally::Tally;
-use super::terminal::{count, percent, plain, would, write_incident, write_json};
+use super::terminal::{count, percent, write_json};
 use super::{Failure, Status};
-use crate::quote::one_line;
+use crate::notice::Language;
+use crate::quote::plain;
 use crate::replay::{Found, Log, Session, Setup};
 
+const EXAMPLES: &str = "\
+Examples:
+  dsh-unloop scan
+  dsh-unloop scan ~/.dsh/sessions --config ~/.dsh/profiles/web/cordis.patch.yml
+  dsh-unloop scan session.v4.jsonl.zstd --set mode=deny --set preset=aggressive --json
+
+Reads log formats v0 to v4, plain or zstd, and never writes to a log. A line may be up to 256 MiB.
+Exits 0 with no incident, 1 with some, and 2 on a usage error or if a file could not be read.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Scan {
     #[command(flatten)]
     sessions: Sessions,
@@ -81,35 +93,20 @@ impl Scan {
 }
 
 fn write_heading(out: &mut dyn Write, log: &Log, session: &Session, is_first: bool) -> io::Result<()> {
-    let title = session.title.as_ref().map_or(String::new(), |title| format!("  {}", one_line(title, 60)));
-    writeln!(out, "{}{}{title}", if is_first { "" } else { "\n" }, style(one_line(&session.id, 100)).bold())?;
+    write_session(out, &session.id, session.title.as_deref(), is_first)?;
     writeln!(out, "{}", style(plain(log.path.display())).dim())
 }
 
 fn write_found(out: &mut dyn Write, found: &Found) -> io::Result<()> {
-    write_incident(out, found.time, &found.incident, would(found.incident.action))?;
-    let Some((span, after_cut)) = found.incident.span.zip(found.after_cut) else { return Ok(()) };
-    let [onset, offset, more] = [span.onset, span.offset, after_cut].map(|units| HumanCount(units as u64));
-    writeln!(out, "      began at character {onset}, caught at {offset}, went on for {more} more")
-}
-
-/// "Read 2 sessions: 9 messages, 7 calls."
-pub(super) fn write_coverage(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
-    let totals = &coverage.totals;
-    let mut parts = vec![count(totals.messages, "message"), count(totals.calls, "call")];
-    parts.extend((totals.attempts > 0).then(|| count(totals.attempts, "uncommitted attempt")));
-    write!(out, "Read {}: {}.", count(totals.sessions, "session"), parts.join(", "))?;
-    if coverage.unreadable > 0 {
-        write!(out, " {} could not be read in full.", count(coverage.unreadable, "path"))?;
-    }
-    writeln!(out)
+    write_incident(out, found.time, &found.incident, would(found.incident.action, Language::En))?;
+    extent(found, Language::En).map_or(Ok(()), |extent| writeln!(out, "      {extent}"))
 }
 
 fn write_totals(out: &mut dyn Write, coverage: &Coverage, tally: &Tally, troubled: u64) -> io::Result<()> {
     if troubled > 0 {
         writeln!(out)?;
     }
-    write_coverage(out, coverage)?;
+    writeln!(out, "{coverage}")?;
     writeln!(out, "{}", style(tally.sentence(troubled)).bold())?;
     if tally.incidents > 0 {
         let (after, all) = (tally.after_cut, coverage.totals.output);

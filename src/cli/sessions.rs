@@ -1,5 +1,6 @@
 //! What `scan` and `study` share: finding the logs, the progress bar, and saying what could not be read.
 
+use std::fmt;
 use std::io::{self, ErrorKind};
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -8,7 +9,8 @@ use std::thread::available_parallelism;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::home::{dsh_home, expand};
-use super::terminal::{plain, warn};
+use super::terminal::{count, warn};
+use crate::quote::plain;
 use crate::replay::{Log, Progress, Search, Setup, Totals, replay_all};
 
 /// Each thread holds a line and a few megabytes, and a disk feeds no more than these.
@@ -33,6 +35,20 @@ pub(super) struct Coverage {
     /// Paths and files that could not be read, or not in full.
     pub(super) unreadable: u64,
     pub(super) threads: usize,
+}
+
+/// "Read 2 sessions: 9 messages, 7 calls."
+impl fmt::Display for Coverage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let totals = &self.totals;
+        let mut parts = vec![count(totals.messages, "message"), count(totals.calls, "call")];
+        parts.extend((totals.attempts > 0).then(|| count(totals.attempts, "uncommitted attempt")));
+        write!(out, "Read {}: {}.", count(totals.sessions, "session"), parts.join(", "))?;
+        if self.unreadable > 0 {
+            write!(out, " {} could not be read in full.", count(self.unreadable, "path"))?;
+        }
+        Ok(())
+    }
 }
 
 impl Sessions {

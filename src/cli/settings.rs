@@ -59,7 +59,7 @@ fn block_in(path: &Path) -> Result<Value, Failure> {
     let path = home::expand(path);
     let path = &if path.is_dir() { path.join(patch::FILE_NAME) } else { path };
     let failure = |cause: String| Failure::Usage(format!("the config {} {cause}.", path.display()));
-    let (text, _) = patch::read_text(path).map_err(|error| failure(format!("cannot be read: {error}")))?;
+    let (text, _) = yaml::read_text(path).map_err(|error| failure(format!("cannot be read: {error}")))?;
     let Some(document) = yaml::parse(&text).map_err(failure)? else { return Ok(Value::Null) };
     let has = |key| yaml::get(&document, key);
     let entries = match document.data.as_sequence() {

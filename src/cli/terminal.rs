@@ -1,28 +1,15 @@
-//! Words and numbers as a person reads them. Whatever comes from a file passes through [`plain`].
+//! Words and numbers as a person reads them.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use console::{StyledObject, style};
 use indicatif::HumanCount;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::NAME;
-use crate::incident::{Action, Incident};
-use crate::quote::one_line;
-
-/// `text` on one line, with nothing in it that steers a terminal. Its spaces stay, as a path needs.
-pub(super) fn plain(text: impl Display) -> String {
-    let text = text.to_string().replace(['\t', '\n'], " ");
-    text.split(' ').map(|word| one_line(word, usize::MAX)).collect::<Vec<_>>().join(" ")
-}
-
-/// As [`plain`], but line by line.
-pub(super) fn plain_lines(text: &str) -> String {
-    text.split('\n').map(plain).collect::<Vec<_>>().join("\n")
-}
+use crate::quote::{plain_lines, visible};
 
 /// A sentence on standard error.
 pub(super) fn warn(message: impl Display) {
@@ -47,41 +34,11 @@ pub(super) fn local_time(milliseconds: u64) -> String {
         .map_or("(no time)".into(), |time| ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string())
 }
 
-fn coloured(action: Action, words: &str) -> StyledObject<&str> {
-    match action {
-        Action::Notice => style(words).yellow(),
-        Action::Deny | Action::Cut | Action::Stop => style(words).red(),
-    }
-}
-
-/// What the guard would do, in words.
-pub(super) fn would(action: Action) -> &'static str {
-    match action {
-        Action::Notice => "would add a notice",
-        Action::Deny => "would refuse the call",
-        Action::Cut => "would cut and retry",
-        Action::Stop => "would end the turn",
-    }
-}
-
-/// One incident: when it was and what is `done` about it, what was found, and the excerpt.
-pub(super) fn write_incident(
-    out: &mut dyn Write,
-    time: u64,
-    incident: &Incident,
-    done: &str,
-) -> io::Result<()> {
-    let (kind, done) = (style(incident.kind).bold(), coloured(incident.action, done));
-    writeln!(out, "  {}  {kind}  {done}", local_time(time))?;
-    writeln!(out, "      {}", one_line(&incident.summary, 200))?;
-    writeln!(out, "      {} {}", style(">").dim(), one_line(&incident.excerpt, 300))
-}
-
-/// One line of JSON. It may end up on a terminal too, so what [`plain`] would hide is escaped.
+/// One line of JSON. It may end up on a terminal too, so what could steer one is escaped.
 pub(super) fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
     let mut line = String::new();
     for c in serde_json::to_string(value)?.chars() {
-        if c <= '~' || c.is_alphanumeric() || plain(c).starts_with(c) {
+        if visible(c) == c {
             line.push(c);
         } else {
             line += &format!("\\u{:04x}", u32::from(c));

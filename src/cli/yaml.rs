@@ -1,14 +1,30 @@
 //! YAML as the host writes it, with the `!!js` tag that only the host can evaluate.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::Encoding;
 use saphyr::{MarkedYaml, Scalar, YamlData, YamlLoader};
 use saphyr_parser::{Event, Parser, SpannedEventReceiver};
 use serde_json::{Value, json};
 
 /// A larger file is no config.
-pub(super) const FILE_BYTES: u64 = 4 << 20;
+const FILE_BYTES: u64 = 4 << 20;
 const DEEPEST: usize = 100;
 /// The host's own key for an expression that it has not evaluated.
 const EXPRESSION: &str = "__jsExpr";
+
+/// The text of a config file, in whichever Unicode encoding its byte order mark names.
+pub(super) fn read_text(path: &Path) -> io::Result<(String, &'static Encoding)> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > FILE_BYTES {
+        return Err(io::Error::other(format!("it is over the limit of {} MiB", FILE_BYTES >> 20)));
+    }
+    let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((text.into_owned(), encoding))
+}
 
 /// The one document in `text`, if it has any. The error is a phrase that names the line.
 pub(super) fn parse(text: &str) -> Result<Option<MarkedYaml<'_>>, String> {

@@ -82,10 +82,7 @@ pub fn run(guard: &mut Guard, policy: &Policy, session: &Session, input: &str) -
             "当前有一轮正在运行。请等它结束或取消后，再运行 /unloop clean confirm。",
         )),
         ["clean", "confirm"] => clean::confirm(policy, language, session.replies),
-        _ => Answer::refusing(language.pick(
-            "Usage: /unloop [off | on | clean | clean confirm]",
-            "用法：/unloop [off | on | clean | clean confirm]",
-        )),
+        _ => Answer::refusing(&format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 pub use policy::Policy;
 pub use validate::{Problem, Problems};
@@ -246,5 +246,19 @@ impl Config {
             settings.into_generator().into_root_schema_for::<Config>().to_value()
         });
         &SCHEMA
+    }
+
+    /// The name of every key.
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        Self::schema()["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str)
+    }
+
+    /// The keys that matter most, with their values, on one line.
+    pub fn outline(&self) -> String {
+        let values = json!(self);
+        ["mode", "preset", "cutStreams"]
+            .map(|key| format!("{key} {}", values[key]))
+            .join(", ")
+            .replace('"', "")
     }
 }

@@ -79,13 +79,11 @@ impl Config {
 }
 
 fn read_entry(key: &str, value: &Value, language: Language) -> Result<Option<Value>, String> {
-    let keys = &Config::schema()["properties"];
     let found = shown(value);
-    let Some(schema) = keys.get(key) else {
-        let known = keys.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+    let Some(schema) = Config::schema()["properties"].get(key) else {
         let list =
             language.pick("docs/configuration.md lists the keys.", "全部配置项见 docs/configuration.md。");
-        let advice = nearest(key, known).map_or(list.into(), |meant| did_you_mean(meant, language));
+        let advice = nearest(key, Config::keys()).map_or(list.into(), |meant| did_you_mean(meant, language));
         let key = one_line(key, 60);
         return Err(language.pick(
             format!("{key} (set to {found}) is not a known key. {advice}"),

@@ -20,6 +20,7 @@ pub enum Earlier<'a> {
 pub(super) struct History {
     lines: HistoryLines,
     is_reported: bool,
+    is_asked_for: bool,
 }
 
 impl History {
@@ -40,8 +41,17 @@ impl History {
 }
 
 impl Guard {
-    /// Takes all that the model sees, when a session is first met and after its history is rewritten.
-    /// May raise `polluted-history`.
+    /// Whether to call [`recall`](Self::recall) now: once at first, and once after each rewrite.
+    pub fn asks_for_history(&mut self) -> bool {
+        !std::mem::replace(&mut self.history.is_asked_for, true)
+    }
+
+    /// A message has taken the place of others, as in a compaction.
+    pub fn history_rewritten(&mut self) {
+        self.history.is_asked_for = false;
+    }
+
+    /// Takes all that the model sees. May raise `polluted-history`.
     pub fn recall<'a>(
         &mut self,
         policy: &Policy,

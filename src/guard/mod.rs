@@ -10,6 +10,7 @@ mod calls;
 mod history;
 mod replies;
 mod stream;
+mod tail;
 
 pub use history::Earlier;
 pub use replies::Reply;

@@ -1,16 +1,10 @@
 //! What surrounds an incident, for a person to judge it by.
 
-use std::collections::VecDeque;
-
-use crate::detect::calls::Call;
-use crate::incident::{Incident, Kind};
-use crate::quote::one_line;
+use crate::incident::Incident;
+use crate::quote::floor_boundary;
 
 const UNITS_BEFORE: usize = 320;
 const UNITS_LOOPING: usize = 560;
-const CALLS_KEPT: usize = 40;
-const CALLS_BEFORE: usize = 3;
-const RESULT_UNITS: usize = 90;
 
 /// A bounded stretch of text or calls, split at the onset of a loop. It may hold any character.
 #[derive(Clone, Debug, Default)]
@@ -26,12 +20,8 @@ pub struct Context {
 impl Context {
     /// The part of `text` around `onset`.
     pub(super) fn at(text: &[u16], onset: usize) -> Self {
-        let whole = |index: usize| {
-            let splits_pair = text.get(index).is_some_and(|unit| (0xdc00..0xe000).contains(unit));
-            index.min(text.len()).saturating_sub(usize::from(splits_pair))
-        };
-        let [start, onset, end] =
-            [onset.saturating_sub(UNITS_BEFORE), onset, onset + UNITS_LOOPING].map(whole);
+        let [start, onset, end] = [onset.saturating_sub(UNITS_BEFORE), onset, onset + UNITS_LOOPING]
+            .map(|index| floor_boundary(text, index));
         let dots = |is_cut| if is_cut { "…" } else { "" };
         Self {
             prompt: None,
@@ -55,50 +45,5 @@ impl Context {
         };
         let alone = || Self { looping: incident.excerpt.clone(), ..Self::default() };
         texts.into_iter().find_map(find).unwrap_or_else(alone)
-    }
-}
-
-#[derive(Debug)]
-struct Ran {
-    identity: u64,
-    label: String,
-    result: String,
-}
-
-/// The latest calls, with the start of what each returned.
-#[derive(Debug, Default)]
-pub(super) struct Trail(VecDeque<Ran>);
-
-impl Trail {
-    pub(super) fn add(&mut self, call: &Call, result: &str) {
-        if self.0.len() == CALLS_KEPT {
-            self.0.pop_front();
-        }
-        let (identity, label) = (call.identity, call.label.clone());
-        self.0.push_back(Ran { identity, label, result: one_line(result, RESULT_UNITS) });
-    }
-
-    /// The calls from where `kind` of loop set in: the first run of a repeated call, or else the start of
-    /// the closing run in which every call, or result apart from its numbers, has a twin.
-    pub(super) fn context(&self, kind: Kind, identity: Option<u64>) -> Context {
-        let wording = |ran: &Ran| ran.result.replace(|c: char| c.is_ascii_digit(), "");
-        let has_twin = |ran: &Ran| {
-            let is_twin = |other: &&Ran| {
-                other.identity == ran.identity
-                    || (kind == Kind::StalledCalls && wording(other) == wording(ran))
-            };
-            self.0.iter().filter(is_twin).count() > 1
-        };
-        let first_run =
-            self.0.iter().position(|ran| kind == Kind::RepeatedCall && Some(ran.identity) == identity);
-        let run = self.0.iter().rev().take_while(|ran| has_twin(ran)).count();
-        let onset = first_run.unwrap_or(self.0.len().saturating_sub(run.max(1)));
-        let list =
-            |range| self.0.range(range).map(|ran| format!("{}  ⟶  {}\n", ran.label, ran.result)).collect();
-        Context {
-            prompt: None,
-            before: list(onset.saturating_sub(CALLS_BEFORE)..onset),
-            looping: list(onset..self.0.len()),
-        }
     }
 }

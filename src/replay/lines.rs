@@ -78,26 +78,16 @@ impl<'a> Lines<'a> {
     /// Reads up to the next line feed, and tells whether there was one.
     fn fill_line(&mut self) -> Result<bool, Problem> {
         self.line.clear();
-        loop {
-            let bytes = match self.reader.fill_buf() {
-                Ok(bytes) => bytes,
-                // A torn last frame.
-                Err(error) if error.kind() == ErrorKind::UnexpectedEof => &[],
-                Err(error) if self.is_compressed && error.raw_os_error().is_none() => {
-                    return Err(Problem::Zstd { line: self.number, error });
-                }
-                Err(error) => return Err(Problem::Io(error)),
-            };
-            let end = memchr::memchr(b'\n', bytes);
-            let taken = end.unwrap_or(bytes.len());
-            if self.line.len() + taken > LINE_BYTES {
-                return Err(Problem::LongLine { line: self.number });
+        match self.reader.by_ref().take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.line) {
+            Ok(_) if self.line.ends_with(b"\n") => Ok(true),
+            Ok(length) if length > LINE_BYTES => Err(Problem::LongLine { line: self.number }),
+            Ok(_) => Ok(false),
+            // A torn last frame.
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
+            Err(error) if self.is_compressed && error.raw_os_error().is_none() => {
+                Err(Problem::Zstd { line: self.number, error })
             }
-            self.line.extend_from_slice(&bytes[..taken]);
-            self.reader.consume(taken + usize::from(end.is_some()));
-            if end.is_some() || taken == 0 {
-                return Ok(end.is_some());
-            }
+            Err(error) => Err(Problem::Io(error)),
         }
     }
 }

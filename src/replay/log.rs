@@ -4,8 +4,9 @@ use std::path::Path;
 
 use zstd::zstd_safe::DCtx;
 
+use super::field::{is_true, word};
 use super::lines::Lines;
-use super::row::{Header, Row, is_true, word};
+use super::row::{Header, Row};
 use super::session::Playback;
 use super::{Meter, NEWEST_FORMAT, Problem, Progress, Session, Setup};
 

@@ -3,15 +3,20 @@
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
 
 mod context;
+mod field;
 mod find;
 mod lines;
 mod log;
 mod output;
 mod parallel;
+mod part;
 mod player;
 mod problem;
+mod recent_calls;
+mod returned;
 mod row;
 mod session;
+mod shortcut;
 mod surface;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::row::Part;
+use super::part::Part;
 use crate::detect::text::Channel;
 use crate::guard::Reply;
 

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::context::{Context, Trail};
 use super::output::{Output, Position};
-use super::row::{Replaced, Returned};
+use super::recent_calls::RecentCalls;
+use super::returned::Returned;
+use super::row::Replaced;
 use super::surface::Surface;
-use super::{Found, Setup};
+use super::{Context, Found, Setup};
 use crate::NAME;
 use crate::config::Policy;
 use crate::detect::calls::Call;
@@ -24,13 +25,11 @@ pub(super) struct Player<'a> {
     index: usize,
     guard: Guard,
     surface: Surface,
-    /// Whether the guard has yet to read a history that was rewritten or resumed.
-    must_recall: bool,
     has_input: bool,
     /// Calls by id until they return. One that is refused or not tracked is `None`.
     running: VecDeque<(String, Option<Call>)>,
     /// Present when incidents are wanted in context.
-    trail: Option<Trail>,
+    recent_calls: Option<RecentCalls>,
     pub(super) found: Vec<Found>,
 }
 
@@ -41,10 +40,9 @@ impl<'a> Player<'a> {
             index,
             guard: Guard::default(),
             surface: Surface::default(),
-            must_recall: false,
             has_input: false,
             running: VecDeque::new(),
-            trail: (setup.studied == Some(index)).then(Trail::default),
+            recent_calls: (setup.studied == Some(index)).then(RecentCalls::default),
             found: Vec::new(),
         }
     }
@@ -54,8 +52,8 @@ impl<'a> Player<'a> {
         self.has_input = true;
         let texts = || input.blocks.iter().map(AsRef::as_ref);
         self.surface.add_input(at.seq, input.source, texts().next().unwrap_or_default());
-        if let (Origin::Person, Some(trail)) = (input.source.origin(), &mut self.trail) {
-            *trail = Trail::default();
+        if let (Origin::Person, Some(calls)) = (input.source.origin(), &mut self.recent_calls) {
+            *calls = RecentCalls::default();
         }
         let incident = self.guard.input(self.policy, input, at.time);
         self.raise(incident, at, |_, incident| {
@@ -131,7 +129,7 @@ impl<'a> Player<'a> {
 
     pub(super) fn result(&mut self, result: &Returned, at: Position) {
         let Some(call) = self.settle(&result.call_id) else { return };
-        self.trail.iter_mut().for_each(|trail| trail.add(&call, &result.text));
+        self.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
         let incident = self.guard.after_call(self.policy, &call, &result.text, result.is_error, at.time);
         self.raise(incident, at, |player, incident| player.calls(incident, Some(call.identity)));
     }
@@ -143,12 +141,12 @@ impl<'a> Player<'a> {
 
     pub(super) fn history_rewritten(&mut self, replaced: Replaced, at: Position) {
         self.surface.replace(at.seq, replaced);
-        self.must_recall = true;
+        self.guard.history_rewritten();
     }
 
     /// Another process took the session up, with a guard of its own.
     pub(super) fn resumed(&mut self) {
-        (self.guard, self.must_recall) = (Guard::default(), true);
+        self.guard = Guard::default();
         self.running.clear();
     }
 
@@ -157,14 +155,14 @@ impl<'a> Player<'a> {
     }
 
     fn recall(&mut self, at: Position) {
-        if std::mem::take(&mut self.must_recall) {
+        if self.guard.asks_for_history() {
             let incident = self.guard.recall(self.policy, self.surface.history());
             self.raise(incident, at, Self::recent);
         }
     }
 
     fn calls(&self, incident: &Incident, identity: Option<u64>) -> Context {
-        self.trail.as_ref().map(|trail| trail.context(incident.kind, identity)).unwrap_or_default()
+        self.recent_calls.as_ref().map(|calls| calls.context(incident.kind, identity)).unwrap_or_default()
     }
 
     /// The context of an incident that earlier events led to.
@@ -186,7 +184,7 @@ impl<'a> Player<'a> {
         context: impl FnOnce(&Self, &Incident) -> Context,
     ) -> Option<&mut Found> {
         let incident = Incident { message: String::new(), ..incident? };
-        let context = self.trail.is_some().then(|| {
+        let context = self.recent_calls.is_some().then(|| {
             let prompt = self.surface.prompt().map(String::from);
             Box::new(Context { prompt, ..context(self, &incident) })
         });

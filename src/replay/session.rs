@@ -2,9 +2,12 @@
 
 use serde_json::Result;
 
+use super::field::{read, word};
 use super::output::{Output, Position};
+use super::part::Part;
 use super::player::Player;
-use super::row::{Data, Part, Row, reached_limit, read, word};
+use super::row::{Data, Row};
+use super::shortcut::reached_limit;
 use super::{Progress, Session, Setup};
 use crate::detect::text::{Channel, density, lines};
 use crate::guard::{Input, Reply};

@@ -56,6 +56,19 @@ fn the_notice_hands_back_what_came_before_and_little_of_the_loop() {
 }
 
 #[test]
+fn a_sentence_that_ends_as_the_loop_does_is_handed_back_whole() {
+    for (plan, lap) in [
+        ("The parser needs a check.\n", "OK. Write it. Run it.\n"),
+        ("The parser is wrong, so I will mend it. ", "OK. Write it. Run it. "),
+        ("解析器有问题，改完再执行。", "好。写。执行。"),
+    ] {
+        let mut agent = Agent::new();
+        agent.stream(Reasoning, &format!("{plan}{}", lap.repeat(500)));
+        assert!(agent.message(0).ends_with(&format!("\n> {}", plan.trim())), "{}", agent.message(0));
+    }
+}
+
+#[test]
 fn no_lap_of_a_long_cycle_is_handed_back() {
     let mut agent = Agent::new();
     let paragraph = format!("{}.\n\n", prose(3, 120));

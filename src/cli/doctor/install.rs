@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::Check;
 use crate::NAME;
 use crate::cli::Package;
-use crate::cli::patch::OLD_PLUGINS;
 
 #[derive(Debug)]
 pub(super) struct Profile {
@@ -68,7 +67,7 @@ impl Profile {
         self.folder.join("node_modules").join(name)
     }
 
-    fn dependency(&self, name: &str) -> Option<&str> {
+    pub(super) fn dependency(&self, name: &str) -> Option<&str> {
         self.manifest.as_ref().ok()?["dependencies"][name].as_str()
     }
 
@@ -128,19 +127,5 @@ impl Profile {
         }
         let version = installed["version"].as_str().unwrap_or_default();
         Check::Passed(format!("{NAME} {version} is among the dependencies, and installed"))
-    }
-
-    /// What is left of the two old plugins in package.json.
-    pub(super) fn old_packages(&self) -> impl Iterator<Item = Check> {
-        OLD_PLUGINS.into_iter().filter_map(|(old, _)| {
-            if self.dependency(old).is_some() {
-                let problem = format!("{old}, which {NAME} replaces, is still installed");
-                return Some(Check::failed(problem, command(&self.name, "remove", old)));
-            }
-            let file = self.folder.join("package.json");
-            let mend = format!("delete \"{old}\" from the list dsh.profile.bundles in {}", file.display());
-            let problem = format!("{old}, which {NAME} replaces, is still among the bundles");
-            self.bundles().any(|bundle| bundle == old).then(|| Check::failed(problem, mend))
-        })
     }
 }

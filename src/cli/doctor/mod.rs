@@ -1,7 +1,10 @@
 //! `dsh-unloop doctor`: whether the guard will run, and what to do if not.
 
+mod config;
+mod files;
 mod install;
 mod layers;
+mod leftovers;
 mod sample;
 
 use std::fs;
@@ -11,11 +14,20 @@ use std::path::Path;
 use console::style;
 
 use super::home::dsh_home;
-use super::terminal::{count, plain};
+use super::terminal::count;
 use super::{Failure, Package, Status};
+use crate::quote::{plain, plain_lines};
 use install::Profile;
 
+const EXAMPLES: &str = "\
+Examples:
+  dsh-unloop doctor
+  dsh-unloop doctor --profile web
+
+Changes nothing, and needs no `dsh` on PATH. Exits 0 if all is well, and 1 if not.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Doctor {
     /// The profile to check [default: every profile that has the plugin, or all if none has]
     #[arg(long, value_name = "NAME")]
@@ -44,7 +56,7 @@ impl Check {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let indented = |text: &str| text.lines().map(plain).collect::<Vec<_>>().join("\n        ");
+        let indented = |text: &str| plain_lines(text).replace('\n', "\n        ");
         match self {
             Self::Passed(text) => writeln!(out, "  {}    {}", style("ok").green(), indented(text)),
             Self::Note(text) => writeln!(out, "  {}  {}", style("note").yellow(), indented(text)),

@@ -2,32 +2,32 @@
 
 mod distribution;
 mod report;
+mod results;
 mod text;
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use askama::Template;
-use serde::Serialize;
-use serde_json::{Map, Value, json};
 
-use super::sessions::{Coverage, Sessions};
+use super::sessions::Sessions;
 use super::settings::Settings;
-use super::tally::Tally;
-use super::terminal::{plain, write_json};
+use super::terminal::write_json;
 use super::{Failure, Status, home};
-use crate::config::{Config, Policy, Preset};
-use crate::incident::Kind;
-use crate::notice::Language;
-use crate::replay::{Found, Log, Progress, Session, Setup};
-use distribution::Distribution;
+use crate::quote::plain;
+use results::{Results, setup};
 
-/// A page with more would be slow to open, and nobody would read it.
-const INCIDENTS_SHOWN: u64 = 2000;
+const EXAMPLES: &str = "\
+Examples:
+  dsh-unloop study
+  dsh-unloop study --html report.html
+  dsh-unloop study ~/.dsh/sessions --set language=zh --set repeatDensity=0.6 --html report.html
+
+Exits 0, or 2 on a usage error or if a file could not be read.";
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Study {
     #[command(flatten)]
     sessions: Sessions,
@@ -39,103 +39,6 @@ pub(super) struct Study {
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
-}
-
-/// What one preset, or a config with a `repeatDensity` of its own, would raise.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Trial {
-    preset: String,
-    repeat_density: f64,
-    in_force: bool,
-    #[serde(flatten)]
-    tally: Tally,
-}
-
-/// A session with incidents under the config in force.
-#[derive(Debug)]
-struct Troubled {
-    path: PathBuf,
-    session: Session,
-    found: Vec<Found>,
-}
-
-#[derive(Debug, Default)]
-struct Results {
-    coverage: Coverage,
-    densities: Distribution,
-    trials: Vec<Trial>,
-    troubled: Vec<Troubled>,
-    /// Incidents in `troubled`.
-    shown: u64,
-    chinese_sessions: u64,
-}
-
-/// The three presets as they come, and `config` itself if it is none of them.
-fn setup(config: &Config) -> Setup {
-    let presets = [Preset::Conservative, Preset::Balanced, Preset::Aggressive];
-    let mut configs =
-        Vec::from(presets.map(|preset| Config { preset, repeat_density: None, ..config.clone() }));
-    configs.extend(config.repeat_density.map(|_| config.clone()));
-    let studied = configs.iter().position(|other| other == config);
-    Setup { policies: configs.into_iter().map(Policy::from).collect(), studied }
-}
-
-impl Results {
-    fn new(setup: &Setup) -> Self {
-        let trial = |(index, policy): (usize, &Policy)| Trial {
-            preset: match policy.config.repeat_density {
-                Some(_) => "custom".into(),
-                None => format!("{:?}", policy.config.preset).to_lowercase(),
-            },
-            repeat_density: policy.dense_rule().density,
-            in_force: setup.studied == Some(index),
-            tally: Tally::default(),
-        };
-        Self { trials: setup.policies.iter().enumerate().map(trial).collect(), ..Self::default() }
-    }
-
-    fn add(&mut self, log: &Log, news: Progress) {
-        news.densities.iter().for_each(|&density| self.densities.add(density));
-        self.chinese_sessions += news.session.language.pick(0, news.totals.sessions);
-        for found in news.found {
-            let trial = &mut self.trials[found.policy];
-            trial.tally.add_found(&found);
-            if !trial.in_force || self.shown == INCIDENTS_SHOWN {
-                continue;
-            }
-            self.shown += 1;
-            match self.troubled.last_mut().filter(|last| last.path == log.path) {
-                Some(last) => last.found.push(found),
-                None => self.troubled.push(Troubled {
-                    path: log.path.clone(),
-                    session: news.session.clone(),
-                    found: vec![found],
-                }),
-            }
-        }
-    }
-
-    /// The kinds that any trial raised.
-    fn kinds(&self) -> BTreeSet<Kind> {
-        self.trials.iter().flat_map(|trial| trial.tally.kinds.keys().copied()).collect()
-    }
-
-    /// That of most sessions.
-    fn language(&self) -> Language {
-        if self.chinese_sessions * 2 > self.coverage.totals.sessions { Language::Zh } else { Language::En }
-    }
-
-    fn to_json(&self) -> Value {
-        let percentiles: Map<_, _> =
-            self.densities.percentiles().into_iter().map(|(name, value)| (name, value.into())).collect();
-        let density = json!({
-            "messages": self.densities.messages(),
-            "percentiles": percentiles,
-            "histogram": self.densities.histogram(),
-        });
-        json!({ "summary": self.coverage, "density": density, "presets": self.trials })
-    }
 }
 
 impl Study {

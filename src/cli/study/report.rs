@@ -4,11 +4,12 @@
 use askama::Template;
 use indicatif::HumanCount;
 
-use super::Results;
-use crate::cli::terminal::{local_time, percent, plain, plain_lines, would};
+use super::results::Results;
+use crate::cli::listing::{extent, would};
+use crate::cli::terminal::{local_time, percent};
 use crate::config::Config;
-use crate::incident::Action;
 use crate::notice::Language;
+use crate::quote::{plain, plain_lines};
 use crate::replay::Found;
 
 /// The plot within the chart's view box.
@@ -72,23 +73,10 @@ impl<'a> Report<'a> {
     }
 
     fn action(&self, found: &Found) -> &'static str {
-        let chinese = match found.incident.action {
-            Action::Notice => "会发送提醒",
-            Action::Deny => "会拒绝该调用",
-            Action::Cut => "会截断并重试",
-            Action::Stop => "会结束本轮",
-        };
-        self.say(would(found.incident.action), chinese)
+        would(found.incident.action, self.language)
     }
 
-    /// Where a runaway reply began and was caught, and how long it went on.
     fn span(&self, found: &Found) -> Option<String> {
-        let (span, after_cut) = found.incident.span.zip(found.after_cut)?;
-        let [onset, offset, more] =
-            [span.onset, span.offset, after_cut].map(|units| HumanCount(units as u64));
-        Some(self.language.pick(
-            format!("Began at character {onset}, caught at {offset}, went on for {more} more."),
-            format!("循环始于第 {onset} 个字符，在第 {offset} 个字符处被发现，之后又输出了 {more} 个字符。"),
-        ))
+        extent(found, self.language)
     }
 }

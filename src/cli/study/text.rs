@@ -5,15 +5,14 @@ use std::io::{self, Write};
 use console::style;
 use indicatif::HumanCount;
 
-use super::{Results, Trial};
-use crate::cli::scan::write_coverage;
+use super::results::{Results, Trial};
 use crate::cli::terminal::count;
 use crate::config::Config;
 
 const BAR_COLUMNS: f64 = 36.0;
 
 pub(super) fn write(out: &mut dyn Write, results: &Results, config: &Config) -> io::Result<()> {
-    write_coverage(out, &results.coverage)?;
+    writeln!(out, "{}", results.coverage)?;
     let (measured, Config { window, min_chars, .. }) = (results.densities.messages(), config);
     writeln!(out, "\n{}", style(format!("Density of {}", count(measured, "message"))).bold())?;
     writeln!(out, "The share of lines that repeat within {window} lines, from 0 (none) to 1 (all).")?;

@@ -9,6 +9,7 @@ use super::class::ascii;
 use super::lines;
 use super::lines::is_blank;
 use super::prose::prose_lines;
+use crate::quote::floor_boundary;
 
 /// How many lines are followed. When there are more, half are forgotten.
 const FOLLOWED: usize = 1024;
@@ -66,7 +67,7 @@ impl HistoryLines {
         *count = Count { times: count.times + 1, last_at: self.clock };
         if count.times > self.leader.2 {
             if hash != self.leader.1 {
-                self.leader.0 = shortened(line).to_vec();
+                self.leader.0 = line[..floor_boundary(line, KEPT_UNITS)].to_vec();
             }
             (self.leader.1, self.leader.2) = (hash, count.times);
         }
@@ -88,12 +89,5 @@ impl HistoryLines {
             total: self.total,
             line: line.clone(),
         })
-    }
-}
-
-fn shortened(line: &[u16]) -> &[u16] {
-    match line.get(..KEPT_UNITS) {
-        Some([whole @ .., 0xd800..0xdc00]) => whole,
-        kept => kept.unwrap_or(line),
     }
 }

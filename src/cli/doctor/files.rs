@@ -1,0 +1,55 @@
+//! DSH's YAML files, read as strictly as DSH reads them.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Check;
+use crate::cli::patch::{self, ROW_ID, Row};
+use crate::cli::yaml;
+
+/// The text of a file that DSH reads if it is there.
+fn read_optional(file: &Path) -> Result<Option<String>, Check> {
+    let unreadable =
+        |cause, mend| Check::failed(format!("DSH cannot read {}: {cause}", file.display()), mend);
+    match yaml::read_text(file) {
+        Ok((text, encoding)) if encoding == encoding_rs::UTF_8 => Ok(Some(text)),
+        Ok((_, encoding)) => Err(unreadable(format!("it is in {}", encoding.name()), "save it as UTF-8")),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(unreadable(error.to_string(), "make it a file that you may read, or delete it")),
+    }
+}
+
+fn not_yaml(file: &Path, cause: &str) -> Check {
+    Check::failed(format!("{} {cause}", file.display()), "correct that line")
+}
+
+pub(super) fn read_patch(file: &Path) -> Result<Vec<Row>, Check> {
+    let Some(text) = read_optional(file)? else { return Ok(Vec::new()) };
+    let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
+    let Some(entries) = document.as_ref().and_then(|document| document.data.as_sequence()) else {
+        let mend = match document {
+            Some(_) => format!("write it as\n  - id: {ROW_ID}\n    config:\n      mode: remind"),
+            None => "add a line that holds only []".into(),
+        };
+        return Err(Check::failed(
+            format!("{} is not a list of rows, so DSH does not start", file.display()),
+            mend,
+        ));
+    };
+    match entries.iter().find(|entry| !entry.data.is_mapping()) {
+        Some(stray) => {
+            Err(not_yaml(file, &format!("has an entry that is no row at line {}", stray.span.start.line())))
+        }
+        None => Ok(patch::rows(file, entries, false)),
+    }
+}
+
+/// DSH 0.2 moves this section into the profile's patch at its first start, with the same effect.
+pub(super) fn saved_section(file: &Path) -> Result<Option<Value>, Check> {
+    let Some(text) = read_optional(file)? else { return Ok(None) };
+    let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
+    let section = document.as_ref().and_then(|document| yaml::get(document, ROW_ID)).map(yaml::to_json);
+    Ok(section.filter(|section| !section.is_null()))
+}

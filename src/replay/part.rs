@@ -1,0 +1,61 @@
+//! A piece of what the model wrote, as any log format records it.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use super::field::{Raw, Tag, arguments, read, word};
+use super::text::Text;
+use crate::detect::text::Channel;
+
+/// A block of a message, a chunk of a stream, or a packed run of chunks.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct Part<'a> {
+    #[serde(borrow)]
+    pub(super) r#type: Cow<'a, str>,
+    #[serde(alias = "argumentsDelta")]
+    text: Option<Text<'a>>,
+    #[serde(alias = "args")]
+    texts: Vec<Text<'a>>,
+    arguments: Raw<'a>,
+    chunk: Option<Box<Part<'a>>>,
+    reason: Raw<'a>,
+}
+
+impl<'a> Part<'a> {
+    /// A run of chunks that a v0 or v1 log packs into one row.
+    pub(super) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>) -> Self {
+        Self { r#type, texts, ..Self::default() }
+    }
+
+    /// The channel that this part belongs to, if it is the model's output.
+    pub(super) fn channel(&self) -> Option<Channel> {
+        match &*self.r#type {
+            "reasoning" | "reasoning-delta" | "reasoning-chunks" => Some(Channel::Reasoning),
+            "text" | "text-delta" | "text-chunks" => Some(Channel::Text),
+            "tool-call" | "tool-call-delta" | "tool-call-chunks" => Some(Channel::Arguments),
+            _ => None,
+        }
+    }
+
+    /// The chunk that an entry of a `stream` wraps, or else the entry.
+    pub(super) fn unwrapped(&self) -> &Self {
+        self.chunk.as_deref().unwrap_or(self)
+    }
+
+    /// Why the stream ended, if this chunk ends it.
+    pub(super) fn finish(&self) -> Option<String> {
+        let kind = || word(read::<Tag>(self.reason).ok()?.kind);
+        (self.r#type == "finish").then(|| kind().unwrap_or_default())
+    }
+
+    pub(super) fn text(&self) -> Cow<'_, str> {
+        self.text.as_ref().map_or("".into(), Text::lossy)
+    }
+
+    pub(super) fn append_to(&self, units: &mut Vec<u16>) {
+        self.text.iter().chain(&self.texts).for_each(|text| text.append_to(units));
+        arguments(self.arguments).unwrap_or_default().append_to(units);
+    }
+}
