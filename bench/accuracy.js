@@ -1,8 +1,9 @@
 /** Measures the guard on a labelled corpus, beside its peers. With `--check`: no peers, and status 1 on a miss. */
 import { deltasOf, eventsOf, readCommandLine } from './lib/corpus.js'
+import { median } from './lib/median.js'
 import { callPeers, textPeers } from './lib/peers.js'
 import { replay, startRuntime } from './lib/plugin.js'
-import { median, printTable } from './lib/table.js'
+import { printTable } from './lib/table.js'
 
 /**
  * @typedef {import('./lib/corpus.js').Text} Text

@@ -9,6 +9,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
+import { jsonLines } from '../test/support/records.js'
 import { printTable } from './lib/table.js'
 
 const LIMIT_MB = 200
@@ -70,7 +71,7 @@ function* log(id, bytes) {
 function measure(folder) {
   const command = ['--import', PRINT_PEAK, CLI, 'scan', folder, '--json', '--threads', String(THREADS)]
   const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', maxBuffer: 1 << 28 })
-  const { summary } = JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '')
+  const { summary } = jsonLines(stdout).at(-1)
   if (summary.sessions !== SHARES.length || summary.unreadable > 0)
     throw new Error(`Not all was read:\n${stderr}`)
   return { ...summary, peakMb: Math.round((Number(stderr) * 1024) / 1e6) }

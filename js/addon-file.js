@@ -1,6 +1,11 @@
 /** How the addon's files are named and checked. The loader, the build and the release agree through this file. */
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import zlib from 'node:zlib'
+
+/** The folder of this package. */
+export const PACKAGE = join(fileURLToPath(import.meta.url), '..', '..')
 
 /**
  * Asks what this very process has mapped, which costs a thirtieth of `process.report` and is not
@@ -27,6 +32,10 @@ export function platformName({ platform, arch } = process, mappings = readMappin
 
 /** @param {string} platform */
 export const addonName = (platform) => `dsh-unloop.${platform}.node`
+
+/** Where the copy of this package in `folder` keeps its addon for `platform`. */
+export const addonPath = (folder = PACKAGE, platform = platformName()) =>
+  join(folder, 'native', addonName(platform))
 
 /** @param {string} addon The name or path of an addon. */
 export const checksumFile = (addon) => `${addon}.crc32`

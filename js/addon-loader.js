@@ -2,17 +2,14 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { addonName, isIntact, platformName } from './addon-file.js'
+import { addonPath, isIntact, PACKAGE, platformName } from './addon-file.js'
 
 /** @typedef {typeof import('./addon.js')} Addon */
-
-const PACKAGE = fileURLToPath(new URL('..', import.meta.url))
 
 /** @returns {{addon: Addon, problem?: undefined} | {addon?: undefined, problem: string}} */
 export function loadAddon() {
   const platform = platformName()
-  const path = join(PACKAGE, 'native', addonName(platform))
+  const path = addonPath(PACKAGE, platform)
   try {
     if (!existsSync(path)) return notGuarding(`it has no addon for ${platform} (${path} is missing)`)
     // The system's loader trusts a library's headers: a truncated one kills the process instead of throwing.

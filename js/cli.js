@@ -1,18 +1,15 @@
 #!/usr/bin/env node
 /** The `dsh-unloop` command. The addon reads the arguments and does the printing. */
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { addonName, isIntact, platformName } from './addon-file.js'
+import { addonPath, isIntact, PACKAGE } from './addon-file.js'
 import { loadAddon } from './addon-loader.js'
 
-const PACKAGE = resolve(fileURLToPath(import.meta.url), '../..')
 const args = process.argv.slice(2)
 const { addon, problem } = loadAddon()
 
 /** @param {string} folder */
 function hasAddon(folder) {
-  const path = join(folder, 'native', addonName(platformName()))
+  const path = addonPath(folder)
   return existsSync(path) && isIntact(path)
 }
 

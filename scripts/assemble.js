@@ -8,16 +8,14 @@ import { execSync } from 'node:child_process'
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
-import { addonName, checksumFile, isIntact } from '../js/addon-file.js'
+import { addonName, checksumFile, isIntact, PACKAGE } from '../js/addon-file.js'
 import { glibcNeeded, needsVisualCRuntime, platformOf } from './binary-format.js'
 
-const CHECKOUT = fileURLToPath(new URL('..', import.meta.url))
 const SIZE_LIMIT = 5_000_000
 
 /** @type {{ files: string[], napi: { targets: string[] } }} */
-const manifest = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'))
+const manifest = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'))
 const platforms = manifest.napi.targets.map((triple) => parseTriple(triple).platformArchABI)
 
 /**
@@ -47,7 +45,7 @@ function stage(binaries, folder) {
   const entries = new Set(['LICENSE', 'README.md', ...manifest.files.map((entry) => entry.split('/')[0])])
   entries.delete('native')
   for (const entry of entries) {
-    const source = join(CHECKOUT, entry)
+    const source = join(PACKAGE, entry)
     if (existsSync(source)) cpSync(source, join(folder, entry), { recursive: true })
   }
   for (const file of platforms.map(addonName).flatMap((addon) => [addon, checksumFile(addon)])) {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { gunzipSync } from 'node:zlib'
+import { jsonLines } from '../../test/support/records.js'
 
 /**
  * @typedef {{ id: string, source: string, label: 'loop' | 'healthy', onset: number }} Labelled
@@ -54,8 +55,7 @@ export function readCommandLine(script, options) {
  */
 function readRows(path) {
   const bytes = readFileSync(path)
-  const lines = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().split('\n')
-  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line))
+  return jsonLines((path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString())
 }
 
 /**

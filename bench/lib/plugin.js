@@ -30,7 +30,7 @@ class StrictLog extends Log {
 export function startRuntime(config) {
   const quiet = { info() {}, warn() {}, debug() {} }
   /** @type {any} With no home, there is no journal. */
-  const ctx = { get() {}, effect() {}, logger: Object.assign(() => quiet, quiet) }
+  const ctx = { get() {}, effect() {}, logger: quiet }
   return new Runtime(ctx, addon, new StrictLog(ctx), config)
 }
 

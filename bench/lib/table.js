@@ -1,4 +1,5 @@
 /** Results as Markdown tables, ready for docs/benchmarks.md. */
+import { markdownTable } from 'markdown-table'
 
 /**
  * @param {string} title
@@ -6,12 +7,5 @@
  * @param {(string | number)[][]} rows
  */
 export function printTable(title, header, rows) {
-  const cells = [header, ...rows].map((row) => row.map(String))
-  const widths = header.map((_, column) => Math.max(...cells.map((row) => row[column].length)))
-  const lines = [cells[0], widths.map((width) => '-'.repeat(width)), ...cells.slice(1)]
-  const format = (/** @type {string[]} */ row) => row.map((cell, column) => cell.padEnd(widths[column]))
-  console.log(`\n${title}\n\n${lines.map((row) => `| ${format(row).join(' | ')} |`).join('\n')}`)
+  console.log(`\n${title}\n\n${markdownTable([header, ...rows].map((row) => row.map(String)))}`)
 }
-
-/** @param {number[]} values The upper one of two middle values. */
-export const median = (values) => values.toSorted((a, b) => (a === b ? 0 : a - b))[values.length >> 1]

@@ -1,8 +1,9 @@
 /** A healthy turn on a real DSH release, with the plugin and without. */
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { Home, NEWEST } from '../../test/support/index.js'
-import { median, printTable } from '../lib/table.js'
+import { Home, NEWEST, read } from '../../test/support/index.js'
+import { median } from '../lib/median.js'
+import { printTable } from '../lib/table.js'
 import { filler } from './timing.js'
 
 const ROUNDS = 7
@@ -11,7 +12,7 @@ const FILES = ['a.txt', 'b.txt', 'c.txt', 'd.txt', 'e.txt']
 const SCRIPT = [
   ...FILES.map((file, at) => ({
     reasoning: filler(4000, at + 1),
-    calls: [{ name: 'read', arguments: { file_path: file } }],
+    calls: [read(file)],
   })),
   filler(2000, 99),
 ]

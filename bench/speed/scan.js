@@ -5,6 +5,7 @@ import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { mustRun } from '../../test/support/process.js'
+import { jsonLines } from '../../test/support/records.js'
 import { tools } from '../../test/support/releases.js'
 import { eventsOf } from '../lib/corpus.js'
 import { printTable } from '../lib/table.js'
@@ -26,7 +27,7 @@ function lastJson(program, args, env) {
   const { status, stdout, stderr } = spawnSync(program, args, { env, encoding: 'utf8', maxBuffer: 1 << 28 })
   // Status 1 is how scan says that it found incidents.
   if (status === null || status > 1 || !stdout) throw new Error(`${args.join(' ')} failed:\n${stderr}`)
-  return JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '')
+  return jsonLines(stdout).at(-1)
 }
 
 /** @param {import('../lib/corpus.js').Corpus} corpus */

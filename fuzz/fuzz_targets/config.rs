@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|entries: Vec<(u8, &str)>| {
     // Real keys, picked by number, so that the fuzzer spends its time on the values.
-    let keys: Vec<_> = Config::schema()["properties"].as_object().unwrap().keys().collect();
+    let keys: Vec<_> = Config::keys().collect();
     let entry = |&(key, text): &(u8, &str)| {
-        let key = keys.get(usize::from(key) % (keys.len() + 1)).map_or(text, |key| key.as_str());
-        (key.to_owned(), serde_json::from_str(text).unwrap_or_else(|_| json!(text)))
+        let key = keys.get(usize::from(key) % (keys.len() + 1)).unwrap_or(&text);
+        (key.to_string(), serde_json::from_str(text).unwrap_or_else(|_| json!(text)))
     };
     match Config::from_value(&Value::Object(entries.iter().map(entry).collect())) {
         Ok(config) => {

@@ -5,10 +5,12 @@ use dsh_unloop::config::Policy;
 use dsh_unloop::detect::text::{Channel, density};
 use dsh_unloop::guard::{Guard, Reply};
 
-libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<(&str, Option<u16>, u8)>)| {
+/// A text, a unit after it, and how often both are repeated: a fuzzer is slow to find a loop by itself.
+type Piece<'a> = (&'a str, Option<u16>, u8);
+
+libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<Piece>)| {
     let (channel, chunk, pieces) = input;
-    // Each piece is repeated, since a fuzzer is slow to find a loop by itself.
-    let repeated = |&(text, unit, times): &(&str, Option<u16>, u8)| {
+    let repeated = |&(text, unit, times): &Piece| {
         text.encode_utf16().chain(unit).collect::<Vec<_>>().repeat(times.into())
     };
     let text: Vec<u16> = pieces.iter().flat_map(repeated).take(50_000).collect();

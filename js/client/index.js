@@ -7,7 +7,7 @@ import chinese from '../../locale/zh.json' with { type: 'json' }
 import { IncidentRow, incidentNodes } from './chat.js'
 import { hideDroppedReplies } from './dropped-reply.js'
 import { SettingsPage } from './page.js'
-import { STYLES } from './styles.js'
+import styles from './styles.css'
 
 const LOCALE = 'unloop'
 
@@ -18,7 +18,7 @@ export function apply(ctx) {
   ctx.effect(() => ctx.locale.register(LOCALE, { en: english.page, zh: chinese.page }))
   ctx.effect(() => {
     const { document } = globalThis
-    const sheet = Object.assign(document.createElement('style'), { textContent: STYLES })
+    const sheet = Object.assign(document.createElement('style'), { textContent: styles })
     document.head.append(sheet)
     return () => sheet.remove()
   })

@@ -1,8 +1,8 @@
 /** The two loops of the demo. In each, the same scripted model meets a host without the plugin and a host with it. */
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { notices, refusals, textsOf } from '../../test/support/checks.js'
 import { calling, shell, write } from '../../test/support/index.js'
+import { notices, refusals, textsOf } from '../../test/support/seen.js'
 
 /**
  * @typedef {import('../../test/support/home.js').Home} Home

@@ -1,7 +1,8 @@
 /** Prints the addon's size, and the median time that a fresh process takes to choose, check and load it. */
 import { execFileSync } from 'node:child_process'
 import { statSync } from 'node:fs'
-import { addonName, platformName } from '../js/addon-file.js'
+import { addonPath } from '../js/addon-file.js'
+import { median } from './lib/median.js'
 
 const RUNS = 21
 const LOADER = new URL('../js/addon-loader.js', import.meta.url)
@@ -20,11 +21,10 @@ function measure(preamble) {
   const samples = Array.from({ length: RUNS }, () =>
     JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })),
   )
-  /** @param {'clock' | 'cpu'} key */
-  const median = (key) => samples.map((sample) => sample[key]).toSorted((a, b) => a - b)[RUNS >> 1]
-  return `${median('clock').toFixed(1)} ms by the clock, ${median('cpu').toFixed(1)} ms of CPU`
+  const [clock, cpu] = ['clock', 'cpu'].map((key) => median(samples.map((sample) => sample[key])).toFixed(1))
+  return `${clock} ms by the clock, ${cpu} ms of CPU`
 }
 
-console.log(`${statSync(new URL(`../native/${addonName(platformName())}`, import.meta.url)).size} bytes`)
+console.log(`${statSync(addonPath()).size} bytes`)
 console.log(`in a bare Node: ${measure('')}`)
 console.log(`with Node's own modules loaded, as in DSH: ${measure(BUILT_INS)}`)
