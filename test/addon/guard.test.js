@@ -1,12 +1,12 @@
 // The addon through its JavaScript interface. Needs no host, so it also runs where DSH has no build.
 import assert from 'node:assert/strict'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
 import { DeltaBatcher } from '../../js/delta-batcher.js'
 import { toCall } from '../../js/messages.js'
+import { folderFor } from '../support/scratch.js'
 
 const { addon, problem } = loadAddon()
 assert.ok(addon, problem)
@@ -22,12 +22,6 @@ function agent(config = {}, home = undefined) {
   }
   const repeat = (times) => Array.from({ length: times }, () => call({})).filter(Boolean)
   return { engine, guard, call, repeat }
-}
-
-function scratchFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'dsh-unloop 家-'))
-  t.after(() => rmSync(folder, { recursive: true, force: true }))
-  return folder
 }
 
 test('density has the values that dsh-loop-guard gives', () => {
@@ -47,6 +41,7 @@ test('a runaway reply gets the same well-formed report at any delta size', () =>
     return batcher.flush()
   })
   assert.equal(reports[0].action, 'cut')
+  assert.deepEqual([reports[0].retry, reports[0].failure.code], [true, 'LOOP_DETECTED'])
   assert.ok(reports[0].notice.text.isWellFormed())
   for (const report of reports) assert.deepEqual(report, reports[0])
 })
@@ -79,11 +74,12 @@ test('deny warns, refuses and then stops', () => {
     repeat(15).map(({ action }) => action),
     ['notice', ...Array(5).fill('deny')],
   )
-  assert.equal(guard.request(engine, 0).action, 'stop')
+  const { action, retry, failure, notice } = guard.request(engine, 0)
+  assert.deepEqual([action, retry, failure.message], ['stop', false, notice.text])
 })
 
 test('observe journals an incident and gives nothing to act with', (t) => {
-  const home = scratchFolder(t)
+  const home = folderFor(t)
   const [report] = agent({ mode: 'observe' }, home).repeat(6)
   assert.equal(report.notice, undefined)
   assert.equal(JSON.parse(report.entry).acted, false)
@@ -91,7 +87,7 @@ test('observe journals an incident and gives nothing to act with', (t) => {
 })
 
 test('a journal that cannot be written costs one warning and no notice', (t) => {
-  const home = scratchFolder(t)
+  const home = folderFor(t)
   writeFileSync(join(home, 'unloop'), 'a file where the folder should be')
   const reports = agent({}, home).repeat(16)
   assert.deepEqual(

@@ -2,11 +2,13 @@ import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { homeFor, incidents, LONG_LOOP, MARK, PLAN, RUNAWAY } from '../support/checks.js'
-import { calling, endless, HOSTS, shell, times } from '../support/index.js'
+import { calling, endless, HOSTS, read, shell, times, write } from '../support/index.js'
+import { LONG_LOOP, MARK, PLAN, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents } from '../support/seen.js'
 import { cli, scan } from './support/run.js'
 
-const read = (file) => calling({ name: 'read', arguments: { file_path: file } })
+const reading = (file) => calling(read(file))
 const SHARED = ['session', 'kind', 'action', 'summary', 'excerpt', 'channel', 'onset', 'offset']
 const shared = (list) => list.map((incident) => SHARED.map((field) => incident[field]))
 const bySession = (list) => list.toSorted((a, b) => a.session.localeCompare(b.session))
@@ -30,17 +32,11 @@ for (const host of HOSTS) {
       const same = `${PLAN}I have looked at it once more, and nothing else needs to change.`
       const scenes = [
         ['Dump the export', [...times(6, calling(shell('cat big.txt'))), 'Dumped.']],
-        ['Compare them', [...times(4, read('a.txt'), read('b.txt')), 'Compared.']],
+        ['Compare them', [...times(4, reading('a.txt'), reading('b.txt')), 'Compared.']],
         ['Fix the parser', [LONG_LOOP]],
         ['继续修解析器', [{ text: endless('好😀。写。执行。\n', { intro: PLAN, cap: 6000 }) }]],
-        ['Say it', [...files, 'c.txt'].map((file) => ({ ...read(file), text: same })).concat('Said.')],
-        [
-          'Write it',
-          [
-            calling({ name: 'write', arguments: { file_path: 'c', content: 'and so on, '.repeat(2500) } }),
-            'Written.',
-          ],
-        ],
+        ['Say it', [...files, 'c.txt'].map((file) => ({ ...reading(file), text: same })).concat('Said.')],
+        ['Write it', [calling(write('c', 'and so on, '.repeat(2500))), 'Written.']],
       ]
       const steps = scenes.map(([say]) => ({ say }))
       await home.drive(
@@ -63,7 +59,7 @@ for (const host of HOSTS) {
         [incidents(home).at(0), incidents(home).at(-1)],
         ['runaway-stream cut', 'repeated-call stop'],
       )
-      await assertAgrees(home, '--config', join(home.profilePath, 'cordis.patch.yml'))
+      await assertAgrees(home, '--config', home.patchPath)
     })
 
     it('counts nested calls, and nothing twice after a fork, a compaction and a resume', async (t) => {

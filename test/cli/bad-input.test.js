@@ -2,8 +2,9 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readFileSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { flood, frame, Log, readAgain, RUNAWAY, troubled } from './support/logs.js'
-import { cli, folderFor, scan, scanLog, STEERING } from './support/run.js'
+import { folderFor } from '../support/scratch.js'
+import { flood, frame, Log, readAgain, RUNAWAY_TEXT, troubled } from './support/logs.js'
+import { cli, scan, scanLog, STEERING } from './support/run.js'
 
 const BOTH = ['repeated-call notice', 'runaway-stream cut']
 const lines = troubled(4).lines()
@@ -113,7 +114,8 @@ describe('what changes nothing', () => {
   }
 
   it('lone surrogates, which count as one unit each', async (t) => {
-    const saying = (opening) => scanLog(t, new Log().say(opening).reply({ text: `${opening} ${RUNAWAY}` }))
+    const saying = (opening) =>
+      scanLog(t, new Log().say(opening).reply({ text: `${opening} ${RUNAWAY_TEXT}` }))
     const [lone, whole] = await Promise.all([saying('\ud83d \udc00\ud800'), saying('\ufffd \ufffd\ufffd')])
     assert.deepEqual(whole.found, BOTH.slice(1))
     assert.deepEqual(lone, whole)

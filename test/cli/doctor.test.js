@@ -1,21 +1,13 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { homeFor } from '../support/checks.js'
 import { HOSTS, installEnvironment, NEWEST, start } from '../support/index.js'
 import { executable } from '../support/releases.js'
-import { cli, folderFor } from './support/run.js'
+import { folderFor, homeFor } from '../support/scratch.js'
+import { cli } from './support/run.js'
 
 const doctor = (home, ...args) => cli(home.path, ['doctor', ...args])
-const patchOf = (home) => join(home.profilePath, 'cordis.patch.yml')
-
-function editManifest(home, edit) {
-  const file = join(home.profilePath, 'package.json')
-  const manifest = JSON.parse(readFileSync(file, 'utf8'))
-  edit(manifest)
-  writeFileSync(file, JSON.stringify(manifest))
-}
 
 /** Runs every `dsh plugin` command that doctor printed, and expects a clean bill after. */
 async function assertMends(home, { stdout, status }) {
@@ -34,7 +26,7 @@ for (const host of HOSTS) {
   describe(`doctor, in a profile of DSH ${host}`, () => {
     it('passes, run by Node or by the Node inside dsh', async (t) => {
       const home = await homeFor(t, { host, config: { mode: 'deny' } })
-      const installed = join(home.profilePath, 'node_modules', 'dsh-unloop', 'js', 'cli.js')
+      const installed = join(home.pluginPath, 'js', 'cli.js')
       const env = { ...(await installEnvironment(home.path)), PATH: '' }
       const byNode = await start([process.execPath, installed, 'doctor', '--profile', 'headless'], { env })
         .exit
@@ -65,7 +57,7 @@ describe('doctor names a command that mends', () => {
     writeFileSync(join(old, 'package.json'), JSON.stringify(manifest))
     writeFileSync(join(old, 'patch.yml'), '[]')
     assert.equal((await home.plugin(['add', old])).status, 0)
-    rmSync(join(home.profilePath, 'node_modules', 'dsh-unloop', 'native'), { recursive: true })
+    rmSync(join(home.pluginPath, 'native'), { recursive: true })
 
     const report = await doctor(home)
     assert.match(report.stdout, /no intact addon[^]*dsh-brake, which dsh-unloop replaces, is still installed/)
@@ -74,17 +66,17 @@ describe('doctor names a command that mends', () => {
 })
 
 describe('doctor names the edit for', () => {
-  const inProfile = (text) => (home) => writeFileSync(patchOf(home), text)
+  const inProfile = (text) => (home) => writeFileSync(home.patchPath, text)
   const inHome = (name, text) => (home) => writeFileSync(join(home.path, name), text)
   const faults = [
     [
       'a missing bundle',
-      (home) => editManifest(home, (m) => m.dsh.profile.bundles.pop()),
+      (home) => home.editManifest((m) => m.dsh.profile.bundles.pop()),
       /add "dsh-unloop" to the list dsh\.profile\.bundles/,
     ],
     [
       'an old bundle',
-      (home) => editManifest(home, (m) => m.dsh.profile.bundles.push('dsh-loop-guard')),
+      (home) => home.editManifest((m) => m.dsh.profile.bundles.push('dsh-loop-guard')),
       /delete "dsh-loop-guard" from the list/,
     ],
     [

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { frame, Log, LOOP, PLAN, readAgain, RUNAWAY, START, troubled } from './support/logs.js'
-import { folderFor, scan, scanLog } from './support/run.js'
+import { LOOP, PLAN } from '../support/loops.js'
+import { folderFor } from '../support/scratch.js'
+import { frame, Log, readAgain, RUNAWAY_TEXT, START, troubled } from './support/logs.js'
+import { scan, scanLog } from './support/run.js'
 
 const CUT = 'runaway-stream cut'
 const REPEAT = 'repeated-call notice'
@@ -25,7 +27,7 @@ for (const version of [0, 1, 2, 3, 4]) {
       assert.deepEqual([cut.session, cut.seq, cut.time], [log.header.id, log.seq, START + log.seq * 1000])
       assert.equal(cut.channel, 'reasoning')
       assert.ok(Math.abs(cut.onset - PLAN.length) < 3 * LOOP.length, `onset ${cut.onset}`)
-      assert.equal(cut.afterCut, RUNAWAY.length - cut.offset + 'Done.'.length)
+      assert.equal(cut.afterCut, RUNAWAY_TEXT.length - cut.offset + 'Done.'.length)
       const { sessions, messages, calls, incidents, unreadable } = plain.summary
       assert.deepEqual([sessions, messages, calls, incidents, unreadable], [1, 7, 6, 2, 0])
       assert.equal(plain.status, 1)
@@ -34,7 +36,7 @@ for (const version of [0, 1, 2, 3, 4]) {
     })
 
     it('judges a reply that was never committed as it would a committed one', async (t) => {
-      const parts = { text: `😀😀 ${RUNAWAY}` }
+      const parts = { text: `😀😀 ${RUNAWAY_TEXT}` }
       const committed = await scanLog(t, session().reply(parts))
       const retried = await scanLog(t, session().attempt(parts).reply({ text: 'Done.' }))
       const killed = await scanLog(t, session().attempt(parts, null))
@@ -46,7 +48,7 @@ for (const version of [0, 1, 2, 3, 4]) {
     })
 
     it('ends the turn when the retries run out', async (t) => {
-      const log = session().times(3, (log) => log.attempt({ reasoning: RUNAWAY }))
+      const log = session().times(3, (log) => log.attempt({ reasoning: RUNAWAY_TEXT }))
       assert.deepEqual((await scanLog(t, log)).found, [CUT, CUT, 'runaway-stream stop'])
     })
 
@@ -60,7 +62,12 @@ for (const version of [0, 1, 2, 3, 4]) {
     })
 
     it('counts nothing that a fork, or a fork of a fork, inherited', async (t) => {
-      const log = troubled(version).fork().reply({ text: RUNAWAY }).fork().say('Go on').times(6, readAgain)
+      const log = troubled(version)
+        .fork()
+        .reply({ text: RUNAWAY_TEXT })
+        .fork()
+        .say('Go on')
+        .times(6, readAgain)
       const { found, summary } = await scanLog(t, log)
       assert.deepEqual(found, [REPEAT])
       assert.deepEqual([summary.messages, summary.calls], [6, 6])
@@ -126,26 +133,12 @@ describe('a replay', () => {
   })
 
   it('tells images apart by their references', async (t) => {
-    const looking = (id) =>
-      new Log().times(6, (log, n) => log.call('snap', {}, [{ type: 'image', id: id(n) }]))
-    assert.deepEqual(
-      (
-        await scanLog(
-          t,
-          looking(() => 'same'),
-        )
-      ).found,
-      [REPEAT],
-    )
-    assert.deepEqual(
-      (
-        await scanLog(
-          t,
-          looking((n) => 'abcdef'[n]),
-        )
-      ).found,
-      [],
-    )
+    const looking = async (id) => {
+      const log = new Log().times(6, (log, n) => log.call('snap', {}, [{ type: 'image', id: id(n) }]))
+      return (await scanLog(t, log)).found
+    }
+    assert.deepEqual(await looking(() => 'same'), [REPEAT])
+    assert.deepEqual(await looking((n) => 'abcdef'[n]), [])
   })
 
   it('refuses calls and then stops in deny mode', async (t) => {

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
+import { jsonLines } from '../support/records.js'
+import { folderFor } from '../support/scratch.js'
 import { START } from './support/logs.js'
-import { cli, folderFor, jsonLines, STEERING } from './support/run.js'
+import { cli, STEERING } from './support/run.js'
 
 const entry = (session, more) => ({
   version: 1,

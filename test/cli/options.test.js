@@ -4,8 +4,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { CHECKOUT } from '../support/index.js'
+import { folderFor } from '../support/scratch.js'
 import { Log, readAgain, troubled } from './support/logs.js'
-import { cli, folderFor, launch, scan } from './support/run.js'
+import { cli, launch, scan } from './support/run.js'
 
 /** Three equal calls: an incident only if `callWarnCount` has been lowered. */
 const log = new Log().say('Go').times(3, readAgain)

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
-import { Log, PLAN, troubled } from './support/logs.js'
-import { cli, folderFor, scan } from './support/run.js'
+import { PLAN } from '../support/loops.js'
+import { folderFor } from '../support/scratch.js'
+import { Log, troubled } from './support/logs.js'
+import { cli, scan } from './support/run.js'
 
 const WORDS =
   'amber birch cedar delta ember fjord grove heron inlet jetty knoll larch maple north otter'.split(' ')

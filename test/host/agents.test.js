@@ -1,18 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertReopens,
-  endings,
-  homeFor,
-  incidents,
-  LOOP,
-  notices,
-  PLAN,
-  RUNAWAY,
-  textsOf,
-} from '../support/checks.js'
+import { assertCompleted, assertReopens } from '../support/checks.js'
 import { byPrompt, calling, endless, read, times, write } from '../support/index.js'
+import { LOOP, PLAN, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, incidents, notices, textsOf } from '../support/seen.js'
 
 describe('goals', () => {
   const goal = { objective: 'Get the release out', maxGoalRounds: 30 }

@@ -2,8 +2,11 @@ import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { assertCompleted, homeFor, incidents, notices, RUNAWAY } from '../support/checks.js'
+import { assertCompleted } from '../support/checks.js'
 import { calling, CHECKOUT, HOSTS, read, times } from '../support/index.js'
+import { RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents, notices } from '../support/seen.js'
 
 async function assertGuards(home, options) {
   const run = await home.run(
@@ -19,7 +22,7 @@ async function assertGuards(home, options) {
 
 /** The host's own copy cannot be taken away, so the installed plugin is made to ask for one that is not there. */
 function loseSchemastery(home) {
-  const file = join(home.profilePath, 'node_modules', 'dsh-unloop', 'js', 'config.js')
+  const file = join(home.pluginPath, 'js', 'config.js')
   const source = readFileSync(file, 'utf8')
   assert.ok(source.includes("'@deepseek-ai/schemastery'"))
   writeFileSync(file, source.replace("'@deepseek-ai/schemastery'", "'@deepseek-ai/schemastery-absent'"))

@@ -1,18 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertReopens,
-  endings,
-  homeFor,
-  incidents,
-  LONG_LOOP,
-  LOOP,
-  MARK,
-  notices,
-  ownWords,
-  RUNAWAY,
-} from '../support/checks.js'
+import { assertReopens } from '../support/checks.js'
 import { endless, HOSTS, NEWEST, times } from '../support/index.js'
+import { LONG_LOOP, LOOP, MARK, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, incidents, notices, ownWords } from '../support/seen.js'
 
 const answers = ({ outcomes }) => outcomes.flatMap(({ command }) => (command ? [command] : []))
 const KEPT_LOOP = 'Hmm, let me think again.\n'

@@ -1,17 +1,11 @@
 import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertStopped,
-  homeFor,
-  incidents,
-  LONG_LOOP,
-  MARK,
-  marks,
-} from '../support/checks.js'
+import { assertCompleted, assertStopped } from '../support/checks.js'
 import { HOSTS, NEWEST, times } from '../support/index.js'
+import { LONG_LOOP, MARK, marks } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents } from '../support/seen.js'
 
 const BAD = { mode: 'strict', callWarnCont: 4, repeatDensity: 35, window: 2 }
 const PROBLEMS = [
@@ -49,7 +43,7 @@ for (const host of HOSTS) {
         '    stopAfter: 2',
         '    preset:',
       ]
-      writeFileSync(join(home.profilePath, 'cordis.patch.yml'), lines.join('\r\n'))
+      writeFileSync(home.patchPath, lines.join('\r\n'))
       const run = await home.run('Leave a mark', times(10, MARK))
 
       assertStopped(run)

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { endings, homeFor, notices, RUNAWAY, textsOf } from '../support/checks.js'
 import { byPrompt, calling, read, times } from '../support/index.js'
+import { RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, notices, textsOf } from '../support/seen.js'
 
 it('200 agents at once keep separate counts', async (t) => {
   const home = await homeFor(t, { config: { callWarnCount: 3 }, files: ['notes.txt'] })

@@ -3,8 +3,11 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
-import { assertReopens, endings, faults, homeFor, LONG_LOOP, RUNAWAY } from '../support/checks.js'
+import { assertReopens } from '../support/checks.js'
 import { calling, MIDDLE, read, testPlugin, times } from '../support/index.js'
+import { LONG_LOOP, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, faults } from '../support/seen.js'
 
 const REREAD = calling(read('large.txt'))
 /** Between them these reach every hook. The first turn completes whether or not its loop is cut. */
@@ -12,6 +15,7 @@ const STEPS = [
   { say: 'Fix the parser' },
   { command: '/unloop' },
   { say: 'Go on', meanwhile: { afterUnits: 1, prune: true } },
+  { command: '/compact' },
   { close: true },
 ]
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
@@ -61,13 +65,18 @@ it('a panic in the addon costs no turn and no session', async (t) => {
   await assertReopens(home)
 })
 
-it('a panic over the saved settings, which only DSH 0.1 keeps apart, leaves the guard on', async (t) => {
-  const home = await faultyHome(t, MIDDLE)
-  const env = { DSH_UNLOOP_INJECT_PANIC: 'checkSettings' }
+for (const name of ['checkSettings', 'settingsWarning']) {
+  it(`a panic in ${name}, over the saved settings of DSH 0.1, leaves the row's config in force`, async (t) => {
+    const home = await faultyHome(t, MIDDLE)
+    const env = { DSH_UNLOOP_INJECT_PANIC: name }
 
-  assert.equal((await assertSurvives(home, 'panic injected into checkSettings', { env })).length, 1)
-  assert.ok(home.journal().some(({ action }) => action === 'cut'))
-})
+    assert.equal((await assertSurvives(home, `panic injected into ${name}`, { env })).length, 1)
+    assert.deepEqual(
+      home.journal().map(({ action }) => action),
+      ['cut', 'notice', 'deny'],
+    )
+  })
+}
 
 it('a throw in a hook costs no turn and no session', async (t) => {
   const home = await faultyHome(t)

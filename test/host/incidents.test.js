@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { assertCompleted, homeFor, incidents, notices, repliesBeforeNotice } from '../support/checks.js'
+import { assertCompleted } from '../support/checks.js'
 import { calling, endless, HOSTS, read, shell, testPlugin, times, write } from '../support/index.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents, notices, repliesBeforeNotice } from '../support/seen.js'
 
 const FILES = ['alpha.txt', 'beta.txt', 'gamma.txt', 'delta.txt']
 const TOPICS = ['lexer', 'parser', 'printer', 'loader', 'linker', 'runtime']

@@ -2,9 +2,12 @@ import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, it } from 'node:test'
-import { assertCompleted, faults, homeFor, notices, PREFIX, RUNAWAY, LONG_LOOP } from '../support/checks.js'
+import { assertCompleted } from '../support/checks.js'
 import { calling, HOSTS, read, testPlugin, times } from '../support/index.js'
+import { LONG_LOOP, RUNAWAY } from '../support/loops.js'
 import { readJsonLines } from '../support/records.js'
+import { homeFor } from '../support/scratch.js'
+import { faults, notices, PREFIX } from '../support/seen.js'
 
 const files = ['notes.txt']
 const REREADS = times(6, calling(read('notes.txt')))
@@ -12,14 +15,16 @@ const TWO_INCIDENTS = [RUNAWAY, ...REREADS, 'Done.']
 
 /** Runs beside a plugin that listens, and adds what it heard and what dsh-unloop logged. */
 async function overhear(home, script, options) {
-  const [events, log] = ['events.jsonl', 'log.jsonl'].map((name) => join(home.root, name))
+  const [events, log] = ['events.jsonl', 'host.log'].map((name) => join(home.root, name))
   const run = await home.run('Fix the parser', script, {
-    patch: [testPlugin('listener', { events, log, ...options })],
+    patch: [testPlugin('listener', { events, ...options }), testPlugin('log-copy', { file: log })],
   })
   return {
     ...run,
     heard: readJsonLines(events),
-    logged: readJsonLines(log).filter((line) => line.startsWith(PREFIX)),
+    logged: readFileSync(log, 'utf8')
+      .split('\n')
+      .filter((line) => line.includes(PREFIX)),
   }
 }
 

@@ -1,20 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertStopped,
-  endings,
-  homeFor,
-  incidents,
-  LONG_LOOP,
-  MARK,
-  marks,
-  notices,
-  PREFIX,
-  refusals,
-  textsOf,
-} from '../support/checks.js'
+import { assertCompleted, assertStopped } from '../support/checks.js'
 import { calling, HOSTS, read, shell, times, write } from '../support/index.js'
+import { LONG_LOOP, MARK, marks } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, incidents, notices, PREFIX, refusals, textsOf } from '../support/seen.js'
 
 for (const host of HOSTS) {
   describe(`modes on DSH ${host}`, () => {

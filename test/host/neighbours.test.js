@@ -1,21 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertReopens,
-  assertStopped,
-  endings,
-  homeFor,
-  incidents,
-  MARK,
-  marks,
-  notices,
-  PLAN,
-  repliesBeforeNotice,
-  RUNAWAY,
-  textsOf,
-} from '../support/checks.js'
+import { assertCompleted, assertReopens, assertStopped } from '../support/checks.js'
 import { HOSTS, testPlugin, times } from '../support/index.js'
+import { MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, incidents, notices, repliesBeforeNotice, textsOf } from '../support/seen.js'
 
 const retryPolicy = (mode) => ({
   id: 'llm-deepseek',

@@ -1,19 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertReopens,
-  endings,
-  homeFor,
-  incidents,
-  LONG_LOOP,
-  MARK,
-  marks,
-  notices,
-  PLAN,
-  refusals,
-  RUNAWAY,
-} from '../support/checks.js'
+import { assertReopens } from '../support/checks.js'
 import { HOSTS, times } from '../support/index.js'
+import { LONG_LOOP, MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, incidents, notices, refusals } from '../support/seen.js'
 
 /** The row changes while the sound start of a reply is streaming. */
 const changing = (row) => ({ say: 'Fix the parser', meanwhile: { afterUnits: 20, row } })

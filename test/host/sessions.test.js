@@ -1,19 +1,10 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertReopens,
-  assertStopped,
-  homeFor,
-  incidents,
-  LONG_LOOP,
-  MARK,
-  notices,
-  ownWords,
-  refusals,
-  RUNAWAY,
-} from '../support/checks.js'
+import { assertCompleted, assertReopens, assertStopped } from '../support/checks.js'
 import { HOSTS, NEWEST, times } from '../support/index.js'
+import { LONG_LOOP, MARK, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents, notices, ownWords, refusals } from '../support/seen.js'
 
 describe('a session polluted before the plugin came', () => {
   it('is told so once, however often it is resumed', async (t) => {

@@ -1,20 +1,11 @@
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertStopped,
-  homeFor,
-  incidents,
-  LOOP,
-  MARK,
-  marks,
-  notices,
-  ownWords,
-  PLAN,
-  RUNAWAY,
-} from '../support/checks.js'
+import { assertCompleted, assertStopped } from '../support/checks.js'
 import { calling, endless, HOSTS, times, write } from '../support/index.js'
+import { LOOP, MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents, notices, ownWords } from '../support/seen.js'
 
 for (const host of HOSTS) {
   describe(`runaway replies on DSH ${host}`, () => {

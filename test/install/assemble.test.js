@@ -1,16 +1,15 @@
 import assert from 'node:assert/strict'
-import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { addonName, checksumFile } from '../../js/addon-file.js'
 import { platformOf } from '../../scripts/binary-format.js'
+import { folderFor } from '../support/scratch.js'
 import { assemble, headerOnly, HERE, PLATFORMS, putAddon, realAddon } from './support/binaries.js'
 import { assertCleanPackage, unpacked } from './support/package.js'
 
 function workspace(t) {
-  const root = mkdtempSync(join(tmpdir(), 'dsh unloop-'))
-  t.after(() => rmSync(root, { recursive: true, force: true }))
+  const root = folderFor(t)
   const binaries = join(root, 'binaries')
   const addon = (platform) => join(binaries, addonName(platform))
   for (const platform of PLATFORMS) putAddon(addon(platform), headerOnly(platform))

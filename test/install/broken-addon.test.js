@@ -3,12 +3,12 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonName } from '../../js/addon-file.js'
+import { addonPath } from '../../js/addon-file.js'
+import { assertSucceeded } from '../support/checks.js'
 import { MIDDLE, NEWEST, tarball, testPlugin } from '../support/index.js'
-import { BREAKAGES, HERE } from './support/binaries.js'
-import { assertGuards, assertRunsUnguarded, assertSucceeded, emptyHome } from './support/guarding.js'
+import { BREAKAGES } from './support/binaries.js'
+import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
 
-const addonIn = (home) => join(home.profilePath, 'node_modules', 'dsh-unloop', 'native', addonName(HERE))
 const warnings = (text) => text.split('\n').filter((line) => line.includes('dsh-unloop is not guarding'))
 
 for (const host of [MIDDLE, NEWEST]) {
@@ -17,9 +17,9 @@ for (const host of [MIDDLE, NEWEST]) {
       const home = await emptyHome(t, { host })
       await home.install()
       await home.configure({ mode: 'deny' })
-      inflict(addonIn(home))
+      inflict(addonPath(home.pluginPath))
       const file = join(home.root, 'host.log')
-      const patch = [testPlugin(new URL('support/log-copy.js', import.meta.url), { file })]
+      const patch = [testPlugin('log-copy', { file })]
 
       const { stderr } = await assertRunsUnguarded(home, { patch })
 
@@ -35,7 +35,7 @@ for (const host of [MIDDLE, NEWEST]) {
 test('the remedy in the warning mends a truncated addon', async (t) => {
   const home = await emptyHome(t)
   assertSucceeded(await home.plugin(['add', await tarball()]))
-  BREAKAGES.truncated.inflict(addonIn(home))
+  BREAKAGES.truncated.inflict(addonPath(home.pluginPath))
 
   assertSucceeded(await home.plugin(['remove', 'dsh-unloop']))
   assertSucceeded(await home.plugin(['add', await tarball()]))

@@ -5,9 +5,10 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { addonName, checksumFile } from '../../js/addon-file.js'
+import { assertSucceeded } from '../support/checks.js'
 import { CHECKOUT, mustRun, npm } from '../support/index.js'
 import { HERE } from './support/binaries.js'
-import { assertGuards, assertSucceeded, emptyHome } from './support/guarding.js'
+import { assertGuards, emptyHome } from './support/guarding.js'
 import { assertCleanPackage, unpacked } from './support/package.js'
 
 const CHEAP_BUILD = {

@@ -1,11 +1,11 @@
 /** The loader alone, in a process of its own, since a bad library can kill the one that loads it. */
 import assert from 'node:assert/strict'
-import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonName, checksum, checksumFile, platformName } from '../../js/addon-file.js'
+import { addonPath, checksum, checksumFile, platformName } from '../../js/addon-file.js'
 import { CHECKOUT, mustRun } from '../support/index.js'
+import { folderFor } from '../support/scratch.js'
 import { BREAKAGES, HERE, putEveryAddon } from './support/binaries.js'
 
 const mapped = (...files) =>
@@ -37,10 +37,9 @@ test("the C library is the one that Node's slow report names", { skip: process.p
   assert.equal(HERE, `linux-${process.arch}-${glibcVersionRuntime ? 'gnu' : 'musl'}`)
 })
 
-/** A package with all seven addons, in a folder whose name a URL must escape. */
+/** A package with all seven addons. */
 function release(t) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'dsh unloop 用户 #1 %41-')))
-  t.after(() => rmSync(folder, { recursive: true, force: true }))
+  const folder = folderFor(t)
   for (const entry of ['js', 'package.json']) {
     cpSync(join(CHECKOUT, entry), join(folder, entry), { recursive: true })
   }
@@ -52,7 +51,7 @@ function release(t) {
      console.log(JSON.stringify({ code: addon?.FAILURE_CODE, problem }))`,
   )
   const load = async () => JSON.parse((await mustRun([process.execPath, join(folder, 'load.js')])).stdout)
-  return { folder, addon: join(folder, 'native', addonName(HERE)), load }
+  return { folder, addon: addonPath(folder), load }
 }
 
 test("of seven addons, this machine's is loaded", async (t) => {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { test } from 'node:test'
+import { assertSucceeded } from '../support/checks.js'
 import { HOSTS, tarball } from '../support/index.js'
-import { assertGuards, assertRunsUnguarded, assertSucceeded, emptyHome } from './support/guarding.js'
+import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
 
 const PATCHES = { 'no config': undefined, 'its config left in cordis.patch.yml': { mode: 'deny' } }
 
@@ -18,7 +18,7 @@ for (const host of HOSTS) {
 
       assertSucceeded(await home.plugin(['remove', 'dsh-unloop']))
 
-      assert.ok(!existsSync(join(home.profilePath, 'node_modules', 'dsh-unloop')))
+      assert.ok(!existsSync(home.pluginPath))
       await assertRunsUnguarded(home)
       const { outcomes, requests } = await home.drive([{ resume: header.id, say: 'Go on' }], ['Going on.'])
       assert.deepEqual(outcomes[0].turns, [{ kind: 'completed' }])

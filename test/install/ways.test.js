@@ -1,11 +1,12 @@
 /** Each way of installing that needs no compiler ends in a guarded profile. */
 import assert from 'node:assert/strict'
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { test } from 'node:test'
+import { assertSucceeded } from '../support/checks.js'
 import { calling, CHECKOUT, HOSTS, installEnvironment, mustRun, tarball } from '../support/index.js'
 import { assemble, putEveryAddon } from './support/binaries.js'
-import { assertGuards, assertRunsUnguarded, assertSucceeded, emptyHome } from './support/guarding.js'
+import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
 
 /** A compiler that is called fails. */
 const NO_COMPILER = { env: { CARGO: 'no-such-cargo', RUSTC: 'no-such-rustc' } }
@@ -31,10 +32,7 @@ for (const host of HOSTS) {
     await mustRun([`pnpm add "${await tarball()}"`], { cwd: home.profilePath, env, shell: true })
     await assertRunsUnguarded(home)
 
-    const file = join(home.profilePath, 'package.json')
-    const manifest = JSON.parse(readFileSync(file, 'utf8'))
-    manifest.dsh.profile.bundles.push('dsh-unloop')
-    writeFileSync(file, JSON.stringify(manifest))
+    home.editManifest((manifest) => manifest.dsh.profile.bundles.push('dsh-unloop'))
 
     await assertGuards(home)
   })
@@ -62,7 +60,7 @@ test('an assembled release upgrades an install and keeps its config', async (t) 
 
   assertSucceeded(await home.plugin(['add', assembled.stdout.trim()], NO_COMPILER))
 
-  const installed = join(home.profilePath, 'node_modules', 'dsh-unloop', 'package.json')
+  const installed = join(home.pluginPath, 'package.json')
   assert.equal(JSON.parse(readFileSync(installed, 'utf8')).scripts, undefined)
   await assertRunsUnguarded(home)
   assert.equal(home.journal()[0].kind, 'runaway-stream')

@@ -1,4 +1,5 @@
 /** A scratch DSH_HOME, and the ways to run a real host in it. */
+import { readFileSync, writeFileSync } from 'node:fs'
 import { cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -67,6 +68,9 @@ export class Home {
     /** The agent's working directory. */
     this.workspace = join(root, 'workspace')
     this.profilePath = join(this.path, 'profiles', profile)
+    this.patchPath = join(this.profilePath, 'cordis.patch.yml')
+    /** The installed copy of the plugin. */
+    this.pluginPath = join(this.profilePath, 'node_modules', 'dsh-unloop')
     this.journalPath = join(this.path, 'unloop', 'incidents.jsonl')
   }
 
@@ -82,7 +86,15 @@ export class Home {
   /** @param {unknown} config */
   configure(config) {
     const patch = `- id: unloop\n  config: ${JSON.stringify(config)}\n`
-    return writeFile(join(this.profilePath, 'cordis.patch.yml'), patch)
+    return writeFile(this.patchPath, patch)
+  }
+
+  /** @param {(manifest: any) => unknown} edit Changes the profile's package.json, as a person would by hand. */
+  editManifest(edit) {
+    const file = join(this.profilePath, 'package.json')
+    const manifest = JSON.parse(readFileSync(file, 'utf8'))
+    edit(manifest)
+    writeFileSync(file, JSON.stringify(manifest))
   }
 
   /**
@@ -160,9 +172,13 @@ export class Home {
    * @param {RunOptions} [options]
    */
   async serve(script, options = {}) {
-    const defaults = { unpacked: this.host === NEWEST, timeoutMs: 900_000 }
-    const args = ['--no-open', '--port', '0']
-    const { child, output, seen, exit } = await this.#launch(args, script, { ...defaults, ...options })
+    const patch = [...(options.patch ?? [])]
+    // It would otherwise make a default workspace among the developer's documents.
+    if (this.host === NEWEST)
+      patch.push({ id: 'workspace-controller', config: { documentsDirectory: this.root } })
+    // Neither executable serves a working client; their unpacked trees do.
+    const launch = { unpacked: true, timeoutMs: 900_000, ...options, patch }
+    const { child, output, seen, exit } = await this.#launch(['--no-open', '--port', '0'], script, launch)
     /** @type {string} */
     const url = await new Promise((resolve, reject) => {
       child.stdout.on('data', () => {

@@ -3,16 +3,17 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /**
- * @param {string} file
- * @returns {any[]} Empty if there is no such file.
+ * @param {string} text
+ * @returns {any[]}
  */
-export function readJsonLines(file) {
-  if (!existsSync(file)) return []
-  return readFileSync(file, 'utf8')
+export const jsonLines = (text) =>
+  text
     .split('\n')
-    .filter(Boolean)
+    .filter((line) => line.trim())
     .map((line) => JSON.parse(line))
-}
+
+/** @param {string} file One that is missing is empty. */
+export const readJsonLines = (file) => (existsSync(file) ? jsonLines(readFileSync(file, 'utf8')) : [])
 
 /** @param {string} folder */
 const children = (folder) => readdirSync(folder).map((name) => join(folder, name))

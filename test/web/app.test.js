@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { after, before, describe, it } from 'node:test'
-import { faults, MARK, marks, RUNAWAY } from '../support/checks.js'
 import { endless, NEWEST, times } from '../support/index.js'
+import { MARK, marks, RUNAWAY } from '../support/loops.js'
+import { faults } from '../support/seen.js'
 import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
 
 const { properties } = JSON.parse(readFileSync(new URL('../../config.schema.json', import.meta.url), 'utf8'))

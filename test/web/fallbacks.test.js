@@ -3,16 +3,11 @@ import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import {
-  assertCompleted,
-  assertStopped,
-  homeFor,
-  incidents,
-  MARK,
-  marks,
-  RUNAWAY,
-} from '../support/checks.js'
+import { assertCompleted, assertStopped } from '../support/checks.js'
 import { CHECKOUT, HOSTS, MIDDLE, NEWEST, times } from '../support/index.js'
+import { MARK, marks, RUNAWAY } from '../support/loops.js'
+import { homeFor } from '../support/scratch.js'
+import { incidents } from '../support/seen.js'
 import { WebApp } from './web-app.js'
 
 async function appFor(t, options) {
@@ -55,15 +50,6 @@ for (const host of HOSTS.filter((host) => host !== NEWEST)) {
     })
   })
 }
-
-it("a panic while reading saved settings leaves the guard on, by the row's config", async (t) => {
-  const home = await homeFor(t, { host: MIDDLE, config: { cutRetries: 0 } })
-  const env = { DSH_UNLOOP_INJECT_PANIC: 'checkSettings' }
-  const run = await home.run('Fix the parser', [RUNAWAY], { env })
-
-  assert.match(run.stderr, /panic injected into checkSettings/)
-  assert.deepEqual(incidents(home), ['runaway-stream stop'])
-})
 
 describe('the settings page', () => {
   it('mends a settings.yaml that was wrong from the start', async (t) => {

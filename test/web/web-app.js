@@ -5,6 +5,7 @@ import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium } from 'playwright-core'
 import { Home, MIDDLE, NEWEST, testPlugin } from '../support/index.js'
+import { incidents } from '../support/seen.js'
 
 export const WEB_HOSTS = [MIDDLE, NEWEST]
 
@@ -55,11 +56,7 @@ export class WebApp {
     await this.page?.context().close()
     await this.server?.stop()
     const patch = [testPlugin(new URL('workspace-plugin.js', import.meta.url))]
-    // It would otherwise make a default workspace among the developer's documents.
-    if (home.host === NEWEST)
-      patch.push({ id: 'workspace-controller', config: { documentsDirectory: home.root } })
-    // Neither executable serves a working client; their unpacked trees do.
-    this.server = await home.serve(() => this.#replies.shift() ?? 'Done.', { unpacked: true, patch })
+    this.server = await home.serve(() => this.#replies.shift() ?? 'Done.', { patch })
     this.page = await this.browser.newPage({ locale, viewport: { width: 1200, height: 860 }, ...view })
     this.page.setDefaultTimeout(PATIENCE_MS)
     this.page.on('pageerror', (error) => this.errors.push(error.message))
@@ -115,8 +112,8 @@ export class WebApp {
   }
 
   get settingsPath() {
-    const { host, path, profilePath } = this.home
-    return host === NEWEST ? join(profilePath, 'cordis.patch.yml') : join(path, 'settings.yaml')
+    const { host, path, patchPath } = this.home
+    return host === NEWEST ? patchPath : join(path, 'settings.yaml')
   }
 
   /** Waits until the plugin's part of the host's file consists of these YAML lines, in any order. */
@@ -138,10 +135,7 @@ export class WebApp {
     await this.page.getByRole('textbox').last().fill(message)
     await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
     await eventually(() => assert.ok(ends() > endsBefore, 'the turn has not ended'))
-    return this.home
-      .journal()
-      .slice(incidentsBefore)
-      .map(({ kind, action }) => `${kind} ${action}`)
+    return incidents(this.home).slice(incidentsBefore)
   }
 
   /** Waits until the visible rows of the plugin in Chat match `patterns`, in order. */

@@ -1,9 +1,8 @@
 /** Session logs of our own making, in any format. */
+import { LOOP, PLAN } from '../../support/loops.js'
 
 export const START = Date.UTC(2026, 0, 2, 3, 4, 5)
-export const PLAN = 'The parser drops the last field when a row ends in a comma, so splitRow needs a check.\n'
-export const LOOP = 'OK. Write it. Run it.\n'
-export const RUNAWAY = PLAN + LOOP.repeat(400)
+export const RUNAWAY_TEXT = PLAN + LOOP.repeat(400)
 
 const text = (value) => ({ type: 'text', text: value })
 const DELTAS = { reasoning: 'reasoning-chunks', text: 'text-chunks', 'tool-call': 'tool-call-chunks' }
@@ -136,7 +135,7 @@ export const troubled = (version, header) =>
   new Log(version, header)
     .say('Fix the parser')
     .times(6, readAgain)
-    .reply({ reasoning: RUNAWAY, text: 'Done.' })
+    .reply({ reasoning: RUNAWAY_TEXT, text: 'Done.' })
 
 const BLOCK_BYTES = 1 << 17
 

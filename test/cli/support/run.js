@@ -1,24 +1,13 @@
 /** Runs the command line as a user would, in a scratch folder. */
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { CHECKOUT, start } from '../../support/index.js'
+import { jsonLines } from '../../support/records.js'
+import { folderFor } from '../../support/scratch.js'
 
 export const CLI = join(CHECKOUT, 'js', 'cli.js')
 
 /** What must never reach a terminal. */
 export const STEERING = /(?!\n)[\p{Cc}\u202e]/u
-
-/** A folder that holds `files`, and is removed when the test ends. */
-export function folderFor(t, files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-unloop-cli-')))
-  t.after(() => rmSync(folder, { recursive: true, force: true }))
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true })
-    writeFileSync(join(folder, name), Buffer.isBuffer(content) ? content : String(content))
-  }
-  return folder
-}
 
 /** `folder` is both the working directory and DSH_HOME. Nothing is on PATH. */
 export function launch(folder, args, env) {
@@ -30,12 +19,6 @@ export function launch(folder, args, env) {
 }
 
 export const cli = (folder, args, env) => launch(folder, args, env).exit
-
-export const jsonLines = (text) =>
-  text
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line))
 
 /** `scan --json`, with `found` as lines of `kind action`. */
 export async function scan(folder, ...args) {

@@ -2,11 +2,11 @@
 import { randomBytes } from 'node:crypto'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { addonName, checksum, checksumFile, platformName } from '../../../js/addon-file.js'
+import { addonName, addonPath, checksum, checksumFile, platformName } from '../../../js/addon-file.js'
 import { CHECKOUT, start } from '../../support/index.js'
 
 export const HERE = platformName()
-export const realAddon = () => readFileSync(join(CHECKOUT, 'native', addonName(HERE)))
+export const realAddon = () => readFileSync(addonPath())
 
 const elf = (machine) => `7f454c46020101${'00'.repeat(9)}0300${machine}01000000`
 const HEADERS = {

@@ -1,26 +1,13 @@
 /** Whether a home is guarded shows only in what a real run does with a runaway reply. */
 import assert from 'node:assert/strict'
-import { endless, Home } from '../../support/index.js'
+import { assertSucceeded } from '../../support/checks.js'
+import { LONG_LOOP } from '../../support/loops.js'
+import { homeFor } from '../../support/scratch.js'
 
-const LOOP = 'Wait, let me check that again. '
+/** A home without the plugin. */
+export const emptyHome = (t, options) => homeFor(t, { guarded: false, ...options })
 
-/** A home without the plugin, removed when the test ends. */
-export async function emptyHome(t, options) {
-  const home = await Home.create({ guarded: false, ...options })
-  t.after(() => home.remove())
-  return home
-}
-
-export function assertSucceeded({ status, stdout, stderr }) {
-  assert.equal(status, 0, stdout + stderr)
-}
-
-const runAway = (home, options) =>
-  home.run(
-    'Fix it',
-    [{ reasoning: endless(LOOP, { cap: 30_000 }), text: 'Never cut.' }, 'Recovered.'],
-    options,
-  )
+const runAway = (home, options) => home.run('Fix it', [LONG_LOOP, 'Recovered.'], options)
 
 export async function assertGuards(home) {
   const run = await runAway(home)
@@ -33,6 +20,6 @@ export async function assertGuards(home) {
 export async function assertRunsUnguarded(home, options) {
   const run = await runAway(home, options)
   assertSucceeded(run)
-  assert.equal(run.stdout.trim(), 'Never cut.')
+  assert.equal(run.stdout.trim(), LONG_LOOP.text)
   return run
 }

@@ -1,23 +1,23 @@
 /** What any tarball of ours must look like inside. */
 import assert from 'node:assert/strict'
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
-import { homedir, tmpdir } from 'node:os'
+import { copyFileSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, sep } from 'node:path'
 import { CHECKOUT, mustRun } from '../../support/index.js'
+import { folderFor } from '../../support/scratch.js'
 
 const SHIPPED = [
   /^(LICENSE|README(\.zh)?\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
   /^docs\/[\w.-]+\.md$/,
   /^docs\/images\/[\w.-]+\.png$/,
-  /^js\/[\w/-]+(\.bundle)?\.(js|d\.ts|svg)$/,
+  /^js\/[\w/-]+\.(js|bundle\.js|d\.ts|css|d\.css\.ts|svg)$/,
   /^locale\/[\w-]+\.json$/,
   /^native\/dsh-unloop\.[\w-]+\.node(\.crc32)?$/,
 ]
 
 /** The folder of the unpacked package, removed when the test ends. */
 export async function unpacked(t, tarball) {
-  const folder = mkdtempSync(join(tmpdir(), 'dsh-unloop-'))
-  t.after(() => rmSync(folder, { recursive: true, force: true }))
+  const folder = folderFor(t)
   // GNU tar takes a Windows drive letter for the name of a remote machine.
   copyFileSync(tarball, join(folder, 'package.tgz'))
   await mustRun(['tar', '-xzf', 'package.tgz'], { cwd: folder })
