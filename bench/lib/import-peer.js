@@ -31,17 +31,19 @@ const stubImports = {
  */
 export async function importPeer(spec, file) {
   const name = `${spec}-${file}`.replace(/[/@]/g, '_')
+  // Beside its source, since a peer may read its own package.json by a relative path.
+  const built = join('package', `${file}.mjs`)
   const folder = await cached(`peer-modules/${name}`, async (cwd) => {
     await npm(['pack', spec, '--pack-destination', cwd], { cwd })
-    await mustRun(['tar', '-xzf', readdirSync(cwd)[0], `package/${file}`], { cwd })
+    await mustRun(['tar', '-xzf', readdirSync(cwd)[0], `package/${file}`, 'package/package.json'], { cwd })
     await build({
       entryPoints: [join(cwd, 'package', file)],
-      outfile: join(cwd, 'peer.mjs'),
+      outfile: join(cwd, built),
       bundle: true,
       platform: 'node',
       format: 'esm',
       plugins: [stubImports],
     })
   })
-  return import(pathToFileURL(join(folder, 'peer.mjs')).href)
+  return import(pathToFileURL(join(folder, built)).href)
 }
