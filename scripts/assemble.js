@@ -51,7 +51,7 @@ function stage(binaries, folder) {
   for (const file of platforms.map(addonName).flatMap((addon) => [addon, checksumFile(addon)])) {
     cpSync(join(binaries, file), join(folder, 'native', file))
   }
-  const released = { ...manifest, scripts: undefined, devDependencies: undefined }
+  const released = { ...manifest, scripts: undefined, devDependencies: undefined, allowScripts: undefined }
   writeFileSync(join(folder, 'package.json'), `${JSON.stringify(released, null, 2)}\n`)
 }
 
