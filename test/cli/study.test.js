@@ -76,6 +76,7 @@ describe('study --html', () => {
     assert.equal(calls[2].match(/a\.txt {2}⟶ {2}The contents/g).length, 6)
     assert.ok(reply[1].startsWith(PLAN.slice(0, 60)), reply[1])
     assert.match(reply[2], /^[^]{0,25}(OK\. Write it\. Run it\.\n){20}/)
+    assert.match(page, />Began at character \d+, caught at \d+, went on for [\d,]+ more\.</)
     assert.doesNotMatch(page, /src=|href=|url\(|<script/)
   })
 
