@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { PACKAGE } from '../../js/addon-file.js'
 
-export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url))
+export const CHECKOUT = PACKAGE
 export const CACHE = join(CHECKOUT, '.cache')
 
 /** @type {Map<string, Promise<string>>} */
