@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
-import { jsonLines } from '../test/support/records.js'
+import { jsonLines } from '../tests/support/records.js'
 import { printTable } from './lib/table.js'
 
 const LIMIT_MB = 200

@@ -1,14 +1,14 @@
 /** `npm start`: plays two loops on a real DSH release, without the plugin and with it. */
-import { Home, NEWEST } from '../test/support/index.js'
-import { installedHome } from '../test/support/install.js'
-import { executable } from '../test/support/releases.js'
+import { Home, NEWEST } from '../tests/support/index.js'
+import { installedHome } from '../tests/support/install.js'
+import { executable } from '../tests/support/releases.js'
 import { heading, paragraph, quote, table } from './demo/print.js'
 import { SCENES } from './demo/scenes.js'
 
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0)
 
-/** @param {import('../test/support/protocols.js').Message} message */
+/** @param {import('../tests/support/protocols.js').Message} message */
 const size = ({ text, reasoning = '', calls = [] }) =>
   text.length + reasoning.length + sum(calls.map((call) => call.arguments.length))
 

@@ -7,8 +7,8 @@ import { readdirSync } from 'node:fs'
 import { sep } from 'node:path'
 
 const wanted = process.argv.slice(2)
-const suites = readdirSync('test', { recursive: true, encoding: 'utf8' })
-  .map((file) => `test/${file.replaceAll(sep, '/')}`)
+const suites = readdirSync('tests', { recursive: true, encoding: 'utf8' })
+  .map((file) => `tests/${file.replaceAll(sep, '/')}`)
   .filter(
     (file) =>
       file.endsWith('.test.js') && (wanted.length === 0 || wanted.some((part) => file.includes(part))),

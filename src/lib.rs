@@ -6,7 +6,6 @@
 #[cfg(feature = "addon")]
 pub mod binding;
 pub mod cli;
-pub mod command;
 pub mod config;
 pub mod detect;
 pub mod guard;
@@ -16,6 +15,7 @@ pub mod journal;
 pub mod notice;
 pub mod quote;
 pub mod replay;
+pub mod slash;
 
 /// The package's name, which is also the source of its notices.
 pub const NAME: &str = "dsh-unloop";

@@ -88,7 +88,7 @@ jobs:
         run: |
           docker run --rm --volume "$PWD:/checkout" --workdir /checkout \
             --volume "$(command -v node):/usr/bin/node:ro" ${{ matrix.image }} \
-            node scripts/test.js test/addon test/install/loader \
+            node scripts/test.js tests/addon tests/install/loader \
             cli/bad-input cli/formats cli/incidents cli/options cli/study
       - name: Test the crate
         if: matrix.dsh

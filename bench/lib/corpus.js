@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { gunzipSync } from 'node:zlib'
-import { jsonLines } from '../../test/support/records.js'
+import { jsonLines } from '../../tests/support/records.js'
 
 /**
  * @typedef {{ id: string, source: string, label: 'loop' | 'healthy', onset: number }} Labelled

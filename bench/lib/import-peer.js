@@ -3,8 +3,8 @@ import { build } from 'esbuild'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { cached } from '../../test/support/cache.js'
-import { mustRun, npm } from '../../test/support/process.js'
+import { cached } from '../../tests/support/cache.js'
+import { mustRun, npm } from '../../tests/support/process.js'
 
 /** A module that has every export. Only logging, telemetry and schemas get it. */
 const STUB = `const stub = () => new Proxy(function () {}, {

@@ -1,7 +1,7 @@
 /** A healthy turn on a real DSH release, with the plugin and without. */
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { Home, NEWEST, read } from '../../test/support/index.js'
+import { Home, NEWEST, read } from '../../tests/support/index.js'
 import { median } from '../lib/median.js'
 import { printTable } from '../lib/table.js'
 import { filler } from './timing.js'

@@ -1,7 +1,7 @@
 /** What agents hold: counted by the allocator, and as the growth of a fresh process. */
 import { fileURLToPath } from 'node:url'
-import { CHECKOUT } from '../../test/support/cache.js'
-import { mustRun } from '../../test/support/process.js'
+import { CHECKOUT } from '../../tests/support/cache.js'
+import { mustRun } from '../../tests/support/process.js'
 import { printTable } from '../lib/table.js'
 
 const PROBE = fileURLToPath(new URL('memory-probe.js', import.meta.url))

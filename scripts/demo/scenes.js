@@ -1,11 +1,11 @@
 /** The two loops of the demo. In each, the same scripted model meets a host without the plugin and a host with it. */
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { calling, shell, write } from '../../test/support/index.js'
-import { notices, refusals, textsOf } from '../../test/support/seen.js'
+import { calling, shell, write } from '../../tests/support/index.js'
+import { notices, refusals, textsOf } from '../../tests/support/seen.js'
 
 /**
- * @typedef {import('../../test/support/home.js').Home} Home
+ * @typedef {import('../../tests/support/home.js').Home} Home
  * @typedef {Awaited<ReturnType<Home['run']>>} Run
  *
  * @typedef {object} Scene
@@ -14,7 +14,7 @@ import { notices, refusals, textsOf } from '../../test/support/seen.js'
  * @property {string} task
  * @property {object} [config]
  * @property {(home: Home) => void} [prepare]
- * @property {import('../../test/support/model.js').Script} script
+ * @property {import('../../tests/support/model.js').Script} script
  * @property {(run: Run, home: Home) => Record<string, string | number>} facts Rows of the table, besides the common ones.
  * @property {(run: Run) => Record<string, string | undefined>} quotes What the plugin said, by caption.
  * @property {number} status The exit status with the plugin.

@@ -6,10 +6,10 @@ use napi_derive::napi;
 use super::engine::Engine;
 use super::fault;
 use super::objects::{Answer, InputMessage, Notice, ReplyMessage, Report, ToolCall};
-use crate::command::{self, Session, Tally, Visible};
 use crate::detect::text::Channel;
 use crate::guard::{Earlier, Guard, Input};
 use crate::incident::Incident;
+use crate::slash::{self, Session, Tally, Visible};
 
 /// The part of a reply that a delta belongs to.
 #[napi]
@@ -166,7 +166,7 @@ impl AgentGuard {
         let replies: Vec<_> =
             replies.iter().filter_map(|m| Some(Visible { seq: m.seq?, reply: m.reply() })).collect();
         let session = Session { tally: &self.tally, replies: &replies, is_running };
-        command::run(&mut self.inner, &engine.policy, &session, &input).into()
+        slash::run(&mut self.inner, &engine.policy, &session, &input).into()
     }
 
     /// The decisions since the last call of this method, when `debug` is on.

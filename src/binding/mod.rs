@@ -15,11 +15,11 @@ pub const FAILURE_CODE: &str = crate::FAILURE_CODE;
 
 /// What the host shows beside `/unloop`.
 #[napi]
-pub const COMMAND_DESCRIPTION: &str = crate::command::DESCRIPTION;
+pub const COMMAND_DESCRIPTION: &str = crate::slash::DESCRIPTION;
 
 /// What the host shows in place of the arguments of `/unloop`.
 #[napi]
-pub const COMMAND_HINT: &str = crate::command::HINT;
+pub const COMMAND_HINT: &str = crate::slash::HINT;
 
 /// How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens.
 #[napi]

@@ -3,10 +3,10 @@
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use crate::command::{self, Hidden};
 use crate::guard::Reply;
 use crate::host::Source;
 use crate::incident::Incident;
+use crate::slash::{self, Hidden};
 
 /// A message in the user's role.
 #[napi(object, object_to_js = false)]
@@ -124,8 +124,8 @@ pub struct Answer {
     pub hide: Vec<HiddenReply>,
 }
 
-impl From<command::Answer> for Answer {
-    fn from(command::Answer { text, is_error, hide }: command::Answer) -> Self {
+impl From<slash::Answer> for Answer {
+    fn from(slash::Answer { text, is_error, hide }: slash::Answer) -> Self {
         let convert = |Hidden { seq, message, headline }| HiddenReply {
             seq,
             notice: Notice { text: message, summary: headline },

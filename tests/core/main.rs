@@ -2,11 +2,11 @@
 
 mod agent;
 mod calls;
-mod command;
 mod config;
 mod context;
 mod denial;
 mod journal;
 mod properties;
 mod replies;
+mod slash;
 mod streams;

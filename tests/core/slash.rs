@@ -1,8 +1,8 @@
 //! `/unloop`.
 
-use dsh_unloop::command::{self, Answer, Session, Tally, Visible};
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::Reply;
+use dsh_unloop::slash::{self, Answer, Session, Tally, Visible};
 use serde_json::json;
 
 use crate::agent::{Agent, NOTHING, prose, utf16};
@@ -17,7 +17,7 @@ fn run(agent: &mut Agent, input: &str, replies: &[(String, bool)], is_running: b
         (0..).zip(texts.iter().map(|(text, has_calls)| (&text[..], *has_calls))).map(visible).collect();
     let mut tally = Tally::default();
     agent.incidents.iter().for_each(|(_, incident)| tally.add(incident));
-    command::run(
+    slash::run(
         &mut agent.guard,
         &agent.policy,
         &Session { tally: &tally, replies: &replies, is_running },

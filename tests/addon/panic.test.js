@@ -1,4 +1,4 @@
-// The methods of the two classes are made to panic on a real host, in test/host/faults.test.js.
+// The methods of the two classes are made to panic on a real host, in tests/host/faults.test.js.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { addonPath } from '../../js/addon-file.js'

@@ -31,7 +31,7 @@ import { dshCommand, NEWEST } from './releases.js'
 const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel']
 
 /**
- * The patch entry that loads a plugin from `test/support/plugins`, or from a file URL.
+ * The patch entry that loads a plugin from `tests/support/plugins`, or from a file URL.
  * @param {string | URL} plugin
  * @param {unknown} [config]
  */
