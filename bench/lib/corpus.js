@@ -6,22 +6,23 @@ import { gunzipSync } from 'node:zlib'
 import { jsonLines } from '../../tests/support/records.js'
 
 /**
- * @typedef {{ id: string, source: string, label: 'loop' | 'healthy', onset: number }} Labelled
+ * @typedef {{ id: string, source: string, label: 'loop' | 'healthy' | 'unread', onset: number }} Labelled
  * @typedef {Labelled & { text: string, field: 'text' | 'reasoning', lang: string }} Text
  * @typedef {Labelled & { events: Event[] }} Session
+ * @typedef {Session & { expect: 'nothing' | 'cut' | 'incident' | 'stop', within?: number }} Case
  *
- * @typedef {{ type: 'user', text: string, injected?: boolean }} Input
+ * @typedef {{ type: 'user', text: string, injected?: boolean, source?: string }} Input
  * @typedef {{ type: 'assistant', text?: string, reasoning?: string }} Reply
- * @typedef {{ type: 'tool', name: string, args: object, result: string, isError: boolean }} Call
+ * @typedef {{ type: 'tool', name: string, args: object, result: string, isError: boolean, tookMs?: number }} Call
  * @typedef {Input | Reply | Call} Event
- * @typedef {Reply & { call?: Call }} Step One request to the model, and the call that it made.
- * @typedef {{ texts: Text[], sessions: Session[], reports: Session[] }} Corpus
+ * @typedef {Reply & { calls?: Call[], call?: Call }} Step One request to the model, and the calls that it made.
+ * @typedef {{ texts: Text[], sessions: Session[], reports: Session[], modern: Session[], cases: Case[] }} Corpus
  */
 
 /** The corpus has no times, so its events are taken to be this far apart. */
 export const EVENT_GAP_MS = 5000
 
-const FILES = ['texts.jsonl.gz', 'sessions.jsonl.gz', 'reports.jsonl']
+const FILES = ['texts.jsonl.gz', 'sessions.jsonl.gz', 'reports.jsonl', 'modern.jsonl.gz', 'cases.jsonl.gz']
 
 /**
  * Reads the command line and the corpus that it names, or exits with status 2.
@@ -36,8 +37,8 @@ export function readCommandLine(script, options) {
     const folder = resolve(process.env.INIT_CWD ?? '', positionals[0])
     const missing = FILES.filter((file) => !existsSync(join(folder, file)))
     if (missing.length > 0) throw new Error(`${folder} lacks ${missing.join(', ')}.`)
-    const [texts, sessions, reports] = FILES.map((file) => readRows(join(folder, file)))
-    return { flags: values, corpus: /** @type {Corpus} */ ({ texts, sessions, reports }) }
+    const [texts, sessions, reports, modern, cases] = FILES.map((file) => readRows(join(folder, file)))
+    return { flags: values, corpus: /** @type {Corpus} */ ({ texts, sessions, reports, modern, cases }) }
   } catch (error) {
     const flags = Object.entries(options).map(
       ([name, { type }]) => `[--${name}${type === 'string' ? ' NAME' : ''}]`,
@@ -59,7 +60,8 @@ function readRows(path) {
 }
 
 /**
- * A session as DSH would have run it: every call belongs to a reply, if only an empty one.
+ * A session as DSH would have run it: every call belongs to a reply, if only an empty one, and the calls
+ * that follow one reply are one parallel batch.
  * @param {Event[]} events
  * @returns {(Input | Step)[]}
  */
@@ -69,11 +71,19 @@ export function stepsOf(events) {
   for (const event of events) {
     const last = steps.at(-1)
     if (event.type !== 'tool') steps.push({ ...event })
-    else if (last?.type === 'assistant' && !last.call) last.call = event
-    else steps.push({ type: 'assistant', call: event })
+    else if (last?.type === 'assistant') {
+      last.calls = [...(last.calls ?? []), event]
+      last.call ??= event
+    } else steps.push({ type: 'assistant', calls: [event], call: event })
   }
   return steps
 }
+
+/** @param {{ label: string }} row */
+export const isHealthy = ({ label }) => label === 'healthy'
+
+/** @param {Event[]} events */
+export const countCalls = (events) => events.filter(({ type }) => type === 'tool').length
 
 /**
  * A text as the only reply of a session.

@@ -9,10 +9,18 @@ import { EVENT_GAP_MS, stepsOf } from './corpus.js'
 /**
  * @typedef {import('../../js/addon.js').AgentGuard} AgentGuard
  * @typedef {import('../../js/addon.js').Report} Report
- * @typedef {{ kind: string, action: string, summary: string, offset: number }} Incident
+ *
+ * @typedef {object} Incident
+ * @property {string} kind
+ * @property {string} action
+ * @property {string} summary
+ * @property {number} offset Where a cut fell, within its channel.
+ * @property {number} afterCalls How many calls of the session had returned.
  */
 
 const DELTA_UNITS = 16
+/** The host runs this many calls of a batch at once. */
+const CALLS_AT_ONCE = 10
 
 const loaded = loadAddon()
 if (!loaded.addon) throw new Error(loaded.problem)
@@ -41,6 +49,7 @@ export class Agent {
   #runtime
   #now = 0
   #inputs = 0
+  #calls = 0
   /** @type {Incident[]} */
   incidents = []
 
@@ -53,13 +62,14 @@ export class Agent {
   #ask(hook) {
     const runtime = this.#runtime
     const report = runtime.withAgent('benchmark', this.#session, ({ guard }) => hook(guard, runtime.engine))
-    if (report) this.incidents.push(JSON.parse(report.entry))
+    if (report) this.incidents.push({ ...JSON.parse(report.entry), afterCalls: this.#calls })
     return report ?? undefined
   }
 
   /** @param {import('./corpus.js').Input} input */
-  input({ text, injected }) {
-    const message = { id: `input-${this.#inputs++}`, kind: injected ? 'injected' : 'user', blocks: [text] }
+  input({ text, injected, source }) {
+    const kind = injected ? (source ?? 'injected') : 'user'
+    const message = { id: `input-${this.#inputs++}`, kind, blocks: [text] }
     this.#ask((guard, engine) => guard.input(engine, message, (this.#now += EVENT_GAP_MS)))
   }
 
@@ -75,23 +85,41 @@ export class Agent {
   }
 
   /** @param {import('./corpus.js').Step} step */
-  step({ text = '', reasoning = '', call }) {
+  step({ text, reasoning, call, calls = call ? [call] : [] }) {
     const batcher = this.request()
-    const toolCall = call && toCall({ name: call.name, arguments: call.args })
-    const streamed = { reasoning, text, 'tool-call': toolCall?.arguments ?? '' }
-    for (const [name, whole] of Object.entries(streamed)) {
-      const type = `${name}-delta`
+    const made = calls.map((each) => ({
+      ...each,
+      toolCall: toCall({ name: each.name, arguments: each.args }),
+    }))
+    const reply = { text: text ?? '', reasoning: reasoning ?? '', hasCalls: calls.length > 0 }
+    const blocks = [
+      ['reasoning-delta', reply.reasoning],
+      ['text-delta', reply.text],
+      ...made.map(({ toolCall }) => ['tool-call-delta', toolCall.arguments]),
+    ]
+    for (const [type, whole] of blocks) {
       for (let at = 0; at < whole.length; at += DELTA_UNITS) {
         batcher.add({ type, text: whole.slice(at, at + DELTA_UNITS) })
       }
+      batcher.flush()
     }
-    batcher.flush()
-    const reply = { text: text ?? '', reasoning: reasoning ?? '', hasCalls: Boolean(call) }
     this.#ask((guard, engine) => guard.reply(engine, reply, this.#now))
-    if (!call || !toolCall) return
-    this.#now += EVENT_GAP_MS
-    this.#ask((guard, engine) => guard.beforeCall(engine, toolCall, this.#now))
-    this.#ask((guard, engine) => guard.afterCall(engine, toolCall, call.result, call.isError, this.#now))
+    for (let at = 0; at < made.length; at += CALLS_AT_ONCE) this.#run(made.slice(at, at + CALLS_AT_ONCE))
+  }
+
+  /**
+   * Every call of a batch starts before any returns. The gap between events is not time that a call took.
+   * @param {(import('./corpus.js').Call & { toolCall: import('../../js/addon.js').ToolCall })[]} batch
+   */
+  #run(batch) {
+    const started = (this.#now += EVENT_GAP_MS * batch.length)
+    for (const { toolCall } of batch)
+      this.#ask((guard, engine) => guard.beforeCall(engine, toolCall, started))
+    for (const { toolCall, result, isError, tookMs = 0 } of batch) {
+      this.#calls++
+      this.#now = Math.max(this.#now, started + tookMs)
+      this.#ask((guard, engine) => guard.afterCall(engine, toolCall, result, isError, this.#now))
+    }
   }
 
   release() {
