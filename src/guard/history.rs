@@ -1,11 +1,18 @@
 //! What the guard knows of the history that the model still sees.
 
+use std::collections::VecDeque;
+
+use xxhash_rust::xxh3::Xxh3;
+
 use super::{Guard, Reply};
 use crate::config::Policy;
-use crate::detect::text::HistoryLines;
+use crate::detect::text::{HistoryLines, Wanted};
 use crate::host::{Origin, Source};
 use crate::incident::{Incident, Kind};
 use crate::notice::Finding;
+
+/// How many replies written under `/unloop off` are remembered.
+const UNGUARDED: usize = 1024;
 
 /// A message that was there before the guard looked. It is not new work, and is not judged again.
 #[derive(Clone, Copy, Debug)]
@@ -18,15 +25,26 @@ pub enum Earlier<'a> {
 
 #[derive(Debug, Default)]
 pub(super) struct History {
+    /// What the current task calls for.
+    pub(super) wanted: Wanted,
     lines: HistoryLines,
+    /// The hashes of the latest replies written under `/unloop off`.
+    unguarded: VecDeque<u64>,
     is_reported: bool,
     is_asked_for: bool,
 }
 
 impl History {
     pub(super) fn add(&mut self, reply: &Reply) {
-        self.lines.add(reply.reasoning);
-        self.lines.add(reply.text);
+        self.lines.add_block(reply.reasoning, &self.wanted, reply.has_calls);
+        self.lines.add_block(reply.text, &self.wanted, reply.has_calls);
+    }
+
+    /// Takes a reply written under `/unloop off`, which never counts, even when the history is read again.
+    #[allow(dead_code)]
+    pub(super) fn add_unguarded(&mut self, reply: &Reply) {
+        self.unguarded.truncate(UNGUARDED - 1);
+        self.unguarded.push_front(fingerprint(reply));
     }
 
     /// The pollution of the history, once.
@@ -40,7 +58,20 @@ impl History {
     }
 }
 
+/// Leaves blanks out, since blocks are not joined alike on every path.
+fn fingerprint(reply: &Reply) -> u64 {
+    let mut hasher = Xxh3::new();
+    let ink = reply.reasoning.iter().chain(reply.text).filter(|&&unit| unit > 0x20);
+    ink.for_each(|unit| hasher.update(&unit.to_le_bytes()));
+    hasher.digest()
+}
+
 impl Guard {
+    /// Whether `reply` was written under `/unloop off`, since this agent was started.
+    pub fn was_unguarded(&self, reply: &Reply) -> bool {
+        !self.history.unguarded.is_empty() && self.history.unguarded.contains(&fingerprint(reply))
+    }
+
     /// Whether to call [`recall`](Self::recall) now: once at first, and once after each rewrite.
     pub fn asks_for_history(&mut self) -> bool {
         !std::mem::replace(&mut self.history.is_asked_for, true)
@@ -60,18 +91,28 @@ impl Guard {
         self.results_forgotten();
         self.history.lines = HistoryLines::default();
         let own_warning = Kind::PollutedHistory.to_string();
+        // Each reply is read in the light of what was wanted when it was written.
+        let current = std::mem::take(&mut self.history.wanted);
         for message in history {
             match message {
+                Earlier::Reply(reply) if self.was_unguarded(&reply) => {}
                 Earlier::Reply(reply) => self.history.add(&reply),
                 Earlier::Input(source, text) => match source.origin() {
-                    Origin::Person => self.follow_language(&[text]),
+                    Origin::Person => {
+                        self.follow_language(&[text]);
+                        self.history.wanted.message(&[text]);
+                    }
                     Origin::Guard => {
                         self.history.is_reported |=
                             source.summary.as_ref().is_some_and(|s| s.starts_with(&own_warning));
                     }
-                    Origin::Snapshot | Origin::Injected => {}
+                    _ => {}
                 },
             }
+        }
+        // A compaction may have taken the request away, but it still holds.
+        if current != Wanted::default() {
+            self.history.wanted = current;
         }
         if self.is_off || self.notice.is_some() {
             return None;

@@ -50,7 +50,7 @@ impl Guard {
         // Stopping at the verdict makes the tail, and so the notice, the same under any chunking.
         let wanted = verdict.map_or(units.len(), |verdict| verdict.offset.saturating_sub(tail.end()));
         tail.push(&units[..wanted.min(units.len())], carry_over);
-        let Runaway { onset, offset } = verdict?;
+        let Runaway { onset, offset, .. } = verdict?;
         let (sample, before) = tail.quotations(onset, carry_over);
 
         self.attempt = Attempt { watches: Vec::new(), has_verdict: true };

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::density::{density, density_of};
-use super::lines;
 use super::prose::prose_lines;
+use super::{Channel, Wanted, lines};
 
 /// When a message counts as dense.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +42,13 @@ pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
     }
     let (line, count) = most_repeated(&prose)?;
     Some(Dense { density, count, line: line.to_vec() })
+}
+
+impl Dense {
+    /// Whether the task calls for this much repetition.
+    pub fn is_wanted(&self, wanted: &Wanted) -> bool {
+        self.count <= wanted.times(Channel::Text) as usize
+    }
 }
 
 /// Whether one line stands `line_repeats` times and makes up half the lines.

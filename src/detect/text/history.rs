@@ -1,14 +1,14 @@
 //! One line that has come to fill the model's own history.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::ascii;
-use super::lines;
+use super::hash::mix;
 use super::lines::is_blank;
 use super::prose::prose_lines;
+use super::{Channel, Wanted, lines};
 use crate::quote::floor_boundary;
 
 /// How many lines are followed. When there are more, half are forgotten.
@@ -48,12 +48,25 @@ struct Count {
 }
 
 impl HistoryLines {
-    /// Counts the lines of one text or reasoning block.
+    /// Counts the lines of one text or reasoning block, with nothing known of the task.
     pub fn add(&mut self, text: &[u16]) {
+        self.add_block(text, &Wanted::default(), false);
+    }
+
+    /// Counts the lines of one text or reasoning block. Two kinds of line are no evidence: one that the block
+    /// repeats no more than is wanted, and one that occurs once before a call, where the call shows the progress.
+    pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_calls: bool) {
         let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
         self.total += lines(text).filter(|line| !line.iter().all(is_rule)).count();
-        for line in prose_lines(text) {
-            self.count(line);
+        let (prose, wanted) = (prose_lines(text), wanted.times(Channel::Text));
+        let mut times =
+            FxHashMap::<&[u16], u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
+        prose.iter().for_each(|line| *times.entry(line).or_default() += 1);
+        for line in prose {
+            let is_excused = if times[line] == 1 { has_calls } else { times[line] <= wanted };
+            if !is_excused {
+                self.count(line);
+            }
         }
     }
 
@@ -62,7 +75,7 @@ impl HistoryLines {
             self.forget();
         }
         self.clock += 1;
-        let hash = FxBuildHasher.hash_one(line);
+        let hash = line.iter().fold(1, |hash, &unit| mix(hash, unit.into()));
         let count = self.counts.entry(hash).or_default();
         *count = Count { times: count.times + 1, last_at: self.clock };
         if count.times > self.leader.2 {

@@ -3,13 +3,16 @@
 mod class;
 mod dense;
 mod density;
+mod hash;
 mod history;
 mod lines;
 mod prose;
 mod stream;
+mod wanted;
 
 pub use dense::{Dense, DenseRule, dense_output};
 pub use density::density;
 pub use history::{HistoryLines, Pollution};
 pub use lines::lines;
-pub use stream::{Channel, Evidence, Runaway, StreamDetector};
+pub use stream::{Channel, Evidence, Explanation, Leeway, Runaway, StreamDetector, TraceStep, explain};
+pub use wanted::Wanted;

@@ -32,7 +32,7 @@ impl ExactRepeat {
             if self.offset.is_multiple_of(STRIDE) && self.offset >= STRETCH {
                 self.tail.drain(..self.tail.len().saturating_sub(KEPT));
                 if let Some(repeated) = self.repeated_units() {
-                    return Some(Runaway { onset: self.offset - repeated, offset: self.offset });
+                    return Some(Runaway::between(self.offset - repeated, self.offset));
                 }
             }
         }

@@ -5,6 +5,7 @@
 
 mod counters;
 mod exact;
+mod explain;
 mod form;
 mod laps;
 mod memory;
@@ -17,7 +18,9 @@ mod unescape;
 
 use serde::Serialize;
 
+use super::Wanted;
 use exact::ExactRepeat;
+pub use explain::{Explanation, TraceStep, explain};
 use form::Form;
 use laps::{Laps, Step};
 use novelty::{Reading, Vocabulary};
@@ -48,6 +51,23 @@ pub enum Evidence {
     More,
 }
 
+/// All that decides how much repetition one reply may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Leeway {
+    /// The preset.
+    pub evidence: Evidence,
+    /// What the task calls for.
+    pub wanted: Wanted,
+    /// How many earlier attempts at this reply ended in a [doubtful](Runaway::is_doubtful) cut.
+    pub doubtful_cuts: u32,
+}
+
+impl From<Evidence> for Leeway {
+    fn from(evidence: Evidence) -> Self {
+        Self { evidence, wanted: Wanted::default(), doubtful_cuts: 0 }
+    }
+}
+
 /// A verdict, in UTF-16 units within the channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Runaway {
@@ -55,6 +75,23 @@ pub struct Runaway {
     pub onset: usize,
     /// Where the verdict fell.
     pub offset: usize,
+    /// Where the sound text ends: before the first copy, and before the near-copies that lead into the loop.
+    pub sound_end: usize,
+    /// The start and end of one copy of the repeated text, shortly before `offset`.
+    pub copy: (usize, usize),
+    /// Whether it is a list, a counter or data, which might be finite and intended.
+    pub is_doubtful: bool,
+}
+
+impl Runaway {
+    fn between(onset: usize, offset: usize) -> Self {
+        Self { onset, offset, sound_end: onset, copy: (onset, offset), is_doubtful: false }
+    }
+
+    /// Why the verdict fell, in one line of English that quotes nothing.
+    pub fn reason(&self) -> String {
+        format!("{} characters repeat earlier text", self.offset - self.onset)
+    }
 }
 
 /// Judges one channel of one reply. The verdict does not depend on how the text is chunked.
@@ -75,13 +112,13 @@ pub struct StreamDetector {
 
 impl StreamDetector {
     /// A detector that has read nothing. It allocates its tables when it first needs them.
-    pub fn new(channel: Channel, evidence: Evidence) -> Self {
+    pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
         Self {
             unescape: (channel == Channel::Arguments).then(Unescape::default),
             rows: Rows::default(),
             vocabulary: Vocabulary::default(),
             laps: Laps::default(),
-            score: Score::new(evidence),
+            score: Score::new(leeway.into().evidence),
             exact: ExactRepeat::default(),
             offset: 0,
             row_start: 0,
@@ -126,6 +163,6 @@ impl StreamDetector {
             _ => self.onset.or(Some(start)),
         };
         let onset = self.onset.unwrap_or(start);
-        self.score.add(reading, step, is_counting).then_some(Runaway { onset, offset: self.offset })
+        self.score.add(reading, step, is_counting).then_some(Runaway::between(onset, self.offset))
     }
 }
