@@ -35,33 +35,31 @@ function streamOfBlock(block, index) {
 function eventsOfStep(step, id) {
   const surfaceOp = 'append'
   if (step.type === 'user') {
-    const source = { kind: step.injected ? 'injected' : 'user' }
+    const source = { kind: step.injected ? (step.source ?? 'injected') : 'user' }
     const data = { id, role: 'user', content: [{ type: 'text', text: step.text }], source }
     return [{ type: 'user/message', data, surfaceOp }]
   }
-  const { reasoning, text, call } = step
-  const made = call && { name: call.name, arguments: JSON.stringify(call.args) }
+  const { reasoning, text, calls = [] } = step
+  const made = calls.map(({ name, args }, n) => ({ id: `${id}-${n}`, name, arguments: JSON.stringify(args) }))
   const content = [
     ...(reasoning ? [{ type: 'reasoning', text: reasoning }] : []),
     ...(text ? [{ type: 'text', text }] : []),
-    ...(made ? [{ type: 'tool-call', id, ...made }] : []),
+    ...made.map((call) => ({ type: 'tool-call', ...call })),
   ]
   const stream = shape === 'bare' ? undefined : content.flatMap(streamOfBlock)
   const message = { id, role: 'assistant', content, source: { kind: 'model' } }
-  const reply = { type: 'assistant/message', data: { message, stream }, surfaceOp }
-  if (!call) return [reply]
-  const result = {
-    id: `${id}-result`,
+  const results = calls.map(({ result, isError }, n) => ({
+    id: `${made[n].id}-result`,
     role: 'tool',
-    source: { kind: 'tool', callId: id },
-    toolCallId: id,
-    content: [{ type: 'text', text: call.result }],
-    isError: call.isError,
-  }
+    source: { kind: 'tool', callId: made[n].id },
+    toolCallId: made[n].id,
+    content: [{ type: 'text', text: result }],
+    isError,
+  }))
   return [
-    reply,
-    { type: 'tool/call', data: { callId: id, ...made } },
-    { type: 'tool/result', data: { message: result }, surfaceOp },
+    { type: 'assistant/message', data: { message, stream }, surfaceOp },
+    ...made.map(({ id: callId, ...call }) => ({ type: 'tool/call', data: { callId, ...call } })),
+    ...results.map((result) => ({ type: 'tool/result', data: { message: result }, surfaceOp })),
   ]
 }
 

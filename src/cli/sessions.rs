@@ -19,7 +19,7 @@ const MOST_THREADS: usize = 8;
 /// The options that choose the logs.
 #[derive(Debug, clap::Args)]
 pub(super) struct Sessions {
-    /// Session logs, or folders to search for them [default: the sessions under DSH_HOME]
+    /// Session logs, .zip exports, folders to search for both, or - for standard input [default: the sessions under DSH_HOME]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Read this many logs at once [default: one a core, at most 8]
@@ -61,6 +61,7 @@ impl Sessions {
         let search = self.search();
         let cores = || available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
         let threads = self.threads.map_or_else(cores, usize::from).min(search.logs.len()).max(1);
+        let threads = if cfg!(target_os = "wasi") { 1 } else { threads };
         let mut coverage =
             Coverage { unreadable: search.failed.len() as u64, threads, ..Coverage::default() };
 
@@ -104,7 +105,9 @@ impl Sessions {
         }
         for folder in &search.empty {
             let folder = whole(folder);
-            warn(format_args!("found no session logs (*.jsonl, *.jsonl.zstd) in or below {folder}.{advice}"));
+            warn(format_args!(
+                "found no session logs (*.jsonl, *.jsonl.zstd, *.zip) in or below {folder}.{advice}"
+            ));
         }
         search
     }

@@ -1,4 +1,4 @@
-//! The fields of a row stay raw JSON until its type asks for them, so neither an unknown event nor deep
+//! The fields of an event stay raw JSON until its type asks for them, so neither an unknown event nor deep
 //! nesting can fail a line.
 
 use serde::Deserialize;

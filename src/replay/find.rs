@@ -1,20 +1,39 @@
 //! Finds the logs under the paths that a person gave.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use walkdir::WalkDir;
 
-/// A file to replay.
-#[derive(Debug)]
+use super::archive::{self, Member};
+
+/// The path that means standard input.
+const STANDARD_INPUT: &str = "-";
+
+/// A log to replay.
+#[derive(Debug, Default)]
 pub struct Log {
-    /// As it was given, or as found under a folder that was.
+    /// As it was given, or as found under a folder or in an archive that was.
     pub path: PathBuf,
-    /// Its size on disk.
+    /// How much there is to read, if that is known.
     pub bytes: u64,
     /// Whether only its extension suggests that it is a session log.
     pub(super) is_guess: bool,
+    member: Option<Member>,
+    shared_inode: Option<(u64, u64)>,
+}
+
+impl Log {
+    /// Hands `reader` the log's bytes. A pipe has them only once.
+    pub(super) fn read<T>(&self, reader: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        match &self.member {
+            Some(member) => member.read(reader),
+            None if self.path == Path::new(STANDARD_INPUT) => Ok(reader(&mut io::stdin())),
+            None => Ok(reader(&mut File::open(&self.path)?)),
+        }
+    }
 }
 
 /// What was, and was not, found.
@@ -28,6 +47,8 @@ pub struct Search {
     pub empty: Vec<PathBuf>,
     /// The index in `logs` and the generation of each session so far, by its real folder or file.
     sessions: HashMap<PathBuf, (usize, Option<u64>)>,
+    /// How many logs have been met, those met before included.
+    met: usize,
 }
 
 /// The name of a file of JSON lines without its extensions.
@@ -44,51 +65,117 @@ fn generation(path: &Path) -> Option<u64> {
     }
 }
 
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// A pipe, such as /dev/stdin, has no real path.
+fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// The device and inode of a file with hard links.
+#[cfg(unix)]
+fn shared_inode(file: &Metadata) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    (file.nlink() > 1).then(|| (file.dev(), file.ino()))
+}
+
+#[cfg(not(unix))]
+fn shared_inode(_: &Metadata) -> Option<(u64, u64)> {
+    None
+}
+
 impl Search {
     /// Searches `paths`. Of the generations in a session's folder, only the highest is kept.
     pub fn of(paths: &[PathBuf]) -> Self {
         let mut search = Self::default();
         for path in paths {
-            // A pipe, such as /dev/stdin, has no real path.
-            let real = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+            if path == Path::new(STANDARD_INPUT) {
+                search.add(Log { path: path.clone(), ..Log::default() }, path.clone());
+                continue;
+            }
             match fs::metadata(path) {
-                Ok(folder) if folder.is_dir() => search.walk(path, &real),
-                Ok(file) => search.add(Log { path: path.clone(), bytes: file.len(), is_guess: false }, real),
+                Ok(folder) if folder.is_dir() => {
+                    let met = search.met;
+                    search.walk(path, &mut HashSet::new());
+                    search.empty.extend((search.met == met).then(|| path.clone()));
+                }
+                Ok(file) => search.add_file(path, real_path(path), &file, true),
                 Err(error) => search.failed.push((path.clone(), error)),
             }
         }
+        let mut inodes = HashSet::new();
+        search.logs.retain(|log| log.shared_inode.is_none_or(|inode| inodes.insert(inode)));
         search
     }
 
-    fn walk(&mut self, folder: &Path, real: &Path) {
-        let mut is_empty = true;
-        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(
-            // A profile's packages are many, and their fixtures are nobody's sessions.
-            |entry| entry.depth() == 0 || entry.file_name() != "node_modules",
-        ) {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() && stem(entry.path()).is_some() => {
-                    let real = real.join(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-                    let bytes = entry.metadata().map_or(0, |file| file.len());
-                    let is_guess = generation(entry.path()).is_none();
-                    self.add(Log { path: entry.into_path(), bytes, is_guess }, real);
-                    is_empty = false;
-                }
-                Ok(_) => {}
+    /// Follows links, but enters each real folder once: `entered` holds those so far.
+    fn walk(&mut self, folder: &Path, entered: &mut HashSet<PathBuf>) {
+        let real_folder = real_path(folder);
+        let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    // A link that leads in a circle, or nowhere and not to a log, hides nothing.
-                    let hides =
-                        |error: &io::Error| error.kind() != io::ErrorKind::NotFound || stem(&path).is_some();
-                    self.failed
-                        .extend(error.into_io_error().filter(hides).map(|error| (path.clone(), error)));
+                    self.failed.extend(error.into_io_error().map(|error| (path, error)));
+                    continue;
+                }
+            };
+            let (path, is_root) = (entry.path(), entry.depth() == 0);
+            let real = real_folder.join(path.strip_prefix(folder).unwrap_or(path));
+            // A profile's packages are many, and their fixtures are nobody's sessions.
+            let is_packages = !is_root && entry.file_name() == "node_modules";
+            if is_root || entry.file_type().is_dir() {
+                if is_packages || !entered.insert(real) {
+                    entries.skip_current_dir();
+                }
+            } else if entry.path_is_symlink() && path.is_dir() {
+                if !is_packages {
+                    self.walk(path, entered);
+                }
+            } else if stem(path).is_some() || is_zip(path) {
+                let real = if entry.path_is_symlink() { real_path(path) } else { real };
+                match fs::metadata(path) {
+                    Ok(file) if file.is_file() => self.add_file(path, real, &file, false),
+                    Err(error) if !is_zip(path) => self.failed.push((path.into(), error)),
+                    _ => {}
                 }
             }
         }
-        self.empty.extend(is_empty.then(|| folder.to_owned()));
+    }
+
+    /// `is_named` tells a file that the person named from one that was found in a folder.
+    fn add_file(&mut self, path: &Path, real: PathBuf, file: &Metadata, is_named: bool) {
+        if !is_zip(path) {
+            let is_guess = !is_named && generation(path).is_none();
+            let (path, bytes) = (path.into(), file.len());
+            return self
+                .add(Log { path, bytes, is_guess, member: None, shared_inode: shared_inode(file) }, real);
+        }
+        let is_export =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("dsh-session-"));
+        let failure = self.add_archive(path, &real).err().filter(|_| is_named || is_export);
+        self.failed.extend(failure.map(|error| (path.into(), error)));
+    }
+
+    fn add_archive(&mut self, path: &Path, real: &Path) -> io::Result<()> {
+        // Under files/ is what the person attached, which may be some other session's log.
+        let is_log = |name: &str| generation(Path::new(name)).is_some() && !name.starts_with("files/");
+        let members = archive::members(path, is_log)?;
+        if members.is_empty() {
+            return Err(io::Error::other("it is a zip archive with no session log in it"));
+        }
+        for member in members {
+            let (path, real) = (path.join(&member.name), real.join(&member.name));
+            self.add(Log { path, bytes: member.bytes(), member: Some(member), ..Log::default() }, real);
+        }
+        Ok(())
     }
 
     fn add(&mut self, log: Log, mut real: PathBuf) {
+        self.met += 1;
         let generation = generation(&real);
         if generation.is_some() {
             real.pop();

@@ -1,27 +1,24 @@
 //! A log file as a stream of lines, plain or in zstd frames.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
-use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use zstd::zstd_safe::{DCtx, MAGICNUMBER, ResetDirective};
 
-use super::{Meter, Problem};
+use super::{Meter, Problem, archive};
 
 /// A longer line is refused.
 pub(super) const LINE_BYTES: usize = 256 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Tells a meter how much of a file has been read, and ends the reading when it says so.
-struct Metered<'a>(File, Option<&'a Meter<'a>>);
+struct Metered<'a>(&'a mut dyn Read, &'a Meter<'a>);
 
 impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
-        let goes_on = self.1.is_none_or(|meter| meter(count));
-        if goes_on { Ok(count) } else { Err(io::Error::other("the scan was ended")) }
+        if self.1(count) { Ok(count) } else { Err(io::Error::other("the scan was ended")) }
     }
 }
 
@@ -44,13 +41,19 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// `zstd` is lent because setting one up costs more than reading a short log.
     pub(super) fn open(
-        path: &Path,
+        file: &'a mut dyn Read,
         zstd: &'a mut DCtx<'static>,
-        meter: Option<&'a Meter<'a>>,
+        meter: &'a Meter<'a>,
     ) -> Result<Self, Problem> {
-        let file = File::open(path).map_err(Problem::Io)?;
         let mut file = BufReader::with_capacity(BUFFER_BYTES, Metered(file, meter));
-        let is_compressed = file.fill_buf().map_err(Problem::Io)?.starts_with(&MAGICNUMBER.to_le_bytes());
+        // One read of a pipe may bring less than this.
+        let mut magic = Vec::new();
+        file.by_ref().take(4).read_to_end(&mut magic).map_err(Problem::Io)?;
+        if magic == archive::MAGIC {
+            return Err(Problem::Archive);
+        }
+        let is_compressed = magic == MAGICNUMBER.to_le_bytes();
+        let file = io::Cursor::new(magic).chain(file);
         let bytes: Box<dyn Read> = if is_compressed {
             zstd.reset(ResetDirective::SessionOnly).expect("a session can always be reset");
             Box::new(zstd::Decoder::with_context(file, zstd))

@@ -1,27 +1,30 @@
 //! Reads one log from its header to its end.
 
-use std::path::Path;
+use std::io::Read;
 
 use zstd::zstd_safe::DCtx;
 
+use super::event::{Event, Header};
 use super::field::{is_true, word};
 use super::lines::Lines;
-use super::row::{Header, Row};
 use super::session::Playback;
 use super::{Meter, NEWEST_FORMAT, Problem, Progress, Session, Setup};
 
 /// Incidents are handed on in batches of this many, so that a log full of them takes no more memory.
 const BATCH: usize = 256;
+/// A fork of a fork also inherits its parent's mark, and what follows a mark is known to be new work only at
+/// the end of the log. A pipe cannot be read twice, so a fork's incidents are held back, up to this many.
+const FORK_BATCH: usize = 16_384;
 
-/// Replays the log at `path`. All that can be read is handed to `report`, whatever the outcome.
+/// Replays the log in `file`. All that can be read is handed to `report`, whatever the outcome.
 pub(super) fn replay(
-    path: &Path,
+    file: &mut dyn Read,
     setup: &Setup,
     zstd: &mut DCtx<'static>,
     meter: &Meter,
     mut report: impl FnMut(Progress),
 ) -> Result<(), Problem> {
-    let mut lines = Lines::open(path, zstd, Some(meter))?;
+    let mut lines = Lines::open(file, zstd, meter)?;
     let line = lines.next()?.ok_or(Problem::Empty)?;
     let header: Header = serde_json::from_str(&line.text).map_err(|error| match error {
         _ if error.is_eof() && !line.is_ended => Problem::Empty,
@@ -34,15 +37,13 @@ pub(super) fn replay(
     if let Some(version) = header.version.filter(|&version| version > NEWEST_FORMAT) {
         return Err(Problem::FutureFormat(version));
     }
-    let first_own = match header.seed_length {
-        Some(length) => length,
-        None if header.is_seeded == Some(true) => after_last_seed_mark(path)?,
-        None => 0,
-    };
+    let has_marks = header.seed_length.is_none() && header.is_seeded == Some(true);
+    // With no mark, the log was torn before the fork had done anything of its own.
+    let first_own = if has_marks { u64::MAX } else { header.seed_length.unwrap_or(0) };
     let session =
         Session { id: word(header.id).unwrap_or_default(), cwd: word(header.cwd), ..Session::default() };
     let mut playback = Playback::new(setup, session, first_own);
-    let outcome = play_events(&mut lines, &mut playback, &mut report);
+    let outcome = play_events(&mut lines, &mut playback, has_marks, &mut report);
     playback.end_attempt();
     let mut last = playback.take();
     last.totals.sessions = 1;
@@ -53,43 +54,37 @@ pub(super) fn replay(
 fn play_events(
     lines: &mut Lines,
     playback: &mut Playback,
+    has_marks: bool,
     report: &mut impl FnMut(Progress),
 ) -> Result<(), Problem> {
     let (mut first_bad, mut count, mut ends_torn) = (None, 0, false);
     let mut shortened = String::new();
+    let mut batch = if has_marks { FORK_BATCH } else { BATCH };
     while let Some(line) = lines.next()? {
-        let played = Row::parse_quickly(&line.text, &mut shortened)
-            .and_then(|row| row.map_or(Ok(()), |row| playback.play(row)));
+        let played = match Event::parse_quickly(&line.text, &mut shortened) {
+            Ok(Some(event))
+                if has_marks && event.r#type == "session/end-seed" && is_true(event.data.inherited) =>
+            {
+                if batch == BATCH {
+                    return Err(Problem::LongFork);
+                }
+                playback.all_was_inherited(event.seq.unwrap_or(line.number - 2));
+                Ok(())
+            }
+            parsed => parsed.and_then(|event| event.map_or(Ok(()), |event| playback.play(event))),
+        };
         ends_torn = played.as_ref().is_err_and(|error| error.is_eof() || !line.is_ended);
         if let Err(error) = played {
             first_bad.get_or_insert((line.number, error));
             count += 1;
         }
-        if playback.gathered() >= BATCH {
+        if playback.gathered() >= batch {
             report(playback.take());
+            batch = BATCH;
         }
     }
     let count = count - u64::from(ends_torn);
     first_bad
         .filter(|_| count > 0)
         .map_or(Ok(()), |(first, error)| Err(Problem::BadLines { first, count, error }))
-}
-
-/// A fork of a fork also inherits its parent's mark, so only a pass over the whole log finds the last.
-fn after_last_seed_mark(path: &Path) -> Result<u64, Problem> {
-    let mut zstd = DCtx::create();
-    let mut lines = Lines::open(path, &mut zstd, None)?;
-    // With no mark, the log was torn before the fork had done anything of its own.
-    let mut first_own = u64::MAX;
-    // The replay itself will meet, and report, whatever ends this pass early.
-    while let Ok(Some(line)) = lines.next() {
-        if line.text.contains("end-seed")
-            && let Ok(Some(row)) = Row::parse(&line.text)
-            && row.r#type == "session/end-seed"
-            && is_true(row.data.inherited)
-        {
-            first_own = row.seq.unwrap_or(line.number - 2).saturating_add(1);
-        }
-    }
-    Ok(first_own)
 }

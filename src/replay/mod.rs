@@ -2,7 +2,9 @@
 //!
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
 
+mod archive;
 mod context;
+mod event;
 mod field;
 mod find;
 mod lines;
@@ -14,7 +16,7 @@ mod player;
 mod problem;
 mod recent_calls;
 mod returned;
-mod row;
+
 mod session;
 mod shortcut;
 mod surface;

@@ -8,7 +8,7 @@ use crate::guard::Reply;
 
 /// Many times the longest reply that a model may give. Past it, uncommitted chunks are only counted.
 const CHUNK_UNITS_KEPT: usize = 4 << 20;
-const CHUNK_ROWS_KEPT: usize = 1 << 19;
+const PIECES_KEPT: usize = 1 << 19;
 
 /// Where an event stands in its log.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,7 +50,7 @@ impl Output {
 
     pub(super) fn add_chunks(&mut self, chunks: &Part, at: Position) {
         let Some(channel) = chunks.channel() else { return };
-        let is_full = self.streamed > CHUNK_UNITS_KEPT || self.pieces.len() >= CHUNK_ROWS_KEPT;
+        let is_full = self.streamed > CHUNK_UNITS_KEPT || self.pieces.len() >= PIECES_KEPT;
         self.add(channel, chunks, at);
         if let Some(piece) = self.pieces.pop_if(|_| is_full) {
             self.units[channel as usize].truncate(piece.range.start);

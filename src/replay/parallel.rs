@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::sync_channel;
 
 use zstd::zstd_safe::DCtx;
 
@@ -27,35 +27,49 @@ pub fn replay_all(
     on_bytes: impl Fn(usize) + Sync,
     mut report: impl FnMut(&Log, Update) -> io::Result<()>,
 ) -> io::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
     let is_ended = AtomicBool::new(false);
     let meter = &|bytes| {
         on_bytes(bytes);
         !is_ended.load(Relaxed)
     };
+    let mut report = |log: &Log, update| report(log, update).inspect_err(|_| is_ended.store(true, Relaxed));
+    // WebAssembly cannot start a thread.
+    if threads == 1 {
+        return logs.iter().try_for_each(|log| {
+            let mut reported = Ok(());
+            replay_one(log, setup, meter, |update| {
+                if reported.is_ok() {
+                    reported = report(log, update);
+                }
+            });
+            reported
+        });
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
     // Logs start in order, so the one being reported always has a thread.
     pool.in_place_scope_fifo(|scope| {
         let mut waiting = logs.iter().map(|log| {
             let (sender, updates) = sync_channel(BATCHES_AHEAD);
-            scope.spawn_fifo(move |_| replay_one(log, setup, meter, &sender));
+            // Nobody listens once the replay has been ended.
+            scope.spawn_fifo(move |_| replay_one(log, setup, meter, |update| drop(sender.send(update))));
             (log, updates)
         });
         let mut started: VecDeque<_> = waiting.by_ref().take(LOGS_AHEAD).collect();
         while let Some((log, updates)) = started.pop_front() {
-            let reported = updates.iter().try_for_each(|update| report(log, update));
-            reported.inspect_err(|_| is_ended.store(true, Relaxed))?;
+            updates.iter().try_for_each(|update| report(log, update))?;
             started.extend(waiting.next());
         }
         Ok(())
     })
 }
 
-fn replay_one(log: &Log, setup: &Setup, meter: &Meter, sender: &SyncSender<Update>) {
+fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Update)) {
     thread_local!(static ZSTD: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
-    // Nobody listens once the replay has been ended.
-    let send = |update| drop(sender.send(update));
-    let replay =
-        || ZSTD.with_borrow_mut(|zstd| log::replay(&log.path, setup, zstd, meter, |news| send(Ok(news))));
+    let replay = || {
+        let read =
+            |zstd: &mut _| log.read(|file| log::replay(file, setup, zstd, meter, |news| send(Ok(news))));
+        ZSTD.with_borrow_mut(read).map_err(Problem::Io)?
+    };
     match catch_unwind(AssertUnwindSafe(replay)).unwrap_or(Err(Problem::Fault)) {
         Err(Problem::NoHeader) if log.is_guess => {}
         Err(problem) => send(Err(problem)),

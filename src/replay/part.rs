@@ -24,7 +24,7 @@ pub(super) struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    /// A run of chunks that a v0 or v1 log packs into one row.
+    /// A run of chunks that a v0 or v1 log packs into one event.
     pub(super) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>) -> Self {
         Self { r#type, texts, ..Self::default() }
     }

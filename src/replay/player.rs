@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::event::Replaced;
 use super::output::{Output, Position};
 use super::recent_calls::RecentCalls;
 use super::returned::Returned;
-use super::row::Replaced;
 use super::surface::Surface;
 use super::{Context, Found, Setup};
 use crate::NAME;

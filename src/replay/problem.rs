@@ -15,6 +15,8 @@ pub enum Problem {
     Empty,
     NotJson,
     NoHeader,
+    Archive,
+    LongFork,
     FutureFormat(u64),
     BadLines { first: u64, count: u64, error: serde_json::Error },
     Fault,
@@ -34,6 +36,10 @@ impl fmt::Display for Problem {
             Self::Empty => out.write_str("is empty, or ends before its session header does"),
             Self::NotJson => out.write_str("is not a session log: it is neither zstd nor JSON lines"),
             Self::NoHeader => out.write_str("is not a session log: its first line is no session header"),
+            Self::Archive => out.write_str("is a zip archive, which is read only from a file named *.zip"),
+            Self::LongFork => out.write_str(
+                "is a fork that inherited too many incidents to tell from its own; the rest was not read",
+            ),
             Self::FutureFormat(version) => write!(
                 out,
                 "is in log format v{version}, which is newer than this dsh-unloop knows \

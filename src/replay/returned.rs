@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::Result;
 use serde_json::value::RawValue;
 
+use super::event::Data;
 use super::field::{Raw, Tag, is_true, read, word};
 use super::part::Part;
-use super::row::Data;
 
 /// What a call returned.
 #[derive(Debug)]

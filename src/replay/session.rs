@@ -2,11 +2,11 @@
 
 use serde_json::Result;
 
+use super::event::{Data, Event};
 use super::field::{read, word};
 use super::output::{Output, Position};
 use super::part::Part;
 use super::player::Player;
-use super::row::{Data, Row};
 use super::shortcut::reached_limit;
 use super::{Progress, Session, Setup};
 use crate::detect::text::{Channel, density, lines};
@@ -53,43 +53,50 @@ impl<'a> Playback<'a> {
         }
     }
 
-    pub(super) fn play(&mut self, row: Row) -> Result<()> {
-        let time = row.time.map_or(self.at.time, |time| time as u64);
-        let at = Position { seq: row.seq.unwrap_or(self.next_seq), time };
+    /// Forgets all work up to the event `seq`, which marks the end of what a fork inherited.
+    pub(super) fn all_was_inherited(&mut self, seq: u64) {
+        let first_own = seq.saturating_add(1);
+        let fresh = Self::new(self.setup, std::mem::take(&mut self.progress.session), first_own);
+        *self = Self { at: self.at, next_seq: first_own, ..fresh };
+    }
+
+    pub(super) fn play(&mut self, event: Event) -> Result<()> {
+        let time = event.time.map_or(self.at.time, |time| time as u64);
+        let at = Position { seq: event.seq.unwrap_or(self.next_seq), time };
         (self.at, self.next_seq) = (at, at.seq.saturating_add(1));
-        if row.r#type == "session/title" {
-            self.progress.session.title = word(row.data.title);
+        if event.r#type == "session/title" {
+            self.progress.session.title = word(event.data.title);
         }
         if at.seq < self.first_own {
             return Ok(());
         }
-        if let Some(replaced) = row.replaces()? {
-            match &*row.r#type {
+        if let Some(replaced) = event.replaces()? {
+            match &*event.r#type {
                 "tool/result" => self.each(|player| player.results_pruned(replaced, at)),
                 "user/message" => self.each(|player| player.history_rewritten(replaced, at)),
                 _ => {}
             }
             return Ok(());
         }
-        match &*row.r#type {
+        match &*event.r#type {
             "assistant/chunk" | "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
-                self.chunks(&row.chunks()?, row.data.step());
+                self.chunks(&event.chunks()?, event.data.step());
             }
-            "assistant/message" => self.message(row.data)?,
+            "assistant/message" => self.message(event.data)?,
             "assistant/attempt" => {
                 self.end_attempt();
-                self.answer(&self.streamed(&row.data)?, row.data.step(), at, None);
+                self.answer(&self.streamed(&event.data)?, event.data.step(), at, None);
             }
-            "user/message" | "steering/message" => self.input(row.data.into_message()?)?,
-            "tool/call" => self.top_call(&row.data)?,
-            "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.call(&row.data)?,
+            "user/message" | "steering/message" => self.input(event.data.into_message()?)?,
+            "tool/call" => self.top_call(&event.data)?,
+            "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.call(&event.data)?,
             "tool/code-dispatch" | "tool/ptc-dispatch" => {
-                if !row.data.call_id().is_some_and(|id| self.players[0].is_running(&id)) {
-                    self.call(&row.data)?;
+                if !event.data.call_id().is_some_and(|id| self.players[0].is_running(&id)) {
+                    self.call(&event.data)?;
                 }
-                self.result(row.data)?;
+                self.result(event.data)?;
             }
-            "tool/result" => self.result(row.data)?,
+            "tool/result" => self.result(event.data)?,
             "session/end-seed" => {
                 self.end_attempt();
                 self.each(Player::resumed);

@@ -4,18 +4,18 @@
 use memchr::memmem;
 use serde_json::Result;
 
-use super::row::Row;
+use super::event::Event;
 
-impl<'a> Row<'a> {
+impl<'a> Event<'a> {
     /// As [`parse`](Self::parse), but without the `stream` if it stands where the host puts it. `shortened`
     /// is room for the rest of the line.
     pub(super) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
         let quick = around_stream(line).and_then(|(before, after)| {
             shortened.clear();
             shortened.extend([before, after]);
-            Self::parse(shortened).ok()?.filter(|row| row.data.message.is_some())
+            Self::parse(shortened).ok()?.filter(|event| event.data.message.is_some())
         });
-        quick.map_or_else(|| Self::parse(line), |row| Ok(Some(row)))
+        quick.map_or_else(|| Self::parse(line), |event| Ok(Some(event)))
     }
 }
 
@@ -50,9 +50,9 @@ mod tests {
             let line =
                 format!(r#"{{"type":"assistant/message","seq":3,"data":{{{data}}},"surfaceOp":"append"}}"#);
             let mut shortened = String::new();
-            let row = Row::parse_quickly(&line, &mut shortened).unwrap().unwrap();
-            assert_eq!((row.seq, row.data.stream.is_some()), (Some(3), keeps_stream), "{data}");
-            assert_eq!(row.data.into_message().unwrap().blocks().unwrap()[0].text(), r#"a,"stream":[]"#);
+            let event = Event::parse_quickly(&line, &mut shortened).unwrap().unwrap();
+            assert_eq!((event.seq, event.data.stream.is_some()), (Some(3), keeps_stream), "{data}");
+            assert_eq!(event.data.into_message().unwrap().blocks().unwrap()[0].text(), r#"a,"stream":[]"#);
         }
     }
 }

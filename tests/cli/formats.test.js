@@ -183,6 +183,7 @@ describe('a replay', () => {
     const [one, many] = [await scan(folder, '.', '--threads', '1'), await scan(folder, '.', '--threads', '7')]
     assert.ok(one.incidents.length > 1500, `${one.incidents.length} incidents`)
     assert.deepEqual(many.incidents, one.incidents)
-    assert.deepEqual([one.summary.threads, many.summary.threads], [1, 7])
+    const most = process.env.DSH_UNLOOP_BUILD === 'wasm' ? 1 : 7
+    assert.deepEqual([one.summary.threads, many.summary.threads], [1, most])
   })
 })

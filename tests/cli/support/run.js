@@ -11,10 +11,10 @@ export const STEERING = /(?!\n)[\p{Cc}\u202e]/u
 
 /** `folder` is both the working directory and DSH_HOME. Nothing is on PATH. */
 export function launch(folder, args, env) {
-  const { SystemRoot } = process.env
+  const { SystemRoot, DSH_UNLOOP_BUILD } = process.env
   return start([process.execPath, CLI, ...args], {
     cwd: folder,
-    env: { SystemRoot, PATH: '', TZ: 'UTC', DSH_HOME: folder, ...env },
+    env: { SystemRoot, DSH_UNLOOP_BUILD, PATH: '', TZ: 'UTC', DSH_HOME: folder, ...env },
   })
 }
 

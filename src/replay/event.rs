@@ -27,7 +27,7 @@ pub(super) struct Header<'a> {
 /// Any later line.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Row<'a> {
+pub(super) struct Event<'a> {
     #[serde(borrow)]
     pub(super) r#type: Cow<'a, str>,
     #[serde(alias = "seq0")]
@@ -74,7 +74,7 @@ pub(super) struct Replaced {
     pub(super) end: u64,
 }
 
-impl<'a> Row<'a> {
+impl<'a> Event<'a> {
     /// Reads `line`. An event of some other plugin may hold any `data`, and is nothing to the replay.
     pub(super) fn parse(line: &'a str) -> Result<Option<Self>> {
         #[derive(Deserialize)]
@@ -92,7 +92,7 @@ impl<'a> Row<'a> {
         read(self.surface_op.filter(|op| op.get().starts_with('{')))
     }
 
-    /// The chunk, or the packed chunks, that a v0 or v1 row holds.
+    /// The chunk, or the packed chunks, that a v0 or v1 event holds.
     pub(super) fn chunks(&self) -> Result<Part<'a>> {
         match self.data.chunk {
             None => Ok(Part::packed(self.r#type.clone(), read(self.data.texts)?)),
