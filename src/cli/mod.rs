@@ -4,6 +4,7 @@ mod doctor;
 mod home;
 mod incidents;
 mod listing;
+mod mistakes;
 mod patch;
 mod scan;
 mod sessions;
@@ -19,6 +20,8 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 
 use crate::NAME;
+
+pub use doctor::ignored_config;
 
 const EXAMPLES: &str = "\
 Examples:

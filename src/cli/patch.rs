@@ -25,8 +25,8 @@ pub(super) struct Row {
     pub(super) name: Option<String>,
     pub(super) config: Option<Value>,
     pub(super) disabled: Option<Value>,
-    /// A config key that stands beside `config`, and not under it.
-    stray_key: Option<&'static str>,
+    /// A config key that is beside `config`, and not under it.
+    pub(super) stray_key: Option<&'static str>,
 }
 
 /// Every row in `entries`, those under an `insert` or in a group included, in order.
@@ -59,23 +59,6 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
 impl Row {
     pub(super) fn place(&self) -> String {
         format!("line {} of {}", self.line, self.file.display())
-    }
-
-    /// A mistake for which the host ignores what this row means to say to the plugin, and the edit for it.
-    pub(super) fn slip(&self) -> Option<(String, String)> {
-        let (id, name, place) = (self.id.as_deref()?, self.name.as_deref(), self.place());
-        let ignored = |cause: String| format!("DSH ignores the row at {place}: {cause}");
-        if !self.is_inserted && id == NAME {
-            Some((ignored(format!("its id is {NAME}")), format!("change the id to {ROW_ID}")))
-        } else if id != ROW_ID {
-            None
-        } else if let Some(name) = name.filter(|&name| name != NAME && !self.is_inserted) {
-            Some((ignored(format!("its name is {name}")), "delete that row's `name:` line".into()))
-        } else {
-            let key = self.stray_key?;
-            let problem = format!("DSH ignores {key} in the row at {place}: it is not under `config:`");
-            Some((problem, format!("indent {key} under a `config:` line")))
-        }
     }
 
     /// The old plugin that this row loads or configures, if it does.

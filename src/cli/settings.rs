@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::patch::{self, ROW_ID};
 use super::terminal::warn;
-use super::{Failure, home, yaml};
+use super::{Failure, home, mistakes, yaml};
 use crate::config::Config;
 
 /// The options that choose a config.
@@ -81,10 +81,11 @@ fn block_in(path: &Path) -> Result<Value, Failure> {
         )));
     }
     let rows = patch::rows(path, entries, false);
-    match rows.iter().find_map(patch::Row::slip) {
-        Some((problem, mend)) => Err(Failure::Usage(format!("{problem}. To mend it, {mend}."))),
-        None => Ok(block_of_own_row(path, &rows)),
+    if let Some(mistake) = rows.iter().find_map(mistakes::ignored) {
+        return Err(Failure::Usage(mistake.to_string()));
     }
+    mistakes::all(&rows).iter().for_each(warn);
+    Ok(block_of_own_row(path, &rows))
 }
 
 fn block_of_own_row(path: &Path, rows: &[patch::Row]) -> Value {
@@ -100,7 +101,7 @@ fn block_of_own_row(path: &Path, rows: &[patch::Row]) -> Value {
         if let Some(package) = row.old_plugin() {
             let line = row.line;
             warn(format_args!(
-                "the config of {package} at line {line} applies once it stands under `- id: {ROW_ID}`."
+                "the config of {package} at line {line} applies once it is under `- id: {ROW_ID}`."
             ));
         }
     }

@@ -94,6 +94,11 @@ pub(super) fn to_json(node: &MarkedYaml) -> Value {
     }
 }
 
+/// Whether `value` is a `!!js` expression.
+pub(super) fn is_expression(value: &Value) -> bool {
+    value.get(EXPRESSION).is_some()
+}
+
 /// Whether `value` is, or holds, a `!!js` expression.
 pub(super) fn is_computed(value: &Value) -> bool {
     match value {
@@ -105,7 +110,7 @@ pub(super) fn is_computed(value: &Value) -> bool {
 
 /// Takes the `!!js` expressions out of a config block, and returns the keys that they stood for.
 pub(super) fn remove_computed(block: &mut Value) -> Vec<String> {
-    if block.get(EXPRESSION).is_some() {
+    if is_expression(block) {
         *block = Value::Null;
         return vec!["config".into()];
     }

@@ -10,7 +10,7 @@ import { cli } from './support/run.js'
 const doctor = (home, ...args) => cli(home.path, ['doctor', ...args])
 
 /** Runs every `dsh plugin` command that doctor printed, and expects a clean bill after. */
-async function assertMends(home, { stdout, status }) {
+async function assertFixes(home, { stdout, status }) {
   assert.equal(status, 1)
   const commands = [...stdout.matchAll(/^ +dsh plugin --profile headless (\w+) "?(.*?)"?$/gm)]
   assert.notEqual(commands.length, 0, stdout)
@@ -40,13 +40,13 @@ for (const host of HOSTS) {
   })
 }
 
-describe('doctor names a command that mends', () => {
+describe('doctor names a command that fixes', () => {
   it('a profile without the plugin', async (t) => {
     const home = await homeFor(t)
     await home.plugin(['remove', 'dsh-unloop'])
     const report = await doctor(home)
     assert.match(report.stdout, /not among the dependencies[^]*not among the bundles/)
-    await assertMends(home, report)
+    await assertFixes(home, report)
   })
 
   it('a lost addon, and an old plugin', async (t) => {
@@ -57,11 +57,12 @@ describe('doctor names a command that mends', () => {
     writeFileSync(join(old, 'package.json'), JSON.stringify(manifest))
     writeFileSync(join(old, 'patch.yml'), '[]')
     assert.equal((await home.plugin(['add', old])).status, 0)
-    rmSync(join(home.pluginPath, 'native'), { recursive: true })
+    for (const build of ['native', 'wasm'])
+      rmSync(join(home.pluginPath, build), { recursive: true, force: true })
 
     const report = await doctor(home)
     assert.match(report.stdout, /no intact addon[^]*dsh-brake, which dsh-unloop replaces, is still installed/)
-    await assertMends(home, report)
+    await assertFixes(home, report)
   })
 })
 
@@ -108,6 +109,24 @@ describe('doctor names the edit for', () => {
       'a second insert',
       inProfile('- insert:\n    - {id: unloop, name: dsh-unloop}\n'),
       /line 2 of .* a second time/,
+    ],
+    [
+      "an old row's name",
+      inProfile('- id: unloop\n  name: dsh-brake\n  config: {mode: deny}\n'),
+      /its name is dsh-brake\n.*delete that row's `name:` line/,
+    ],
+    [
+      'two old rows that were both renamed',
+      inProfile('- id: unloop\n  config: {mode: deny, stopAfter: 2}\n- id: unloop\n  config: {window: 9}\n'),
+      /ignores mode, stopAfter in the row at line 1 .* the row at line 3 .*\n.*into the later row's config/,
+    ],
+    [
+      "a mode that the home's config drops",
+      (home) => {
+        inProfile('- id: unloop\n  config: {mode: deny}\n')(home)
+        inHome('cordis.patch.yml', '- id: unloop\n  config: {debug: true}\n')(home)
+      },
+      /ignores mode in the row at line 1 of .*profiles.* the row at line 1 of .*home.cordis/,
     ],
     ['a row under the wrong id', inProfile('- id: dsh-unloop\n  config: {}\n'), /change the id to unloop/],
     ['a patch with only comments', inProfile('# gone\n'), /add a line that holds only \[\]/],

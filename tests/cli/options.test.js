@@ -31,7 +31,7 @@ describe('--config', () => {
     'the same in UTF-16': Buffer.from(`\ufeff${PROFILE}`, 'utf16le'),
     'an inserted row':
       '- insert:\n    - id: guard\n      name: dsh-unloop\n      config: {callWarnCount: 3}\n',
-    'the last of several patches': `- id: unloop\n  config: {excludeTools: [read]}\n${PROFILE}- id: unloop\n`,
+    'the last of several patches': `- id: unloop\n  config: {callWarnCount: 9}\n${PROFILE}- id: unloop\n`,
     'an alias': '- id: other\n  config: &mine {callWarnCount: 3}\n- id: unloop\n  config: *mine\n',
     'a bare block': '---\nmode: Deny\ncallWarnCount: "3"\n',
     'a config block': 'config:\n  callWarnCount: 3\n',
@@ -50,11 +50,14 @@ describe('--config', () => {
     const none = await withConfig(t, '# Nothing yet\n[]\n')
     const old = await withConfig(t, '- id: dsh-brake\n  config:\n    callWarnCount: 3\n')
     assert.match(none.stderr, /no config for the row unloop, so the defaults apply/)
-    assert.match(
-      old.stderr,
-      /defaults apply[^]*dsh-brake at line 1 applies once it stands under `- id: unloop`/,
-    )
+    assert.match(old.stderr, /defaults apply[^]*dsh-brake at line 1 applies once it is under `- id: unloop`/)
     assert.deepEqual([none.status, old.status], [0, 0])
+  })
+
+  it('names the keys that a later row drops, and replays what DSH would run', async (t) => {
+    const { found, stderr } = await withConfig(t, `${PROFILE}- id: unloop\n  config: {window: 9}\n`)
+    assert.match(stderr, /DSH ignores callWarnCount in the row at line 7 /)
+    assert.deepEqual(found, [])
   })
 
   const refused = [

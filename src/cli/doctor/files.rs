@@ -11,8 +11,7 @@ use crate::cli::yaml;
 
 /// The text of a file that DSH reads if it is there.
 fn read_optional(file: &Path) -> Result<Option<String>, Check> {
-    let unreadable =
-        |cause, mend| Check::failed(format!("DSH cannot read {}: {cause}", file.display()), mend);
+    let unreadable = |cause, fix| Check::failed(format!("DSH cannot read {}: {cause}", file.display()), fix);
     match yaml::read_text(file) {
         Ok((text, encoding)) if encoding == encoding_rs::UTF_8 => Ok(Some(text)),
         Ok((_, encoding)) => Err(unreadable(format!("it is in {}", encoding.name()), "save it as UTF-8")),
@@ -29,13 +28,13 @@ pub(super) fn read_patch(file: &Path) -> Result<Vec<Row>, Check> {
     let Some(text) = read_optional(file)? else { return Ok(Vec::new()) };
     let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
     let Some(entries) = document.as_ref().and_then(|document| document.data.as_sequence()) else {
-        let mend = match document {
+        let fix = match document {
             Some(_) => format!("write it as\n  - id: {ROW_ID}\n    config:\n      mode: remind"),
             None => "add a line that holds only []".into(),
         };
         return Err(Check::failed(
             format!("{} is not a list of rows, so DSH does not start", file.display()),
-            mend,
+            fix,
         ));
     };
     match entries.iter().find(|entry| !entry.data.is_mapping()) {

@@ -10,23 +10,40 @@ use super::install::{Profile, manifest};
 use super::{Check, config, leftovers};
 use crate::NAME;
 use crate::cli::patch::{self, OLD_PLUGINS, ROW_ID, Row};
-use crate::cli::yaml;
+use crate::cli::{mistakes, yaml};
+use crate::quote::plain;
 
-pub(super) fn check(home: &Path, profile: &Profile) -> Vec<Check> {
+/// The rows of every patch that can be read, and a failure for each of the others.
+fn read_rows(home: &Path, profile: &Profile) -> (Vec<Row>, Vec<Check>) {
     let own_patch = profile.folder.join(patch::FILE_NAME);
-    let (mut rows, mut checks) = (Vec::new(), Vec::new());
+    let (mut rows, mut failures) = (Vec::new(), Vec::new());
     for file in bundle_patches(profile).chain([own_patch, home.join(patch::FILE_NAME)]) {
         match read_patch(&file) {
             Ok(more) => rows.extend(more),
-            Err(failure) => checks.push(failure),
+            Err(failure) => failures.push(failure),
         }
     }
+    (rows, failures)
+}
+
+/// A warning for each piece of config that was written for the plugin in the profile at `folder`, and that
+/// DSH does not hand to it. The host says nothing of these, so the plugin does when it loads.
+pub fn ignored_config(home: &Path, folder: &Path) -> Vec<String> {
+    let Some(profile) = Profile::at(folder.into()) else { return Vec::new() };
+    let (rows, _) = read_rows(home, &profile);
+    let orphans = rows.iter().filter_map(|row| leftovers::orphaned_config(&profile, row));
+    mistakes::all(&rows).into_iter().chain(orphans).map(plain).collect()
+}
+
+pub(super) fn check(home: &Path, profile: &Profile) -> Vec<Check> {
+    let (rows, mut checks) = read_rows(home, profile);
     let own = patch::own_rows(&rows);
-    checks.extend(rows.iter().filter_map(Row::slip).map(|(problem, mend)| Check::failed(problem, mend)));
+    checks
+        .extend(mistakes::all(&rows).into_iter().map(|mistake| Check::failed(mistake.problem, mistake.fix)));
     checks.extend(own.iter().filter(|row| row.is_inserted).skip(1).map(|row| {
-        let mend =
+        let fix =
             format!("delete it from its insert list, and put any config under a top-level `- id: {ROW_ID}`");
-        Check::failed(format!("{} inserts {NAME} a second time", row.place()), mend)
+        Check::failed(format!("{} inserts {NAME} a second time", row.place()), fix)
     }));
     checks.extend(patch::disabling(&own).map(disabled));
     // With a layer unread, the config in force is not known.

@@ -3,6 +3,7 @@
 use super::Check;
 use super::install::{Profile, command};
 use crate::NAME;
+use crate::cli::mistakes::{self, Mistake};
 use crate::cli::patch::{FILE_NAME, OLD_PLUGINS, ROW_ID, Row};
 
 /// A failure for each leftover, or else one pass.
@@ -23,19 +24,36 @@ fn old_package(profile: &Profile, old: &str) -> Option<Check> {
         return Some(Check::failed(problem, command(&profile.name, "remove", old)));
     }
     let file = profile.folder.join("package.json");
-    let mend = format!("delete \"{old}\" from the list dsh.profile.bundles in {}", file.display());
+    let fix = format!("delete \"{old}\" from the list dsh.profile.bundles in {}", file.display());
     let problem = format!("{old}, which {NAME} replaces, is still among the bundles");
-    profile.bundles().any(|bundle| bundle == old).then(|| Check::failed(problem, mend))
+    profile.bundles().any(|bundle| bundle == old).then(|| Check::failed(problem, fix))
+}
+
+/// The old plugin that `row` is for. A row that was meant for this plugin is some other mistake.
+fn old_plugin(row: &Row) -> Option<&'static str> {
+    row.old_plugin().filter(|_| mistakes::ignored(row).is_none())
+}
+
+fn move_config(profile: &Profile) -> String {
+    let file = profile.folder.join(FILE_NAME);
+    format!(
+        "move its keys into the one config under `- id: {ROW_ID}` in {}, and delete the row",
+        file.display()
+    )
 }
 
 fn old_row(profile: &Profile, row: &Row) -> Option<Check> {
-    let problem = format!("a row of {} is left at {}", row.old_plugin()?, row.place());
-    let mend = match row.config {
-        Some(_) => format!(
-            "delete the row; its config works unchanged under `- id: {ROW_ID}` in {}",
-            profile.folder.join(FILE_NAME).display()
-        ),
-        None => "delete the row".into(),
-    };
-    Some(Check::failed(problem, format!("{mend}\nA file left with no rows must hold []")))
+    let problem = format!("a row of {} is left at {}", old_plugin(row)?, row.place());
+    Some(match row.config {
+        Some(_) => Check::failed(problem, move_config(profile)),
+        None => Check::failed(problem, "delete the row\nA file left with no rows must hold []"),
+    })
+}
+
+/// The config of an old plugin that is no longer loaded.
+pub(super) fn orphaned_config(profile: &Profile, row: &Row) -> Option<Mistake> {
+    let old = old_plugin(row).filter(|_| row.config.is_some() && !row.is_inserted)?;
+    let problem = format!("DSH ignores the row at {}: it is for {old}, which {NAME} replaces", row.place());
+    let is_loaded = old_package(profile, old).is_some();
+    (!is_loaded).then(|| Mistake { problem, fix: move_config(profile) })
 }

@@ -18,6 +18,7 @@ use super::terminal::count;
 use super::{Failure, Package, Status};
 use crate::quote::{plain, plain_lines};
 use install::Profile;
+pub use layers::ignored_config;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +35,7 @@ pub(super) struct Doctor {
     profile: Option<String>,
 }
 
-/// The outcome of one check. A `mend` or a `problem` may have several lines.
+/// The outcome of one check. A `fix` or a `problem` may have several lines.
 #[derive(Debug)]
 enum Check {
     Passed(String),
@@ -42,13 +43,13 @@ enum Check {
     Note(String),
     Failed {
         problem: String,
-        mend: String,
+        fix: String,
     },
 }
 
 impl Check {
-    fn failed(problem: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self::Failed { problem: problem.into(), mend: mend.into() }
+    fn failed(problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::Failed { problem: problem.into(), fix: fix.into() }
     }
 
     fn is_failed(&self) -> bool {
@@ -60,9 +61,9 @@ impl Check {
         match self {
             Self::Passed(text) => writeln!(out, "  {}    {}", style("ok").green(), indented(text)),
             Self::Note(text) => writeln!(out, "  {}  {}", style("note").yellow(), indented(text)),
-            Self::Failed { problem, mend } => {
+            Self::Failed { problem, fix } => {
                 writeln!(out, "  {}  {}", style("FAIL").red().bold(), indented(problem))?;
-                writeln!(out, "        {} {}", style("Fix:").bold(), indented(mend))
+                writeln!(out, "        {} {}", style("Fix:").bold(), indented(fix))
             }
         }
     }
@@ -101,7 +102,7 @@ impl Doctor {
             writeln!(out, "All is well.")?;
             return Ok(Status::Clean);
         }
-        writeln!(out, "{}. Restart DSH after mending.", count(failures as u64, "problem"))?;
+        writeln!(out, "{}. Restart DSH after fixing.", count(failures as u64, "problem"))?;
         Ok(Status::Findings)
     }
 
