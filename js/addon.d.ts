@@ -3,8 +3,12 @@
 
 /** The guard of one agent. */
 export declare class AgentGuard {
-  /** A guard for the session with this id. */
-  constructor(session: string)
+  /** A guard for the session with this id. A subagent's names its parent's session too. */
+  constructor(session: string, parent?: string | undefined | null)
+  /** Makes this agent spend from the budgets of `parent`. */
+  workFor(parent: AgentGuard): void
+  /** What to tell this agent, now that the subagent with this session id and guard has been stopped. */
+  subagentStopped(engine: Engine, id: string, subagent: AgentGuard): Notice | null
   /** Whether to call `recall` now. */
   asksForHistory(): boolean
   /** Notes that a message has taken the place of others, as in a compaction. */
@@ -16,7 +20,7 @@ export declare class AgentGuard {
   /** Takes a message in the user's role. Its notice, if any, comes from `takeNotice`. */
   input(engine: Engine, message: InputMessage, now: number): Report | null
   /** The notice about text that the step now starting is to carry. */
-  takeNotice(engine: Engine, hasInput: boolean): Notice | null
+  takeNotice(engine: Engine, hasInput: boolean): Delivery | null
   /** A request is about to go out. A report means that the turn is to end instead. */
   request(engine: Engine, now: number): Report | null
   /** Takes the next piece of the reply. A report means a cut or a stop. */
@@ -27,22 +31,35 @@ export declare class AgentGuard {
   beforeCall(engine: Engine, call: ToolCall, now: number): Report | null
   /** A call has returned. A report means a notice to go with its result. */
   afterCall(engine: Engine, call: ToolCall, result: string, isError: boolean, now: number): Report | null
+  /** A turn is over, for a reason of this `kind` and, if it failed, with this `code`. */
+  turnEnded(engine: Engine, kind: string, code?: string | undefined | null): void
+  /** Between turns, the goal has changed by the host's `operation`. */
+  goalChanged(operation: string): void
+  /** This session's loops, oldest first, as JSON. */
+  loops(engine: Engine): string
   /** Runs `/unloop` with the words in `input`. `replies` are those that the model sees. */
   command(engine: Engine, input: string, replies: Array<ReplyMessage>, isRunning: boolean): Answer
   /** The decisions since the last call of this method, when `debug` is on. */
   takeTrace(): Array<string>
   /** Frees the guard's memory now: the garbage collector cannot see it, and so is in no hurry. */
-  release(): void
+  release(engine: Engine): void
 }
 
 /** The config in force, and the journal. */
 export declare class Engine {
-  /** Starts with the default config. Without `home`, the DSH home, there is no journal. */
-  constructor(home?: string | undefined | null)
+  /**
+   * Starts with the default config. Without `home`, the DSH home, there is no journal. `modeOverride`
+   * is the value of `DSH_UNLOOP_MODE`.
+   */
+  constructor(home?: string | undefined | null, modeOverride?: string | undefined | null)
   /** Puts a `config` block, given as JSON, in force and returns a line for the log. Throws if it is wrong. */
   configure(json: string): string
-  /** Whether every decision is to be logged. */
-  get debug(): boolean
+  /** The config in force, as JSON. */
+  get config(): string
+  /** What the patch files of the profile in the folder `profile` say that has no effect, in whole sentences. */
+  ignoredConfig(home: string, profile: string): Array<string>
+  /** The loops that the journal has of a session, oldest first, as JSON. */
+  loops(session: string): string
 }
 
 /** What `/unloop` answers. */
@@ -58,8 +75,11 @@ export interface Answer {
 /** How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens. */
 export declare const BATCH_UNITS: number
 
-/** Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding. */
-export declare function checkConfig(json: string): CheckedConfig
+/**
+ * Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding.
+ * `modeOverride`, the value of `DSH_UNLOOP_MODE`, is checked too, but left to the engine to apply.
+ */
+export declare function checkConfig(json: string, modeOverride?: string | undefined | null): CheckedConfig
 
 /** The outcome of `checkConfig` or `checkSettings`. */
 export interface CheckedConfig {
@@ -91,6 +111,14 @@ export interface ConfigProblem {
 
 /** The JSON Schema of a `config` block, as JSON. */
 export declare function configSchema(): string
+
+/** A notice about text, now that a step carries it. */
+export interface Delivery {
+  /** The notice. */
+  notice: Notice
+  /** A line that a script which runs the host is to hear. */
+  news?: string
+}
 
 /** The share of repeated lines in a sliding window of `window` lines, averaged over `text`. */
 export declare function density(text: string, window: number): number
@@ -136,6 +164,8 @@ export interface Notice {
   text: string
   /** One line of at most 120 units. */
   summary: string
+  /** The loop that it is about. */
+  loopId?: string
 }
 
 /** An assistant message. */
@@ -146,6 +176,8 @@ export interface ReplyMessage {
   reasoning: string
   /** Whether it calls a tool. */
   hasCalls: boolean
+  /** What its request used in all, if the provider said. */
+  tokens?: number
   /** Its event in the session log; only `command` needs it. */
   seq?: number
 }
@@ -156,6 +188,8 @@ export interface Report {
   entry: string
   /** A line for the host's log. */
   line: string
+  /** Whether a script that runs the host is to hear that line. */
+  isNews: boolean
   /** What to do, or in observe mode what would have been done. */
   action: 'notice' | 'deny' | 'cut' | 'stop'
   /** The words to do it with. Absent in observe mode, when nothing is to be done. */
@@ -193,4 +227,6 @@ export interface ToolCall {
   name: string
   /** The arguments as JSON text, or as the model wrote them if they are malformed. */
   arguments: string
+  /** Whether a program made it, as in code mode. */
+  isNested?: boolean
 }

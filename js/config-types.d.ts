@@ -5,12 +5,17 @@
  */
 export interface Config {
   /**
-   * Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls and may end a turn over them.
+   * Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls, and always ends a turn that keeps looping.
    * @default "remind"
    */
   mode?: ('observe' | 'remind' | 'deny') | null
   /**
-   * How much evidence a cut needs, and the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
+   * End a turn whose calls keep looping after repeated notices. Deny always does. On by default, but off in a config that writes mode: remind and not this key.
+   * @default true
+   */
+  stopLoops?: boolean | null
+  /**
+   * Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
    * @default "balanced"
    */
   preset?: ('conservative' | 'balanced' | 'aggressive') | null
@@ -25,7 +30,7 @@ export interface Config {
    */
   progressAware?: boolean | null
   /**
-   * Append every incident to unloop/incidents.jsonl under DSH_HOME.
+   * Record every incident, and how it turned out, in the folder unloop under DSH_HOME.
    * @default true
    */
   journal?: boolean | null
@@ -34,6 +39,18 @@ export interface Config {
    * @default "auto"
    */
   language?: ('auto' | 'en' | 'zh') | null
+  /**
+   * Requests to the model that one task may make, with its goal rounds and subagents. Unset means no limit.
+   */
+  maxRequests?: number | null
+  /**
+   * Tokens that one task may use: input, cached input and output together. Unset means no limit.
+   */
+  maxTokens?: number | null
+  /**
+   * Minutes from the start of a task after which no further request is sent. Unset means no limit.
+   */
+  maxMinutes?: number | null
   /**
    * Cuts in a row that are retried. The next one ends the turn.
    * @default 2
@@ -44,6 +61,18 @@ export interface Config {
    * @default 1500
    */
   carryOverChars?: number | null
+  /**
+   * Used from the second retry in a row, or for the only one, such as off or low. Unset keeps the session's own.
+   */
+  retryReasoningEffort?: string | null
+  /**
+   * Used for the same retries. DeepSeek ignores it while thinking is on. Unset keeps the session's own.
+   */
+  retryTemperature?: number | null
+  /**
+   * The id of another model of the same provider, used for the same retries. Unset keeps the session's own.
+   */
+  retryModel?: string | null
   /**
    * Runs of one call with an unchanged result that draw the first notice.
    * @default 6

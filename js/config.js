@@ -44,7 +44,7 @@ function standardSchema(addon) {
   /** @type {StandardSchema['~standard']['validate']} */
   const validate = (value) => {
     try {
-      const { json, problems } = addon.checkConfig(configJson(value))
+      const { json, problems } = addon.checkConfig(configJson(value), process.env.DSH_UNLOOP_MODE)
       return json ? { value: JSON.parse(json) } : { issues: problems.map(toIssue) }
     } catch {
       // A fault of ours must not fail the load. `apply` checks the config again, and reports.
@@ -86,7 +86,7 @@ function toField(z, property) {
     boolean: () => z.boolean(),
     integer: () => z.natural(),
     number: () => z.number(),
-    string: () => z.union(property.enum ?? []),
+    string: () => (property.enum ? z.union(property.enum) : z.string()),
     array: () => z.array(z.string()),
     object: () => z.dict(z.array(z.string())),
   }

@@ -21,7 +21,7 @@ export interface SessionEvent {
 
 export interface Session {
   id: string
-  header: { version: number }
+  header: { version: number; origin?: string; parentSession?: string }
   surface: { nodes: readonly number[] }
   eventAt(seq: number): SessionEvent | undefined
   deriveMessages(): Message[]
@@ -31,6 +31,7 @@ export interface Session {
 export interface Agent {
   session: Session
   status: string
+  inject(message: Message): void
 }
 
 export interface Execution {
@@ -38,6 +39,16 @@ export interface Execution {
   name: string
   /** Parsed JSON, or the raw string if the model's JSON was malformed. */
   arguments: unknown
+  /** Set if a program made the call. */
+  parent?: unknown
+}
+
+export interface Usage {
+  inputTokens: number
+  outputTokens: number
+  cacheReadTokens?: number
+  cacheWriteTokens?: number
+  totalTokens?: number
 }
 
 export interface Chunk {
@@ -68,6 +79,8 @@ export interface Events {
 }
 
 export interface Context {
+  /** The profile's folder. */
+  baseUrl?: string
   logger: Record<'info' | 'warn' | 'debug', (format: string, ...values: unknown[]) => void>
   agents: { get(id: string): Agent | undefined }
   tools: { guard(check: (execution: Execution) => string | undefined): unknown }

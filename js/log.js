@@ -14,6 +14,14 @@ export class Log {
     this.#write('info', line, aloud)
   }
 
+  /**
+   * On standard error only. A headless host streams the model's reasoning there, and may be in the middle of a line.
+   * @param {string} line
+   */
+  aloud(line) {
+    console.error('\n[dsh-unloop] %s', line)
+  }
+
   /** @param {string} line */
   warn(line) {
     this.#write('warn', line, true)

@@ -41,8 +41,16 @@ export function toReply({ content }) {
  * @param {import('./host-types.js').Execution} execution
  * @returns {import('./addon.js').ToolCall}
  */
-export function toCall({ name, arguments: given }) {
-  return { name, arguments: typeof given === 'string' ? given : JSON.stringify(given ?? {}) }
+export function toCall({ name, arguments: given, parent }) {
+  const text = typeof given === 'string' ? given : JSON.stringify(given ?? {})
+  return { name, arguments: text, isNested: parent !== undefined }
+}
+
+/** @param {import('./host-types.js').Usage | undefined} usage */
+export function totalTokens(usage) {
+  if (!usage) return undefined
+  const { totalTokens, inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage
+  return totalTokens ?? inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
 }
 
 /**

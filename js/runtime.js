@@ -1,4 +1,5 @@
 /** One loaded copy of the plugin: its engine, and the way to each agent's guard. */
+import { fileURLToPath } from 'node:url'
 import { configJson } from './config.js'
 
 /**
@@ -8,6 +9,7 @@ import { configJson } from './config.js'
  *
  * @typedef {object} AgentState
  * @property {import('./addon.js').AgentGuard} guard
+ * @property {boolean} [isInTurn]
  * @property {Report} [verdict] Why this plugin has just failed the request.
  */
 
@@ -37,8 +39,13 @@ export class Runtime {
     this.#ctx = ctx
     this.addon = addon
     this.log = log
-    this.engine = new addon.Engine(ctx.get('dshHomePath')?.())
+    const home = ctx.get('dshHomePath')?.()
+    this.engine = new addon.Engine(home, process.env.DSH_UNLOOP_MODE)
     this.configure(config)
+    log.contain('reading the patch files', () => {
+      const ignored = home && ctx.baseUrl ? this.engine.ignoredConfig(home, fileURLToPath(ctx.baseUrl)) : []
+      for (const warning of ignored) log.warn(warning)
+    })
     ctx.effect(() => {
       Runtime.current = this
       return () => {
@@ -50,7 +57,7 @@ export class Runtime {
   /** @param {unknown} config */
   configure(config) {
     this.log.info(this.engine.configure(configJson(config)))
-    this.#isDebugging = this.log.contain('the debug log', () => this.engine.debug) ?? false
+    this.#isDebugging = this.log.contain('the debug log', () => JSON.parse(this.engine.config).debug) ?? false
   }
 
   /**
@@ -63,11 +70,7 @@ export class Runtime {
    */
   withAgent(place, session, work) {
     if (!session) return undefined
-    const result = this.log.contain(place, () => {
-      const state = states.get(session) ?? { guard: new this.addon.AgentGuard(session.id) }
-      states.set(session, state)
-      return work(state)
-    })
+    const result = this.log.contain(place, () => work(this.#stateOf(session)))
     if (this.#isDebugging) {
       const decisions = this.log.contain('the debug log', () => states.get(session)?.guard.takeTrace())
       decisions?.forEach((decision) => this.log.debug(`${session.id}: ${decision}`))
@@ -75,9 +78,54 @@ export class Runtime {
     return result
   }
 
+  /**
+   * @param {Session} session
+   * @returns {AgentState}
+   */
+  #stateOf(session) {
+    const known = states.get(session)
+    if (known) return known
+    const parent = this.parentOf(session)?.session
+    const state = { guard: new this.addon.AgentGuard(session.id, parent?.id) }
+    states.set(session, state)
+    if (parent) state.guard.workFor(this.#stateOf(parent).guard)
+    return state
+  }
+
+  /**
+   * The agent that a subagent works for. A session that a person forked names a parent too, but works for nobody.
+   * @param {Session} session
+   */
+  parentOf({ header }) {
+    const id = header?.origin === 'subagent' && header.parentSession
+    return id ? this.#ctx.agents.get(id) : undefined
+  }
+
+  /**
+   * The loops of a session, whether or not it is open, as JSON.
+   * @param {string} id
+   */
+  loops(id) {
+    const session = this.#ctx.agents.get(id)?.session
+    return (session && states.get(session)?.guard.loops(this.engine)) ?? this.engine.loops(id)
+  }
+
+  /**
+   * Lets a script that runs a headless host hear `line`.
+   * @param {string} line
+   */
+  tellScript(line) {
+    // The debug log has it already.
+    if (this.#isHeadless && !this.#isDebugging) this.log.aloud(line)
+  }
+
+  get #isHeadless() {
+    return this.#ctx.get('headlessStartup') !== undefined
+  }
+
   /** @param {Session} session */
   release(session) {
-    this.log.contain('agent/disposed', () => states.get(session)?.guard.release())
+    this.log.contain('agent/disposed', () => states.get(session)?.guard.release(this.engine))
     states.delete(session)
   }
 
@@ -89,6 +137,7 @@ export class Runtime {
   announce(report) {
     if (!report) return undefined
     this.log.info(report.line, { aloud: this.#isDebugging })
+    if (report.isNews) this.tellScript(report.line)
     if (report.warning) this.log.warn(report.warning)
     // Unlike `emit`, `parallel` hands back what an async listener throws, which would otherwise kill the host.
     this.#ctx.parallel('unloop/incident', JSON.parse(report.entry)).catch((error) => {

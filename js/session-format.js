@@ -14,11 +14,12 @@ import { randomUUID } from 'node:crypto'
  * @param {Notice} notice
  * @returns {import('./host-types.js').Message}
  */
-export function noticeMessage(session, { text, summary }) {
+export function noticeMessage(session, { text, summary, loopId }) {
   const sender =
     session.header.version >= 4 ? { kind: 'plugin:dsh-unloop' } : { kind: 'plugin', plugin: 'dsh-unloop' }
   return {
-    id: randomUUID(),
+    // The source can take no further key, so the web UI learns a notice's loop from its id.
+    id: loopId ? `unloop:${loopId}:${randomUUID()}` : randomUUID(),
     role: 'user',
     content: [{ type: 'text', text }],
     source: { ...sender, form: 'notice', summary },

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::PREFIX;
 use crate::detect::text::Channel;
 use crate::quote::one_line;
 
@@ -28,6 +27,28 @@ pub enum Kind {
     RepeatedOutput,
     /// A reply loops while it streams.
     RunawayStream,
+    /// A subagent was stopped for looping.
+    StoppedSubagent,
+    /// A task has used up one of its budgets.
+    OverBudget,
+}
+
+impl Kind {
+    /// Whether such a loop is made of many requests, and not found within one message.
+    pub fn spans_requests(self) -> bool {
+        matches!(self, Self::RepeatedCall | Self::CallCycle | Self::StalledCalls | Self::RepeatedOutput)
+    }
+
+    /// The summary of a notice in a session. It opens with the kind, by which a later run or the web UI
+    /// recognises it; the host allows 120 characters.
+    pub fn headline(self, detail: &str) -> String {
+        one_line(&format!("{self}: {detail}"), 120)
+    }
+
+    /// What follows the kind in `headline`, if that is one of this kind.
+    pub fn detail_in(self, headline: &str) -> Option<&str> {
+        Some(headline.strip_prefix(&self.to_string())?.strip_prefix(':')?.trim_start())
+    }
 }
 
 /// What is done about a loop.
@@ -81,30 +102,18 @@ pub struct Incident {
     /// Present for `runaway-stream`.
     #[serde(flatten)]
     pub span: Option<Span>,
-    /// What the model reads, or for a stop what the person reads.
-    #[serde(skip)]
-    pub message: String,
 }
 
 impl Incident {
-    /// The summary of the notice in the session. It opens with the kind, by which a later run or the
-    /// web UI recognises it; the host allows 120 units.
+    /// The summary of its notice in the session.
     pub fn headline(&self) -> String {
-        one_line(&format!("{}: {}", self.kind, self.summary), 120)
-    }
-
-    /// The message with which a cut or a stop fails its request.
-    pub fn failure(&self) -> Option<String> {
-        match self.action {
-            Action::Notice | Action::Deny => None,
-            Action::Cut => Some(format!("{PREFIX} {}", self.headline())),
-            Action::Stop => Some(self.message.clone()),
-        }
+        self.kind.headline(&self.summary)
     }
 }
 
 impl fmt::Display for Incident {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} ({}): {}: \"{}\"", self.kind, self.action, self.summary, self.excerpt)
+        write!(out, "{} ({}): {}", self.kind, self.action, self.summary)?;
+        if self.excerpt.is_empty() { Ok(()) } else { write!(out, ": \"{}\"", self.excerpt) }
     }
 }

@@ -1,6 +1,6 @@
 //! A loop guard for DeepSeek Harness. A loop is work that has stopped producing anything new.
 //!
-//! [`guard::Guard`] takes one agent's events and returns incidents. It does no I/O and reads no clock,
+//! [`guard::Guard`] takes one agent's events and returns verdicts. It does no I/O and reads no clock,
 //! so the live plugin and the replay of a log reach the same verdicts.
 
 #[cfg(feature = "addon")]
@@ -12,6 +12,8 @@ pub mod guard;
 pub mod host;
 pub mod incident;
 pub mod journal;
+pub mod language;
+pub mod loops;
 pub mod notice;
 pub mod quote;
 pub mod replay;

@@ -4,7 +4,7 @@
 use std::alloc::System;
 
 use dsh_unloop::config::Policy;
-use dsh_unloop::guard::{Guard, Input, Reply};
+use dsh_unloop::guard::{Caller, Guard, Input, Reply};
 use dsh_unloop::host::Source;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -21,13 +21,13 @@ fn step(guard: &mut Guard, policy: &Policy, number: u64) {
     let text: String = (0..6).map(|line| format!("Entry {number}, line {line}, is in order.\n")).collect();
     let source = Source { kind: "memory".into(), ..Source::default() };
     guard.input(policy, &Input { id: &number.to_string(), source: &source, blocks: &[&text] }, number);
-    guard.request(policy);
+    guard.request(policy, number);
     let units: Vec<u16> = text.encode_utf16().collect();
-    guard.reply(policy, &Reply { text: &units, reasoning: &[], has_calls: true });
+    guard.reply(policy, &Reply { text: &units, reasoning: &[], has_calls: true }, number);
     let call = Guard::read_call(policy, "read", &format!(r#"{{"file_path":"{number}.js"}}"#))
         .expect("a tracked tool");
-    guard.before_call(policy, &call, number);
-    guard.after_call(policy, &call, &text, false, number);
+    guard.before_call(policy, &call, Caller::Model, number);
+    guard.after_call(policy, &call, Caller::Model, &text, false, number);
 }
 
 fn main() {

@@ -30,7 +30,7 @@ function makeCalls(agent, from, to) {
       result: `line ${number}`,
       isError: false,
     }
-    agent.step({ type: 'assistant', call: { type: 'tool', ...call } })
+    agent.step({ type: 'assistant', calls: [{ type: 'tool', ...call }] })
   }
 }
 

@@ -3,7 +3,7 @@
 
 use dsh_unloop::config::{Config, Policy};
 use dsh_unloop::detect::text::Channel;
-use dsh_unloop::guard::{Guard, Reply};
+use dsh_unloop::guard::{Caller, Guard, Reply};
 use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|entries: Vec<(u8, &str)>| {
@@ -28,12 +28,12 @@ fn guard_a_loop(policy: &Policy) {
     let text: Vec<u16> = "Once more.\n".repeat(20).encode_utf16().collect();
     let mut guard = Guard::default();
     for step in 0..12 {
-        guard.request(policy);
-        guard.stream(policy, Channel::Text, &text);
-        guard.reply(policy, &Reply { text: &text, reasoning: &[], has_calls: step < 8 });
+        guard.request(policy, 0);
+        guard.stream(policy, Channel::Text, &text, 0);
+        guard.reply(policy, &Reply { text: &text, reasoning: &[], has_calls: step < 8 }, 0);
         if let Some(call) = Guard::read_call(policy, ["bash", "job_list"][step % 2], "{}") {
-            guard.before_call(policy, &call, 0);
-            guard.after_call(policy, &call, "no", true, 0);
+            guard.before_call(policy, &call, Caller::Model, 0);
+            guard.after_call(policy, &call, Caller::Model, "no", true, 0);
         }
     }
 }

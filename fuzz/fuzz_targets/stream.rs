@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<Piece>)| {
     let policy = Policy::default();
     let verdict = |size: usize| {
         let mut guard = Guard::default();
-        text.chunks(size).find_map(|units| guard.stream(&policy, channel, units))
+        text.chunks(size).find_map(|units| guard.stream(&policy, channel, units, 0))
     };
 
     let whole = verdict(usize::MAX);

@@ -1,5 +1,5 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
-import { toInput, toReply } from '../messages.js'
+import { toInput, toReply, totalTokens } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
 
 /**
@@ -25,27 +25,39 @@ export function watchSession(ctx, runtime) {
       })
       const withNotice = runtime.withAgent('agent/pre-step', session, ({ guard }) => {
         for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
-        const notice = guard.takeNotice(engine, messages.length > 0)
-        return notice && { ...decision, messages: [...messages, noticeMessage(session, notice)] }
+        const delivery = guard.takeNotice(engine, messages.length > 0)
+        if (delivery?.news) runtime.tellScript(delivery.news)
+        return delivery && { ...decision, messages: [...messages, noticeMessage(session, delivery.notice)] }
       })
       return withNotice ?? decision
     },
     { prepend: true },
   )
 
-  // The only place where a reply shows: `agent/pre-step` never carries one.
+  /** @type {Record<string, (state: import('../runtime.js').AgentState, data: any) => void>} */
+  const onEvent = {
+    'turn/start': (state) => (state.isInTurn = true),
+    'turn/end': (state, { reason }) => {
+      state.isInTurn = false
+      state.guard.turnEnded(engine, reason.kind, reason.error?.code)
+    },
+    'goal/change': ({ guard, isInTurn }, { operation }) => isInTurn || guard.goalChanged(operation),
+    'image/offload': ({ guard }) => guard.resultsForgotten(),
+    'user/message': ({ guard }, message) =>
+      runtime.announce(guard.input(engine, toInput(message), Date.now())),
+    // The only place where a reply shows: `agent/pre-step` never carries one.
+    'assistant/message': ({ guard }, { message, usage }) => {
+      runtime.announce(guard.reply(engine, { ...toReply(message), tokens: totalTokens(usage) }, Date.now()))
+    },
+  }
+  /** @type {typeof onEvent} */
+  const onReplacement = {
+    'tool/result': ({ guard }) => guard.resultsForgotten(),
+    'user/message': ({ guard }) => guard.historyRewritten(),
+  }
   ctx.on('session/event', (session, { type, data, surfaceOp }) => {
-    if (!surfaceOp) return
-    runtime.withAgent('session/event', session, ({ guard }) => {
-      if (surfaceOp !== 'append') {
-        if (type === 'tool/result') guard.resultsForgotten()
-        else if (type === 'user/message') guard.historyRewritten()
-      } else if (type === 'assistant/message') {
-        runtime.announce(guard.reply(engine, toReply(data.message), Date.now()))
-      } else if (type === 'user/message') {
-        runtime.announce(guard.input(engine, toInput(data), Date.now()))
-      }
-    })
+    const take = (typeof surfaceOp === 'object' ? onReplacement : onEvent)[type]
+    if (take) runtime.withAgent('session/event', session, (state) => take(state, data))
   })
 
   ctx.on('agent/disposed', ({ agent }) => runtime.release(agent.session))

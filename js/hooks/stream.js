@@ -2,6 +2,7 @@
 import { DeltaBatcher } from '../delta-batcher.js'
 import { Runtime } from '../runtime.js'
 import { appendNotice } from '../session-format.js'
+import { tellOfStop } from './stop.js'
 
 /**
  * @typedef {import('../host-types.js').Chunk} Chunk
@@ -23,7 +24,8 @@ export function watchStreams(ctx, runtime) {
   // First in line: the host's own retry plugin could otherwise retry a stop without end.
   ctx.on(
     'agent/request-error',
-    async ({ agent: { session }, failure }, next) => {
+    async ({ agent, failure }, next) => {
+      const { session } = agent
       const verdict = runtime.withAgent('agent/request-error', session, (state) => {
         const { verdict } = state
         state.verdict = undefined
@@ -31,7 +33,7 @@ export function watchStreams(ctx, runtime) {
       })
       if (!verdict?.notice || failure.code !== verdict.failure?.code) return next()
       const { retry, notice } = verdict
-      if (!retry) return undefined
+      if (!retry) return tellOfStop(ctx, runtime, agent, notice.text)
       runtime.log.contain('adding a notice', () => appendNotice(session, notice))
       return { kind: 'retry' }
     },

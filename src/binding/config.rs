@@ -3,8 +3,8 @@
 use napi_derive::napi;
 
 use super::fault;
-use crate::config::{Config, Problem, Problems};
-use crate::notice::Language;
+use crate::config::{Config, MODE_VARIABLE, Problem, Problems};
+use crate::language::Language;
 
 /// One thing wrong with a config.
 #[napi(object)]
@@ -52,10 +52,16 @@ pub(super) fn parse(json: &str) -> Result<Config, Problems> {
 }
 
 /// Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding.
+/// `modeOverride`, the value of `DSH_UNLOOP_MODE`, is checked too, but left to the engine to apply.
 #[napi(catch_unwind)]
-pub fn check_config(json: String) -> CheckedConfig {
+pub fn check_config(json: String, mode_override: Option<String>) -> CheckedConfig {
     fault::point("checkConfig");
-    parse(&json).into()
+    let Err(Problems(mut problems)) = Config::default().with_mode(mode_override.as_deref()) else {
+        return parse(&json).into();
+    };
+    let message = format!("Fix or unset {MODE_VARIABLE}. Until then dsh-unloop is not guarding.");
+    problems.extend(parse(&json).err().map_or(vec![Problem { key: None, message }], |Problems(more)| more));
+    Err(Problems(problems)).into()
 }
 
 /// Checks settings, given as JSON, that would replace the config of a running guard. The problems are

@@ -6,6 +6,7 @@ pub mod config;
 pub mod engine;
 mod fault;
 pub mod objects;
+mod record;
 
 use napi_derive::napi;
 

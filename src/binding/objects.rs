@@ -3,9 +3,9 @@
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use crate::guard::Reply;
+use crate::guard::{Caller, Reply, Verdict};
 use crate::host::Source;
-use crate::incident::Incident;
+use crate::notice::SessionNote;
 use crate::slash::{self, Hidden};
 
 /// A message in the user's role.
@@ -41,6 +41,8 @@ pub struct ReplyMessage {
     pub reasoning: Utf16String,
     /// Whether it calls a tool.
     pub has_calls: bool,
+    /// What its request used in all, if the provider said.
+    pub tokens: Option<f64>,
     /// Its event in the session log; only `command` needs it.
     pub seq: Option<u32>,
 }
@@ -58,6 +60,14 @@ pub struct ToolCall {
     pub name: String,
     /// The arguments as JSON text, or as the model wrote them if they are malformed.
     pub arguments: String,
+    /// Whether a program made it, as in code mode.
+    pub is_nested: Option<bool>,
+}
+
+impl ToolCall {
+    pub(super) fn caller(&self) -> Caller {
+        if self.is_nested == Some(true) { Caller::Program } else { Caller::Model }
+    }
 }
 
 /// Words for the session.
@@ -67,12 +77,30 @@ pub struct Notice {
     pub text: String,
     /// One line of at most 120 units.
     pub summary: String,
+    /// The loop that it is about.
+    pub loop_id: Option<String>,
 }
 
-impl From<&Incident> for Notice {
-    fn from(incident: &Incident) -> Self {
-        Self { text: incident.message.clone(), summary: incident.headline() }
+impl From<&Verdict> for Notice {
+    fn from(verdict: &Verdict) -> Self {
+        let loop_id = verdict.loop_id.map(|id| id.to_string());
+        Self { text: verdict.message.clone(), summary: verdict.headline(), loop_id }
     }
+}
+
+impl From<SessionNote> for Notice {
+    fn from(SessionNote { message, headline }: SessionNote) -> Self {
+        Self { text: message, summary: headline, loop_id: None }
+    }
+}
+
+/// A notice about text, now that a step carries it.
+#[napi(object, object_from_js = false)]
+pub struct Delivery {
+    /// The notice.
+    pub notice: Notice,
+    /// A line that a script which runs the host is to hear.
+    pub news: Option<String>,
 }
 
 /// Why a request fails, as the host takes it.
@@ -91,6 +119,8 @@ pub struct Report {
     pub entry: String,
     /// A line for the host's log.
     pub line: String,
+    /// Whether a script that runs the host is to hear that line.
+    pub is_news: bool,
     /// What to do, or in observe mode what would have been done.
     #[napi(ts_type = "'notice' | 'deny' | 'cut' | 'stop'")]
     pub action: String,
@@ -128,7 +158,7 @@ impl From<slash::Answer> for Answer {
     fn from(slash::Answer { text, is_error, hide }: slash::Answer) -> Self {
         let convert = |Hidden { seq, message, headline }| HiddenReply {
             seq,
-            notice: Notice { text: message, summary: headline },
+            notice: SessionNote { message, headline }.into(),
         };
         Self { text, is_error, hide: hide.into_iter().map(convert).collect() }
     }

@@ -119,7 +119,7 @@ fn write_entries(out: &mut dyn Write, entries: impl Iterator<Item = Entry>) -> i
         if last.as_ref() != Some(&session) {
             write_session(out, &session, None, last.is_none())?;
         }
-        let incident = Incident { kind, action, summary, excerpt, span: None, message: String::new() };
+        let incident = Incident { kind, action, summary, excerpt, span: None };
         let done = if acted {
             did(action).into()
         } else {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::notice::Language;
+use crate::language::Language;
 
 /// The value in its clean form, or `None` if it is not one that `schema` allows.
 pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
@@ -14,6 +14,7 @@ pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
         "boolean" => value.as_bool().or_else(|| switch(&word(value)?)).map(Value::from),
         "integer" => within(schema, value).filter(|n| n.fract() == 0.0).map(|n| json!(n as u64)),
         "number" => within(schema, value).map(Value::from),
+        "string" => name(value),
         "array" => names(value),
         _ => {
             let lists = value.as_object()?.iter().map(|(tool, list)| Some((tool.clone(), names(list)?)));
@@ -42,6 +43,7 @@ pub(super) fn allowed(schema: &Value, language: Language) -> String {
         Some("boolean") => words("true or false", "布尔值 true 或 false"),
         Some("integer") => range("a whole number", "整数"),
         Some("number") => range("a number", "数字"),
+        Some("string") => words("a name without spaces", "不含空格的名称"),
         Some("array") => {
             words("a list of tool names, such as [bash, \"mcp_*\"]", "工具名的列表，例如 [bash, \"mcp_*\"]")
         }
@@ -108,6 +110,15 @@ fn maximum(schema: &Value) -> f64 {
 fn within(schema: &Value, value: &Value) -> Option<f64> {
     let allowed = schema["minimum"].as_f64()?..=maximum(schema);
     number(value).filter(|n| allowed.contains(n))
+}
+
+/// The id of a model or an effort, which goes to the provider as it is.
+fn name(value: &Value) -> Option<Value> {
+    const LONGEST: usize = 200;
+    let name = value.as_str()?.trim();
+    let is_name =
+        (1..=LONGEST).contains(&name.len()) && !name.contains(|c: char| c.is_whitespace() || c.is_control());
+    is_name.then(|| name.into())
 }
 
 /// A list of names, also when written as one string: no tool name holds a comma or a blank.

@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 pub use policy::Policy;
-pub use validate::{Problem, Problems};
+pub use validate::{MODE_VARIABLE, Problem, Problems};
+
+use crate::language::Language;
 
 /// What the guard may do about a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +50,17 @@ pub enum LanguageChoice {
     Zh,
 }
 
+impl LanguageChoice {
+    /// The language chosen, or else `detected`.
+    pub fn or(self, detected: Language) -> Language {
+        match self {
+            Self::Auto => detected,
+            Self::En => Language::En,
+            Self::Zh => Language::Zh,
+        }
+    }
+}
+
 /// # dsh-unloop
 /// The `config` block of the row `unloop` in a profile's cordis.patch.yml.
 // `x-zh` holds the Chinese title and description, and `x-labels` the names of an enum's values.
@@ -55,6 +68,7 @@ pub enum LanguageChoice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(extend("x-groups" = {
+    "budgets": {"en": "Budgets", "zh": "预算"},
     "cuts": {"en": "Runaway replies", "zh": "失控的回复"},
     "calls": {"en": "Repeated calls", "zh": "重复的调用"},
     "tools": {"en": "Tools", "zh": "工具"},
@@ -64,12 +78,16 @@ pub enum LanguageChoice {
 }))]
 pub struct Config {
     /// # Mode
-    /// Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls and may end a turn over them.
-    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录；“提醒”发送提醒并截断失控的回复；“拒绝”还会拒绝重复的调用，必要时结束本轮。"]))]
+    /// Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls, and always ends a turn that keeps looping.
+    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录；“提醒”发送提醒并截断失控的回复；“拒绝”还会拒绝重复的调用，并且总会结束持续循环的一轮。"]))]
     pub mode: Mode,
+    /// # Stop loops
+    /// End a turn whose calls keep looping after repeated notices. Deny always does. On by default, but off in a config that writes mode: remind and not this key.
+    #[schemars(extend("x-main" = true, "x-zh" = ["终止循环", "多次提醒后调用仍在循环时结束本轮。“拒绝”模式总会如此。默认开启；但配置中写明 mode: remind 而未写此项时为关闭。"]))]
+    pub stop_loops: bool,
     /// # Preset
-    /// How much evidence a cut needs, and the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
-    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "决定截断需要多少证据，以及 repeatDensity 的默认值：保守 0.5，均衡 0.35，激进 0.25。"]))]
+    /// Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
+    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "“激进”最早截断循环的回复，“保守”最晚。同时决定 repeatDensity 的默认值：保守 0.5，均衡 0.35，激进 0.25。"]))]
     pub preset: Preset,
     /// # Cut runaway replies
     /// Cut and retry a reply that loops while it streams, and stop goal rounds that only repeat themselves.
@@ -80,13 +98,29 @@ pub struct Config {
     #[schemars(extend("x-main" = true, "x-zh" = ["放行有进展的重复", "调用的结果是新的，或期间有过改动时，不计为重复。关闭后每次相同的调用都计数。"]))]
     pub progress_aware: bool,
     /// # Keep a journal
-    /// Append every incident to unloop/incidents.jsonl under DSH_HOME.
-    #[schemars(extend("x-main" = true, "x-zh" = ["记录事件日志", "把每个事件追加到 DSH_HOME 下的 unloop/incidents.jsonl。"]))]
+    /// Record every incident, and how it turned out, in the folder unloop under DSH_HOME.
+    #[schemars(extend("x-main" = true, "x-zh" = ["记录事件日志", "把每个事件及其结果记录到 DSH_HOME 下的 unloop 文件夹。"]))]
     pub journal: bool,
     /// # Language
     /// The language of notices. Auto follows the user's last message.
     #[schemars(extend("x-main" = true, "x-zh" = ["语言", "提醒所用的语言。“自动”跟随用户的上一条消息。"]))]
     pub language: LanguageChoice,
+
+    /// # Most requests in a task
+    /// Requests to the model that one task may make, with its goal rounds and subagents. Unset means no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的请求上限", "一个任务（含目标轮次和子代理）最多向模型请求多少次。不填则不限。"]))]
+    pub max_requests: Option<u32>,
+    /// # Most tokens in a task
+    /// Tokens that one task may use: input, cached input and output together. Unset means no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u64", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的 token 上限", "一个任务最多使用多少 token，输入、命中缓存的输入和输出合计。不填则不限。"]))]
+    pub max_tokens: Option<u64>,
+    /// # Most minutes for a task
+    /// Minutes from the start of a task after which no further request is sent. Unset means no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0.001), extend("x-group" = "budgets", "x-zh" = ["每个任务的时长上限", "任务开始多少分钟后不再发出请求。不填则不限。"]))]
+    pub max_minutes: Option<f64>,
 
     /// # Retries after a cut
     /// Cuts in a row that are retried. The next one ends the turn.
@@ -96,6 +130,21 @@ pub struct Config {
     /// How many characters from before the loop the retry gets back, as a quotation.
     #[schemars(range(min = 0, max = 100_000), extend("x-group" = "cuts", "x-zh" = ["截断后交还的文本", "重试时以引文形式交还循环之前的多少个字符。"]))]
     pub carry_over_chars: u32,
+    /// # Reasoning effort for a retry
+    /// Used from the second retry in a row, or for the only one, such as off or low. Unset keeps the session's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-group" = "cuts", "x-zh" = ["重试时的思考强度", "从连续第二次重试起使用（只允许重试一次时即用于该次），例如 off 或 low。不填则沿用会话的设置。"]))]
+    pub retry_reasoning_effort: Option<String>,
+    /// # Temperature for a retry
+    /// Used for the same retries. DeepSeek ignores it while thinking is on. Unset keeps the session's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0, max = 2), extend("x-group" = "cuts", "x-zh" = ["重试时的温度", "用于同样的重试。DeepSeek 开启思考时会忽略温度。不填则沿用会话的设置。"]))]
+    pub retry_temperature: Option<f64>,
+    /// # Model for a retry
+    /// The id of another model of the same provider, used for the same retries. Unset keeps the session's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-group" = "cuts", "x-zh" = ["重试时的模型", "同一提供方的另一个模型的 id，用于同样的重试。不填则沿用会话的设置。"]))]
+    pub retry_model: Option<String>,
 
     /// # Repeats before a notice
     /// Runs of one call with an unchanged result that draw the first notice.
@@ -203,13 +252,20 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             mode: Mode::Remind,
+            stop_loops: true,
             preset: Preset::Balanced,
             cut_streams: true,
             progress_aware: true,
             journal: true,
             language: LanguageChoice::Auto,
+            max_requests: None,
+            max_tokens: None,
+            max_minutes: None,
             cut_retries: 2,
             carry_over_chars: 1500,
+            retry_reasoning_effort: None,
+            retry_temperature: None,
+            retry_model: None,
             call_warn_count: 6,
             call_deny_count: 10,
             call_re_warn_every: 5,
@@ -256,7 +312,7 @@ impl Config {
     /// The keys that matter most, with their values, on one line.
     pub fn outline(&self) -> String {
         let values = json!(self);
-        ["mode", "preset", "cutStreams"]
+        ["mode", "preset", "cutStreams", "stopLoops"]
             .map(|key| format!("{key} {}", values[key]))
             .join(", ")
             .replace('"', "")

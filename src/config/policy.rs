@@ -46,9 +46,9 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// Whether findings change anything, or are only recorded.
-    pub fn acts(&self) -> bool {
-        self.config.mode != Mode::Observe
+    /// Whether a loop of calls or subagents may end the turn.
+    pub fn stops(&self) -> bool {
+        self.config.mode == Mode::Deny || self.config.stop_loops
     }
 
     /// What is known of the tool `name`, or `None` if its calls are not tracked.

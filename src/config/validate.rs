@@ -7,8 +7,11 @@ use serde_json::{Map, Value};
 
 use super::Config;
 use super::coerce::{allowed, coerce, did_you_mean, hint, nearest};
-use crate::notice::Language;
+use crate::language::Language;
 use crate::quote::one_line;
+
+/// The environment variable that overrides `mode` for one process.
+pub const MODE_VARIABLE: &str = "DSH_UNLOOP_MODE";
 
 /// One thing wrong with a config.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -56,12 +59,25 @@ impl Config {
                 Err(message) => problems.push(Problem { key: Some(one_line(key, 60)), message }),
             }
         }
+        // A written `mode: remind` was released as a promise never to end a turn over calls.
+        if clean.get("mode").is_some_and(|mode| mode == "remind") {
+            clean.entry("stopLoops").or_insert(false.into());
+        }
         let config: Self = serde_json::from_value(clean.into()).map_err(|error| whole(error.to_string()))?;
         let is_wrong = |key| problems.iter().any(|problem| problem.key.as_deref() == Some(key));
         if !is_wrong("callWarnCount") && !is_wrong("callDenyCount") {
             problems.extend(config.denies_before_warning(language));
         }
         if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
+    }
+
+    /// This config with `mode`, the value of [`MODE_VARIABLE`], in the place of its own. Blank means unset.
+    pub fn with_mode(self, mode: Option<&str>) -> Result<Self, Problems> {
+        let Some(mode) = mode.filter(|mode| !mode.trim().is_empty()) else { return Ok(self) };
+        let schema = &Self::schema()["properties"]["mode"];
+        let wrong = |message| Problems(vec![Problem { key: None, message }]);
+        let mode = read_value(MODE_VARIABLE, schema, &mode.into(), Language::En).map_err(wrong)?;
+        Ok(Self { mode: serde_json::from_value(mode).map_err(|error| wrong(error.to_string()))?, ..self })
     }
 
     fn denies_before_warning(&self, language: Language) -> Option<Problem> {
@@ -93,7 +109,12 @@ fn read_entry(key: &str, value: &Value, language: Language) -> Result<Option<Val
     if value.is_null() {
         return Ok(None);
     }
-    coerce(schema, value).map(Some).ok_or_else(|| {
+    read_value(key, schema, value, language).map(Some)
+}
+
+fn read_value(key: &str, schema: &Value, value: &Value, language: Language) -> Result<Value, String> {
+    coerce(schema, value).ok_or_else(|| {
+        let found = shown(value);
         let (allowed, hint) = (allowed(schema, language), hint(schema, value, language).unwrap_or_default());
         let problem = language.pick(
             format!("{key} is {found}, but it must be {allowed}. {hint}"),

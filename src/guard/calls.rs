@@ -2,19 +2,28 @@
 
 use std::collections::VecDeque;
 
-use super::Guard;
+use super::{Guard, Verdict};
 use crate::PREFIX;
 use crate::config::{Mode, Policy};
 use crate::detect::calls::{Call, CallDetector, CallLoop, Novelty, Outcome};
-use crate::incident::{Action, Incident};
+use crate::incident::Action;
 use crate::notice::Finding;
 
 /// The host runs ten calls at once, and code mode a few more.
 const RUNNING_KEPT: usize = 64;
 
+/// Who made a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// The model, in its reply.
+    Model,
+    /// A program that the model is running, as in code mode.
+    Program,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Calls {
-    pub(super) detector: CallDetector,
+    detector: CallDetector,
     /// The identity and start of each call that has not returned.
     running: VecDeque<(u64, u64)>,
     step_has_notice: bool,
@@ -37,7 +46,14 @@ impl Guard {
     }
 
     /// A call is about to run. Returns its refusal; a refused call needs no [`after_call`](Self::after_call).
-    pub fn before_call(&mut self, policy: &Policy, call: &Call, now: u64) -> Option<Incident> {
+    pub fn before_call(&mut self, policy: &Policy, call: &Call, caller: Caller, now: u64) -> Option<Verdict> {
+        self.now = now;
+        if call.label.starts_with("subagent") {
+            self.subagents.handed_over();
+        }
+        if caller == Caller::Program {
+            return None;
+        }
         let calls = &mut self.counts.calls;
         let running = calls.running.iter().filter(|(identity, _)| *identity == call.identity).count() as u32;
         let may_refuse = policy.config.mode == Mode::Deny && !self.is_off;
@@ -60,12 +76,17 @@ impl Guard {
         &mut self,
         policy: &Policy,
         call: &Call,
+        caller: Caller,
         result: &str,
         is_error: bool,
         now: u64,
-    ) -> Option<Incident> {
+    ) -> Option<Verdict> {
+        self.now = now;
+        if caller == Caller::Model {
+            self.history.wanted.result(result);
+        }
         let is_own_refusal = is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
-        if self.is_off || is_own_refusal {
+        if self.is_off || is_own_refusal || caller == Caller::Program {
             return None;
         }
         let calls = &mut self.counts.calls;
@@ -81,7 +102,7 @@ impl Guard {
             self.counts.stop = None;
         }
         if judged.novelty == Novelty::New {
-            self.counts.runaways = 0;
+            self.made_progress();
         }
         self.note(policy, || format!("call {}: {:?}, run {}", call.label, judged.novelty, judged.count));
         let found = judged.found?;
@@ -91,11 +112,14 @@ impl Guard {
         Some(self.raise(policy, Finding::Calls(found), Action::Notice))
     }
 
+    /// Tool results have been pruned from the model's view, so reading them again is no loop.
+    pub fn results_forgotten(&mut self) {
+        self.counts.calls.detector.results_forgotten();
+    }
+
     fn stop_if_out_of_chances(&mut self, policy: &Policy, found: &CallLoop) {
         let calls = &self.counts.calls;
-        if policy.config.mode == Mode::Deny
-            && calls.refusals.max(calls.unheeded_warnings) >= policy.config.stop_after
-        {
+        if policy.stops() && calls.refusals.max(calls.unheeded_warnings) >= policy.config.stop_after {
             self.counts.stop = Some(Finding::Calls(found.clone()));
         }
     }

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Guard, Reply};
+use super::{Guard, Reply, Verdict};
 use crate::config::Policy;
-use crate::detect::text::{HistoryLines, Wanted};
+use crate::detect::text::{Dense, HistoryLines, Wanted, dense_output};
 use crate::host::{Origin, Source};
-use crate::incident::{Incident, Kind};
+use crate::incident::Kind;
 use crate::notice::Finding;
 
 /// How many replies written under `/unloop off` are remembered.
@@ -21,6 +21,8 @@ pub enum Earlier<'a> {
     Input(&'a Source, &'a str),
     /// An assistant message.
     Reply(Reply<'a>),
+    /// What a call returned.
+    Result(&'a str),
 }
 
 #[derive(Debug, Default)]
@@ -35,20 +37,23 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn add(&mut self, reply: &Reply) {
+    pub(super) fn rewritten(&mut self) {
+        self.is_asked_for = false;
+    }
+
+    fn add(&mut self, reply: &Reply) {
         self.lines.add_block(reply.reasoning, &self.wanted, reply.has_calls);
         self.lines.add_block(reply.text, &self.wanted, reply.has_calls);
     }
 
     /// Takes a reply written under `/unloop off`, which never counts, even when the history is read again.
-    #[allow(dead_code)]
-    pub(super) fn add_unguarded(&mut self, reply: &Reply) {
+    fn add_unguarded(&mut self, reply: &Reply) {
         self.unguarded.truncate(UNGUARDED - 1);
         self.unguarded.push_front(fingerprint(reply));
     }
 
     /// The pollution of the history, once.
-    pub(super) fn pollution(&mut self, policy: &Policy) -> Option<Finding> {
+    fn pollution(&mut self, policy: &Policy) -> Option<Finding> {
         if self.is_reported {
             return None;
         }
@@ -66,7 +71,32 @@ fn fingerprint(reply: &Reply) -> u64 {
     hasher.digest()
 }
 
+impl Reply<'_> {
+    /// How its text, or else its reasoning, repeats itself.
+    pub fn dense(&self, policy: &Policy, wanted: &Wanted) -> Option<Dense> {
+        let judged = [self.text, self.reasoning]
+            .into_iter()
+            .filter(|part| part.len() >= policy.config.min_chars as usize);
+        judged.into_iter().find_map(|part| {
+            dense_output(part, &policy.dense_rule()).filter(|dense| !dense.is_wanted(wanted))
+        })
+    }
+}
+
 impl Guard {
+    /// Adds a committed reply to the history, also while the guard is off.
+    pub(super) fn remember(&mut self, reply: &Reply) {
+        if self.is_off { self.history.add_unguarded(reply) } else { self.history.add(reply) }
+    }
+
+    pub(super) fn density(&self, policy: &Policy, reply: &Reply) -> Option<Finding> {
+        reply.dense(policy, &self.history.wanted).map(Finding::Dense)
+    }
+
+    pub(super) fn pollution(&mut self, policy: &Policy) -> Option<Finding> {
+        self.history.pollution(policy)
+    }
+
     /// Whether `reply` was written under `/unloop off`, since this agent was started.
     pub fn was_unguarded(&self, reply: &Reply) -> bool {
         !self.history.unguarded.is_empty() && self.history.unguarded.contains(&fingerprint(reply))
@@ -77,17 +107,14 @@ impl Guard {
         !std::mem::replace(&mut self.history.is_asked_for, true)
     }
 
-    /// A message has taken the place of others, as in a compaction.
-    pub fn history_rewritten(&mut self) {
-        self.history.is_asked_for = false;
-    }
-
     /// Takes all that the model sees. May raise `polluted-history`.
     pub fn recall<'a>(
         &mut self,
         policy: &Policy,
         history: impl IntoIterator<Item = Earlier<'a>>,
-    ) -> Option<Incident> {
+        now: u64,
+    ) -> Option<Verdict> {
+        self.now = now;
         self.results_forgotten();
         self.history.lines = HistoryLines::default();
         let own_warning = Kind::PollutedHistory.to_string();
@@ -97,6 +124,7 @@ impl Guard {
             match message {
                 Earlier::Reply(reply) if self.was_unguarded(&reply) => {}
                 Earlier::Reply(reply) => self.history.add(&reply),
+                Earlier::Result(text) => self.history.wanted.result(text),
                 Earlier::Input(source, text) => match source.origin() {
                     Origin::Person => {
                         self.follow_language(&[text]);
@@ -119,10 +147,5 @@ impl Guard {
         }
         let finding = self.history.pollution(policy)?;
         self.queue(policy, finding)
-    }
-
-    /// Tool results have been pruned from the model's view, so reading them again is no loop.
-    pub fn results_forgotten(&mut self) {
-        self.counts.calls.detector.results_forgotten();
     }
 }

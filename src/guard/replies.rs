@@ -1,11 +1,9 @@
 //! What the guard does about committed replies.
 
-use super::Guard;
+use super::{Guard, Verdict};
 use crate::config::Policy;
 use crate::detect::replies::{Recurrence, Replies};
-use crate::detect::text::{Dense, dense_output};
-use crate::incident::Incident;
-use crate::notice::{Finding, LOOP_QUOTE_UNITS};
+use crate::notice::{Finding, LOOP_QUOTE_UNITS, RoundLoop};
 use crate::quote::one_line_utf16;
 
 /// A committed assistant message. Several blocks of one kind are joined by line breaks.
@@ -20,14 +18,6 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    /// How its text, or else its reasoning, repeats itself.
-    pub fn dense(&self, policy: &Policy) -> Option<Dense> {
-        let judged = [self.text, self.reasoning]
-            .into_iter()
-            .filter(|part| part.len() >= policy.config.min_chars as usize);
-        judged.into_iter().find_map(|part| dense_output(part, &policy.dense_rule()))
-    }
-
     /// How it begins.
     pub fn opening(&self) -> String {
         one_line_utf16(if self.text.is_empty() { self.reasoning } else { self.text }, LOOP_QUOTE_UNITS)
@@ -58,43 +48,33 @@ impl Turns {
 }
 
 impl Guard {
-    /// Takes a committed reply. May raise one incident about its text, whose notice waits for the next step.
-    pub fn reply(&mut self, policy: &Policy, reply: &Reply) -> Option<Incident> {
-        self.mid_turn = reply.has_calls;
-        // Only in observe mode and in a replay does a reply outlive its verdict.
-        if std::mem::take(&mut self.attempt).has_verdict() {
-            return None;
-        }
-        self.history.add(reply);
-        if self.is_off {
-            return None;
-        }
+    pub(super) fn judge_reply(&mut self, policy: &Policy, reply: &Reply) -> Option<Verdict> {
         let recurrence = self.counts.replies.add(reply);
         if recurrence.new_text {
-            self.counts.runaways = 0;
+            self.retries.refill();
         }
         let (config, idle) = (&policy.config, self.counts.replies.idle);
         self.note(policy, || {
             format!("reply of {} and {} units: {recurrence:?}", reply.text.len(), reply.reasoning.len())
         });
 
-        let idle_turns = || Finding::IdleTurns { count: idle, text: reply.opening() };
+        let idle_turns = || Finding::Rounds(RoundLoop::IdleTurns { count: idle, text: reply.opening() });
         if config.cut_streams && idle >= config.cross_step_threshold.saturating_add(config.stop_after) {
             self.counts.stop = Some(idle_turns());
             return None;
         }
         let is_due = |count: u32| count.is_multiple_of(config.cross_step_threshold);
-        let finding = if let Some(dense) = reply.dense(policy) {
-            Finding::Dense(dense)
+        let finding = if let Some(dense) = self.density(policy, reply) {
+            dense
         } else if is_due(idle) {
             idle_turns()
         } else if recurrence.same_text > idle
             && is_due(recurrence.same_text)
             && reply.text.len() >= config.min_chars as usize
         {
-            Finding::SameReply { count: recurrence.same_text, text: reply.opening() }
+            Finding::Rounds(RoundLoop::SameReply { count: recurrence.same_text, text: reply.opening() })
         } else {
-            self.history.pollution(policy)?
+            self.pollution(policy)?
         };
         self.queue(policy, finding)
     }

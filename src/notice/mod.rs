@@ -1,90 +1,136 @@
 //! What the model and the person read about a finding, in English and Chinese.
 //!
-//! A notice says what was found, names the calls or text, and says what to do next, in under 700 units
-//! besides the quotation that a cut hands back.
+//! A notice says what was found, names the calls or text, and says what to do next, in under 700
+//! characters besides the quotation that a cut hands back.
 
-mod chinese;
-mod english;
-mod language;
+mod calls;
+mod cut;
+mod limits;
+mod rounds;
+mod text;
 
-pub use language::Language;
+pub use cut::Cut;
+pub use limits::{Overrun, subagent_stopped};
+pub use rounds::RoundLoop;
+
+pub use crate::language::Language;
 
 use crate::PREFIX;
+use crate::config::Config;
 use crate::detect::calls::CallLoop;
-use crate::detect::duplicates::Duplicate;
 use crate::detect::text::{Dense, Pollution};
-use crate::incident::{Action, Incident, Kind, Span};
-use crate::quote::{one_line, one_line_utf16};
+use crate::incident::{Action, Incident, Kind};
 
 /// Repeating much of a loop to the model would feed it.
 pub const LOOP_QUOTE_UNITS: usize = 60;
-const CALL_LIST_UNITS: usize = 300;
-const CALLS_LISTED: usize = 6;
 
 /// What a detector found, with all that its wording needs.
 #[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "the fields are those of the detectors' own results")]
 pub enum Finding {
     /// A loop among calls.
     Calls(CallLoop),
-    /// Injected text that keeps arriving.
-    Duplicate(Duplicate),
+    /// A loop among replies, goal rounds or injected messages.
+    Rounds(RoundLoop),
     /// A finished message that repeats itself.
     Dense(Dense),
     /// One line all over the history.
     Pollution(Pollution),
-    /// `count` equal replies in a row.
-    SameReply { count: u32, text: String },
-    /// `count` turns in a row with no person, no call and nothing new.
-    IdleTurns { count: u32, text: String },
-    /// The `attempts`th runaway reply in a row. `before` quotes what led up to the loop.
-    Runaway { span: Span, sample: String, before: String, attempts: u32 },
+    /// A reply that loops while it streams.
+    Runaway(Cut),
+    /// Work that was handed to subagents has ended in their stop.
+    StoppedSubagents {
+        /// How often.
+        times: u32,
+        /// What the last one looped over.
+        excerpt: String,
+    },
+    /// The task has used up a budget.
+    OverBudget(Overrun),
+}
+
+/// A message of this plugin for a session.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SessionNote {
+    /// What the model reads.
+    pub message: String,
+    /// Its summary in the session, of at most 120 characters.
+    pub headline: String,
+}
+
+/// The parts of a message that depend on the finding.
+struct Wording {
+    kind: Kind,
+    /// What was found, with no full stop.
+    summary: String,
+    /// The calls or text that repeat, on one bounded line.
+    excerpt: String,
+    /// What to do next, in whole sentences: for a stop to the person, and otherwise to the model.
+    advice: String,
 }
 
 impl Finding {
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Calls(CallLoop::Repeat { .. }) => Kind::RepeatedCall,
-            Self::Calls(CallLoop::Cycle { .. }) => Kind::CallCycle,
-            Self::Calls(CallLoop::Stall { .. } | CallLoop::Fruitless { .. }) => Kind::StalledCalls,
-            Self::Duplicate(_) => Kind::DuplicateContext,
-            Self::Dense(_) => Kind::DenseOutput,
-            Self::Pollution(_) => Kind::PollutedHistory,
-            Self::SameReply { .. } | Self::IdleTurns { .. } => Kind::RepeatedOutput,
-            Self::Runaway { .. } => Kind::RunawayStream,
-        }
-    }
-
-    fn excerpt(&self) -> String {
-        match self {
-            Self::Calls(CallLoop::Repeat { call, .. } | CallLoop::Fruitless { call, .. }) => call.clone(),
-            Self::Calls(CallLoop::Cycle { calls, .. } | CallLoop::Stall { calls, .. }) => call_list(calls),
-            Self::Dense(Dense { line, .. }) | Self::Pollution(Pollution { line, .. }) => {
-                one_line_utf16(line, LOOP_QUOTE_UNITS)
-            }
-            Self::Duplicate(Duplicate { text, .. })
-            | Self::SameReply { text, .. }
-            | Self::IdleTurns { text, .. }
-            | Self::Runaway { sample: text, .. } => text.clone(),
-        }
-    }
-
-    /// Puts the finding, and `action` on it, into words.
-    pub fn into_incident(self, action: Action, language: Language) -> Incident {
-        let excerpt = self.excerpt();
-        let (summary, message) = match language {
-            Language::En => english::word(&self, action, &excerpt),
-            Language::Zh => chinese::word(&self, action, &excerpt),
+    /// The record of `action` on this finding, and the message that goes with it.
+    pub fn word(&self, action: Action, language: Language, config: &Config) -> (Incident, String) {
+        let Wording { kind, summary, excerpt, advice } = match self {
+            Self::Calls(found) => calls::word(found, action, language, config),
+            Self::Rounds(found) => rounds::word(found, action, language, config),
+            Self::Dense(found) => text::dense(found, language),
+            Self::Pollution(found) => text::pollution(found, language),
+            Self::Runaway(cut) => cut::word(cut, action, language, config),
+            Self::StoppedSubagents { times, excerpt } => limits::subagents(*times, excerpt, language, config),
+            Self::OverBudget(overrun) => limits::budget(*overrun, language),
         };
-        let span = if let Self::Runaway { span, .. } = self { Some(span) } else { None };
-        Incident { kind: self.kind(), action, summary, excerpt, span, message: format!("{PREFIX} {message}") }
+        let opening = match action {
+            Action::Notice => language.pick("Loop check", "循环检查"),
+            Action::Deny => language.pick("Refused", "已拒绝"),
+            Action::Cut => {
+                language.pick("Your last reply was cut off and discarded", "你的上一条回复已被截断并丢弃")
+            }
+            Action::Stop => language.pick("Stopped this turn", "已结束本轮"),
+        };
+        let is_named = !excerpt.is_empty()
+            && !matches!(self, Self::Runaway(cut) if cut.is_relapse && action == Action::Cut);
+        let message = match (language, is_named) {
+            (Language::En, true) => format!("{PREFIX} {opening}: {summary}: \"{excerpt}\". {advice}"),
+            (Language::En, false) => format!("{PREFIX} {opening}: {summary}. {advice}"),
+            (Language::Zh, true) => format!("{PREFIX} {opening}：{summary}：“{excerpt}”。{advice}"),
+            (Language::Zh, false) => format!("{PREFIX} {opening}：{summary}。{advice}"),
+        };
+        let span = if let Self::Runaway(cut) = self { Some(cut.span) } else { None };
+        (Incident { kind, action, summary, excerpt, span }, message)
     }
 }
 
-fn call_list(calls: &[String]) -> String {
-    let listed = &calls[..calls.len().min(CALLS_LISTED)];
-    let mut labels: Vec<_> =
-        listed.iter().map(|call| one_line(call, CALL_LIST_UNITS / listed.len())).collect();
-    labels.extend((calls.len() > listed.len()).then(|| "…".into()));
-    labels.join(" → ")
+/// Advice to the person after a stop. `switch_off` names the control in Settings and the key behind it.
+fn after_a_stop(language: Language, switch_off: &str) -> String {
+    language.pick(
+        format!(
+            "Send a message that points the agent elsewhere, or try another model. \
+             If the repetition was wanted, type /unloop off, or {switch_off}."
+        ),
+        format!("请发一条消息指明新的方向，或换一个模型。如果这些重复是有意的，请输入 /unloop off，或{switch_off}。"),
+    )
+}
+
+/// How to keep a loop of calls or subagents from ending a turn, under `config`.
+fn without_stops(language: Language, config: &Config) -> &'static str {
+    if config.mode == crate::config::Mode::Deny {
+        language.pick(
+            "choose Remind and switch off \"Stop loops\" in Settings (mode: remind, stopLoops: false)",
+            "在设置中选择“提醒”并关闭“终止循环”（mode: remind，stopLoops: false）",
+        )
+    } else {
+        language.pick(
+            "switch off \"Stop loops\" in Settings (stopLoops: false)",
+            "在设置中关闭“终止循环”（stopLoops: false）",
+        )
+    }
+}
+
+/// How to keep a reply from being cut, or idle rounds from being stopped.
+fn without_cuts(language: Language) -> &'static str {
+    language.pick(
+        "switch off \"Cut runaway replies\" in Settings (cutStreams: false)",
+        "在设置中关闭“截断失控的回复”（cutStreams: false）",
+    )
 }

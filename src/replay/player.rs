@@ -11,7 +11,7 @@ use super::{Context, Found, Setup};
 use crate::NAME;
 use crate::config::Policy;
 use crate::detect::calls::Call;
-use crate::guard::{Earlier, Guard, Input};
+use crate::guard::{Caller, Earlier, Guard, Input, Verdict};
 use crate::host::{Origin, Source};
 use crate::incident::{Incident, Kind};
 use crate::notice::Language;
@@ -71,7 +71,7 @@ impl<'a> Player<'a> {
             let summary = Some(notice.headline());
             self.surface.add_input(at.seq, &Source { kind: NAME.into(), summary, ..Source::default() }, "");
         }
-        let stop = self.guard.request(self.policy);
+        let stop = self.guard.request(self.policy, at.time);
         self.raise(stop, at, Self::recent);
     }
 
@@ -79,12 +79,12 @@ impl<'a> Player<'a> {
     pub(super) fn answer(&mut self, output: &Output, committed: Option<Position>) {
         let mut read = [0; 3];
         let verdict = output.pieces().find_map(|(channel, units, at)| {
-            let incident = self.guard.stream(self.policy, channel, units);
+            let incident = self.guard.stream(self.policy, channel, units, at.time);
             let offset = incident.as_ref().and_then(|incident| incident.span).map(|span| span.offset);
             read[channel as usize] = offset.unwrap_or(read[channel as usize] + units.len());
             Some((incident?, at))
         });
-        let is_dropped = verdict.is_some() && self.policy.acts();
+        let is_dropped = verdict.as_ref().is_some_and(|(verdict, _)| verdict.acted);
         if let Some((incident, at)) = verdict
             && let Some(span) = incident.span
             && let Some(found) =
@@ -96,7 +96,7 @@ impl<'a> Player<'a> {
         if !is_dropped {
             self.surface.add_reply(at.seq, &reply);
         }
-        let incident = self.guard.reply(self.policy, &reply);
+        let incident = self.guard.reply(self.policy, &reply, at.time);
         self.raise(incident, at, |_, incident| {
             Context::quoted([reply.text, reply.reasoning].into_iter(), incident)
         });
@@ -104,7 +104,8 @@ impl<'a> Player<'a> {
 
     pub(super) fn call(&mut self, id: &str, name: &str, arguments: &str, at: Position) {
         let call = Guard::read_call(self.policy, name, arguments);
-        let refusal = call.as_ref().and_then(|call| self.guard.before_call(self.policy, call, at.time));
+        let refusal =
+            call.as_ref().and_then(|call| self.guard.before_call(self.policy, call, Caller::Model, at.time));
         let identity = call.as_ref().map(|call| call.identity);
         if self.running.len() == RUNNING_KEPT {
             self.running.pop_front();
@@ -130,7 +131,8 @@ impl<'a> Player<'a> {
     pub(super) fn result(&mut self, result: &Returned, at: Position) {
         let Some(call) = self.settle(&result.call_id) else { return };
         self.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
-        let incident = self.guard.after_call(self.policy, &call, &result.text, result.is_error, at.time);
+        let incident =
+            self.guard.after_call(self.policy, &call, Caller::Model, &result.text, result.is_error, at.time);
         self.raise(incident, at, |player, incident| player.calls(incident, Some(call.identity)));
     }
 
@@ -156,7 +158,7 @@ impl<'a> Player<'a> {
 
     fn recall(&mut self, at: Position) {
         if self.guard.asks_for_history() {
-            let incident = self.guard.recall(self.policy, self.surface.history());
+            let incident = self.guard.recall(self.policy, self.surface.history(), at.time);
             self.raise(incident, at, Self::recent);
         }
     }
@@ -172,18 +174,18 @@ impl<'a> Player<'a> {
         }
         let texts = self.surface.history().flat_map(|message| match message {
             Earlier::Reply(reply) => [reply.text, reply.reasoning],
-            Earlier::Input(..) => [&[][..]; 2],
+            Earlier::Input(..) | Earlier::Result(_) => [&[][..]; 2],
         });
         Context::quoted(texts, incident)
     }
 
     fn raise(
         &mut self,
-        incident: Option<Incident>,
+        verdict: Option<Verdict>,
         Position { seq, time }: Position,
         context: impl FnOnce(&Self, &Incident) -> Context,
     ) -> Option<&mut Found> {
-        let incident = Incident { message: String::new(), ..incident? };
+        let incident = verdict?.incident;
         let context = self.recent_calls.is_some().then(|| {
             let prompt = self.surface.prompt().map(String::from);
             Box::new(Context { prompt, ..context(self, &incident) })

@@ -42,7 +42,7 @@ fn degenerate<'a>(policy: &Policy, replies: &'a [Visible<'a>]) -> Vec<(&'a Visib
             let verdict = StreamDetector::new(channel, policy.evidence()).push(part)?;
             Some(part[verdict.onset..verdict.offset].to_vec())
         });
-        runaway.or_else(|| Some(reply.dense(policy)?.line)).or_else(|| {
+        runaway.or_else(|| Some(reply.dense(policy, &Default::default())?.line)).or_else(|| {
             let polluting = &pollution.as_ref()?.line;
             let all = || parts(reply).into_iter().flat_map(|(_, part)| lines(part));
             (all().filter(|line| line == polluting).count() * 2 > all().count()).then(|| polluting.clone())

@@ -67,6 +67,11 @@ impl Answer {
     }
 }
 
+/// Whether `/unloop` with the words in `input` switches the guard on, if it switches it at all.
+pub fn switch(input: &str) -> Option<bool> {
+    ["off", "on"].iter().position(|word| input.trim().eq_ignore_ascii_case(word)).map(|index| index == 1)
+}
+
 /// Runs `/unloop` with the words in `input`.
 pub fn run(guard: &mut Guard, policy: &Policy, session: &Session, input: &str) -> Answer {
     let language = guard.language(policy);

@@ -2,9 +2,9 @@
 
 use dsh_unloop::config::{Config, Policy};
 use dsh_unloop::detect::text::Channel;
-use dsh_unloop::guard::{Guard, Input, Reply};
+use dsh_unloop::guard::{Caller, Guard, Input, Reply, Verdict};
 use dsh_unloop::host::Source;
-use dsh_unloop::incident::{Action, Incident};
+use dsh_unloop::incident::Action;
 use serde_json::{Value, json};
 
 pub(crate) fn utf16(text: &str) -> Vec<u16> {
@@ -35,9 +35,9 @@ pub(crate) struct Agent {
     /// Calls and replies so far.
     pub(crate) events: usize,
     /// Each incident, with the number of the call or reply at which it was raised.
-    pub(crate) incidents: Vec<(usize, Incident)>,
+    pub(crate) incidents: Vec<(usize, Verdict)>,
     /// The notices about text that reached the model.
-    pub(crate) delivered: Vec<Incident>,
+    pub(crate) delivered: Vec<Verdict>,
 }
 
 impl Agent {
@@ -53,7 +53,7 @@ impl Agent {
         agent
     }
 
-    fn keep(&mut self, incident: Option<Incident>) -> Option<Action> {
+    fn keep(&mut self, incident: Option<Verdict>) -> Option<Action> {
         let action = incident.as_ref().map(|incident| incident.action);
         self.incidents.extend(incident.map(|incident| (self.events, incident)));
         action
@@ -82,7 +82,7 @@ impl Agent {
     pub(crate) fn step(&mut self) -> bool {
         self.now += 1000;
         self.delivered.extend(self.guard.take_notice(&self.policy, true));
-        let stop = self.guard.request(&self.policy);
+        let stop = self.guard.request(&self.policy, self.now);
         self.keep(stop).is_none()
     }
 
@@ -90,14 +90,16 @@ impl Agent {
     pub(crate) fn stream(&mut self, channel: Channel, text: &str) -> Option<Action> {
         self.events += 1;
         self.step();
-        let verdict = self.guard.stream(&self.policy, channel, &utf16(text));
+        let verdict = self.guard.stream(&self.policy, channel, &utf16(text), self.now);
         self.keep(verdict)
     }
 
     pub(crate) fn commit(&mut self, text: &str, reasoning: &str, has_calls: bool) {
-        let incident = self
-            .guard
-            .reply(&self.policy, &Reply { text: &utf16(text), reasoning: &utf16(reasoning), has_calls });
+        let incident = self.guard.reply(
+            &self.policy,
+            &Reply { text: &utf16(text), reasoning: &utf16(reasoning), has_calls },
+            self.now,
+        );
         self.keep(incident);
     }
 
@@ -119,15 +121,21 @@ impl Agent {
         let mut running = Vec::new();
         for (tool, arguments, result) in calls {
             let Some(call) = Guard::read_call(&self.policy, tool, arguments) else { continue };
-            let refusal = self.guard.before_call(&self.policy, &call, self.now);
+            let refusal = self.guard.before_call(&self.policy, &call, Caller::Model, self.now);
             if self.keep(refusal).is_none() {
                 running.push((call, result));
             }
         }
         self.now += self.call_ms;
         for (call, result) in &running {
-            let notice =
-                self.guard.after_call(&self.policy, call, result, result.starts_with("Error: "), self.now);
+            let notice = self.guard.after_call(
+                &self.policy,
+                call,
+                Caller::Model,
+                result,
+                result.starts_with("Error: "),
+                self.now,
+            );
             self.keep(notice);
         }
         running.len()

@@ -98,7 +98,7 @@ proptest! {
     fn observe_records_what_remind_does_and_delivers_nothing(session in sessions()) {
         let observer = played(&session, "observe");
         prop_assert_eq!(&observer.incidents, &played(&session, "remind").incidents);
-        prop_assert!(observer.delivered.is_empty() && !observer.policy.acts());
+        prop_assert!(observer.delivered.is_empty() && observer.incidents.iter().all(|(_, verdict)| !verdict.acted));
     }
 
     #[test]

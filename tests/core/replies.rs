@@ -112,13 +112,13 @@ fn a_resumed_history_is_noticed_unless_the_notice_is_in_view() {
     let flood = utf16(&LINE.repeat(50));
     let reply = Earlier::Reply(Reply { text: &flood, ..Reply::default() });
     let mut agent = Agent::new();
-    let notice = agent.guard.recall(&agent.policy, [reply]).unwrap();
+    let notice = agent.guard.recall(&agent.policy, [reply], 0).unwrap();
     assert_eq!(notice.kind.to_string(), "polluted-history");
 
     let source =
         Source { kind: "plugin:dsh-unloop".into(), summary: Some(notice.headline()), ..Source::default() };
     let mut agent = Agent::new();
-    assert_eq!(agent.guard.recall(&agent.policy, [reply, Earlier::Input(&source, &notice.message)]), None);
+    assert_eq!(agent.guard.recall(&agent.policy, [reply, Earlier::Input(&source, &notice.message)], 0), None);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn what_compaction_removed_no_longer_pollutes() {
     for turn in 0..18 {
         agent.say(&format!("{LINE}{}\n{LINE}", prose(turn, 8)));
         if turn == 8 {
-            agent.guard.recall(&agent.policy, []);
+            agent.guard.recall(&agent.policy, [], 0);
         }
     }
     assert_eq!(agent.log(), NOTHING);

@@ -81,7 +81,7 @@ fn the_incident_is_the_same_under_any_chunking() {
     let text = utf16(&format!("{} {}", prose(2, 9000), "😀 once more ".repeat(3000)));
     let incident = |size| {
         let mut agent = Agent::new();
-        text.chunks(size).find_map(|chunk| agent.guard.stream(&agent.policy, Text, chunk)).unwrap()
+        text.chunks(size).find_map(|chunk| agent.guard.stream(&agent.policy, Text, chunk, 0)).unwrap()
     };
     for size in [1, 3, 128, 50_000] {
         assert_eq!(incident(size), incident(text.len()));
@@ -99,7 +99,7 @@ fn an_observed_runaway_raises_nothing_else_about_its_text() {
     let text = "I will check it again.\n".repeat(500);
     let mut agent = Agent::with(json!({ "mode": "observe" }));
     agent.stream(Text, &text);
-    assert_eq!(agent.guard.stream(&agent.policy, Reasoning, &utf16(&text)), None);
+    assert_eq!(agent.guard.stream(&agent.policy, Reasoning, &utf16(&text), 0), None);
     agent.commit(&text, &text, false);
     agent.say("Done.");
     assert_eq!(agent.log(), ["1 runaway-stream cut"]);

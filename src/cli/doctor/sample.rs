@@ -3,7 +3,7 @@
 use super::Check;
 use crate::config::Policy;
 use crate::detect::text::Channel;
-use crate::guard::Guard;
+use crate::guard::{Caller, Guard};
 
 const HEALTHY: &str =
     "The build fails because the lock file is older than the manifest, so I will refresh it.\n";
@@ -13,13 +13,13 @@ pub(super) fn check() -> Check {
     let policy = Policy::default();
     let cuts = |text: &str| {
         let units: Vec<u16> = text.encode_utf16().collect();
-        Guard::default().stream(&policy, Channel::Reasoning, &units).is_some()
+        Guard::default().stream(&policy, Channel::Reasoning, &units, 0).is_some()
     };
     let mut guard = Guard::default();
     let notices_call = Guard::read_call(&policy, "read", r#"{"file_path":"a.txt"}"#).is_some_and(|call| {
         (0..policy.config.call_warn_count).any(|_| {
-            guard.request(&policy);
-            guard.after_call(&policy, &call, "unchanged", false, 0).is_some()
+            guard.request(&policy, 0);
+            guard.after_call(&policy, &call, Caller::Model, "unchanged", false, 0).is_some()
         })
     });
     if notices_call && cuts(&format!("{HEALTHY}{}", LOOPING.repeat(500))) && !cuts(HEALTHY) {

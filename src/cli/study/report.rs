@@ -33,7 +33,7 @@ impl<'a> Report<'a> {
     pub(super) fn new(results: &'a Results, config: &'a Config) -> Self {
         let in_force = results.trials.iter().find(|trial| trial.in_force).map(|trial| &trial.tally);
         let (incidents, after_cut) = in_force.map_or((0, 0), |tally| (tally.incidents, tally.after_cut));
-        Self { results, config, language: results.language().unless(config.language), incidents, after_cut }
+        Self { results, config, language: config.language.or(results.language()), incidents, after_cut }
     }
 
     fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {

@@ -1,0 +1,91 @@
+//! One session's record: its verdicts and loops, on their way to the journal and to the shim.
+
+use hashlink::LinkedHashMap;
+
+use super::engine::Engine;
+use super::objects::{Failure, Notice, Report};
+use crate::FAILURE_CODE;
+use crate::guard::Verdict;
+use crate::incident::Action;
+use crate::journal::{Entry, OutcomeEntry, VERSION};
+use crate::loops::{Loop, LoopUpdate};
+
+/// In memory, for when no journal is kept.
+const LOOPS_KEPT: usize = 32;
+
+#[derive(Debug, Default)]
+pub(super) struct SessionRecord {
+    session: String,
+    parent: Option<String>,
+    loops: LinkedHashMap<u64, Loop>,
+    /// Of a failed write, for the next report.
+    warning: Option<String>,
+}
+
+impl SessionRecord {
+    pub(super) fn new(session: String, parent: Option<String>) -> Self {
+        Self { session, parent, ..Self::default() }
+    }
+
+    pub(super) fn report(&mut self, engine: &Engine, verdict: &Verdict) -> Report {
+        let Verdict { incident, acted, time, loop_id, .. } = verdict;
+        let entry = Entry {
+            version: VERSION,
+            time: *time,
+            session: &self.session,
+            incident,
+            acted: *acted,
+            loop_id: *loop_id,
+        };
+        Report {
+            warning: engine.record(|journal| journal.append(&entry)).or(self.warning.take()),
+            entry: serde_json::json!(entry).to_string(),
+            line: self.line(verdict),
+            // The host prints the stop of a task itself, but not that of a subagent.
+            is_news: *acted
+                && match incident.action {
+                    Action::Cut => true,
+                    Action::Notice | Action::Deny => verdict.is_first,
+                    Action::Stop => self.parent.is_some(),
+                },
+            action: incident.action.to_string(),
+            notice: acted.then(|| Notice::from(verdict)),
+            failure: verdict.failure().map(|message| Failure { code: FAILURE_CODE.into(), message }),
+            retry: *acted && incident.action == Action::Cut,
+        }
+    }
+
+    pub(super) fn line(&self, verdict: &Verdict) -> String {
+        format!(
+            "{} in {}: {}",
+            if verdict.acted { "acted" } else { "observed" },
+            self.session,
+            verdict.incident
+        )
+    }
+
+    pub(super) fn update(&mut self, engine: &Engine, update: LoopUpdate) {
+        self.loops.replace(update.state.id, update.state.clone());
+        if self.loops.len() > LOOPS_KEPT {
+            self.loops.pop_front();
+        }
+        let entry = OutcomeEntry {
+            version: VERSION,
+            session: self.session.clone(),
+            parent: self.parent.clone(),
+            update,
+        };
+        self.warning = self.warning.take().or(engine.record(|journal| journal.append_outcome(&entry)));
+    }
+
+    /// The loops of the session and of its subagents, oldest first, each with the subagent's id.
+    pub(super) fn loops(&self, engine: &Engine, current: Option<Loop>) -> Vec<(Option<String>, Loop)> {
+        let mut remembered = self.loops.clone();
+        remembered.extend(current.map(|state| (state.id, state)));
+        let mut all = engine.journalled(&self.session);
+        all.retain(|(subagent, state)| subagent.is_some() || !remembered.contains_key(&state.id));
+        all.extend(remembered.into_iter().map(|(_, state)| (None, state)));
+        all.sort_by_key(|(_, state)| state.id);
+        all
+    }
+}

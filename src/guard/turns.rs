@@ -1,0 +1,140 @@
+//! The course of a task: its requests, its progress, and the ends of its turns.
+
+use super::{Guard, Reply, Verdict};
+use crate::FAILURE_CODE;
+use crate::config::Policy;
+use crate::loops::{Ending, Loop, LoopUpdate};
+use crate::notice::Finding;
+
+/// How a turn ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TurnEnd {
+    /// The model gave its answer.
+    Completed,
+    /// This plugin ended it.
+    Stopped,
+    /// It was cancelled, or failed for another reason.
+    Interrupted,
+}
+
+impl TurnEnd {
+    /// From the `reason` of the host's `turn/end`: its `kind`, and its `error.code` if it has one.
+    pub fn of(kind: &str, code: Option<&str>) -> Self {
+        match (kind, code) {
+            ("completed", _) => Self::Completed,
+            (_, Some(FAILURE_CODE)) => Self::Stopped,
+            _ => Self::Interrupted,
+        }
+    }
+}
+
+impl Guard {
+    /// A request is about to go out, a retry included. Returns the stop that ends the turn instead.
+    pub fn request(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
+        self.now = now;
+        self.attempt = Default::default();
+        self.tracker.next_request(now);
+        let over_calls = self.counts.start_step(policy);
+        let over_subagents = self.subagents.start_step().filter(|_| policy.stops());
+        // `/unloop off` allows repetition, not spending.
+        let over_budget = self.budget.overrun(&policy.config, now).map(Finding::OverBudget);
+        let stop = over_budget.or(over_subagents).or(over_calls).map(|finding| self.stop(policy, finding));
+        if stop.as_ref().is_none_or(|stop| !stop.acted) {
+            self.budget.count_request();
+            self.tracker.sent();
+        }
+        stop
+    }
+
+    /// The provider reports the `tokens` of the latest request: input, cached input and output together.
+    pub fn usage(&mut self, tokens: u64, now: u64) {
+        let estimate = self.tracker.spent(tokens, false, now);
+        self.budget.count_tokens(tokens, estimate);
+        self.budget.set_context_tokens(tokens);
+    }
+
+    /// Takes a committed reply. May raise one incident about its text, whose notice waits for the next step.
+    pub fn reply(&mut self, policy: &Policy, reply: &Reply, now: u64) -> Option<Verdict> {
+        (self.now, self.mid_turn) = (now, reply.has_calls);
+        self.tracker.sent();
+        // Only in observe mode and in a replay does a reply outlive its verdict.
+        if std::mem::take(&mut self.attempt).has_verdict() {
+            return None;
+        }
+        self.remember(reply);
+        if self.is_off {
+            return None;
+        }
+        let verdict = self.judge_reply(policy, reply);
+        if verdict.as_ref().is_none_or(|verdict| verdict.kind.spans_requests()) {
+            self.tracker.sound_reply();
+        }
+        verdict
+    }
+
+    /// A turn is over.
+    pub fn turn_ended(&mut self, policy: &Policy, how: TurnEnd) {
+        self.budget.turn_ended();
+        let is_goal_round = std::mem::take(&mut self.is_goal_round);
+        let Some(open) = self.tracker.current() else { return };
+        // To give an answer after all the chances have been used is not to recover.
+        let has_left_in_time = open.stops == 0
+            && open.notices + open.refusals <= policy.config.stop_after
+            && (open.kind.spans_requests() || open.cuts == 0);
+        match how {
+            TurnEnd::Stopped => self.tracker.close(Ending::Stopped),
+            TurnEnd::Completed if is_goal_round || self.notice.is_some() => self.tracker.checkpoint(),
+            TurnEnd::Completed if has_left_in_time => self.tracker.close(Ending::Recovered),
+            TurnEnd::Completed | TurnEnd::Interrupted => self.tracker.close(Ending::RanOn),
+        }
+    }
+
+    /// The agent is gone, or its log is over.
+    pub fn session_ended(&mut self) {
+        self.tracker.close(Ending::RanOn);
+    }
+
+    /// Between turns, a goal has changed by the host's `operation`. Only a person starts one then.
+    pub fn goal_changed(&mut self, operation: &str) {
+        if matches!(operation, "create" | "resume" | "edit") {
+            self.start_task(&[""; 0]);
+        }
+    }
+
+    /// A message has taken the place of others, as in a compaction.
+    pub fn history_rewritten(&mut self) {
+        self.budget.set_context_tokens(0);
+        self.history.rewritten();
+    }
+
+    /// News of this agent's loops since the last call of this method.
+    pub fn take_loop_updates(&mut self) -> Vec<LoopUpdate> {
+        self.tracker.take_updates()
+    }
+
+    /// The loop that the agent is in.
+    pub fn current_loop(&self) -> Option<Loop> {
+        self.tracker.current()
+    }
+
+    /// A person, or a schedule or webhook that a person set up, asks for something in `request`.
+    pub(super) fn start_task(&mut self, request: &[impl AsRef<str>]) {
+        self.history.wanted.message(request);
+        self.budget.start_task();
+        self.restart_counts();
+    }
+
+    pub(super) fn restart_counts(&mut self) {
+        (self.counts, self.retries, self.subagents) = Default::default();
+        // A notice that is still to go out belongs to the open loop.
+        if self.notice.is_none() {
+            self.tracker.close(Ending::RanOn);
+        }
+    }
+
+    /// A call or a round has brought something new. That ends a loop, and refills the retries.
+    pub(super) fn made_progress(&mut self) {
+        self.retries.refill();
+        self.tracker.progress();
+    }
+}

@@ -1,0 +1,89 @@
+//! Turns a finding into a verdict. This is the one place that decides whether the guard acts.
+
+use std::ops::Deref;
+
+use super::Guard;
+use crate::PREFIX;
+use crate::config::{Mode, Policy};
+use crate::incident::{Action, Incident, Kind};
+use crate::notice::Finding;
+
+/// An incident, with what is to be done about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// The record.
+    pub incident: Incident,
+    /// What the model reads, or for a stop what the person reads.
+    pub message: String,
+    /// Whether to carry it out. In observe mode it is only recorded.
+    pub acted: bool,
+    /// When it was raised, in milliseconds since 1970.
+    pub time: u64,
+    /// The loop that it belongs to. A subagent's loop is the subagent's own.
+    pub loop_id: Option<u64>,
+    /// Whether it is the first of its action in that loop. For a notice about text, only
+    /// [`take_notice`](Guard::take_notice) can tell.
+    pub is_first: bool,
+}
+
+impl Deref for Verdict {
+    type Target = Incident;
+
+    fn deref(&self) -> &Incident {
+        &self.incident
+    }
+}
+
+impl Verdict {
+    /// The message with which to fail the request, for a cut or a stop that is carried out.
+    pub fn failure(&self) -> Option<String> {
+        match self.action {
+            Action::Cut if self.acted => Some(format!("{PREFIX} {}", self.headline())),
+            Action::Stop if self.acted => Some(self.message.clone()),
+            _ => None,
+        }
+    }
+}
+
+impl Guard {
+    /// The notice about text for the step that is starting. A step with no input and no calls behind it
+    /// makes no request, and a notice must not cause one.
+    pub fn take_notice(&mut self, policy: &Policy, has_input: bool) -> Option<Verdict> {
+        let mut notice = self.notice.take_if(|_| has_input || self.mid_turn)?;
+        notice.is_first = self.tracker.done(notice.action, notice.time);
+        acts(policy).then_some(notice)
+    }
+
+    /// Raises an incident that is carried out at once.
+    pub(super) fn raise(&mut self, policy: &Policy, finding: Finding, action: Action) -> Verdict {
+        let mut verdict = self.word(policy, &finding, action);
+        if verdict.loop_id.is_some() {
+            verdict.is_first = self.tracker.done(action, verdict.time);
+        }
+        verdict
+    }
+
+    /// Raises a notice that waits for the next step.
+    pub(super) fn queue(&mut self, policy: &Policy, finding: Finding) -> Option<Verdict> {
+        self.notice = Some(self.word(policy, &finding, Action::Notice));
+        self.notice.clone()
+    }
+
+    pub(super) fn stop(&mut self, policy: &Policy, finding: Finding) -> Verdict {
+        self.counts.stopped();
+        self.retries = Default::default();
+        self.raise(policy, finding, Action::Stop)
+    }
+
+    fn word(&mut self, policy: &Policy, finding: &Finding, action: Action) -> Verdict {
+        let (incident, message) = finding.word(action, self.language(policy), &policy.config);
+        let (acted, time) = (acts(policy), self.now);
+        let is_own = (incident.kind, action) != (Kind::StoppedSubagent, Action::Notice);
+        let loop_id = is_own.then(|| self.tracker.found(&incident, acted, time));
+        Verdict { incident, message, acted, time, loop_id, is_first: false }
+    }
+}
+
+fn acts(policy: &Policy) -> bool {
+    policy.config.mode != Mode::Observe
+}

@@ -1,0 +1,70 @@
+//! Which language to write in.
+
+use std::ops::RangeInclusive;
+
+const HAN: RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
+const KANA: RangeInclusive<char> = '\u{3040}'..='\u{30ff}';
+const COMMON_ENGLISH: [&str; 12] =
+    ["the", "a", "an", "of", "to", "and", "is", "it", "that", "this", "you", "please"];
+const LONGEST_LOG_LINE: usize = 200;
+const OPENING: usize = 80;
+
+/// A language that notices exist in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    /// English.
+    #[default]
+    En,
+    /// Simplified Chinese.
+    Zh,
+}
+
+impl Language {
+    /// The language of a person's message, if it has words. A Chinese request often comes with English
+    /// code or logs, so only the lines that read as sentences count, and English counts by its commonest words.
+    pub fn of(text: &str) -> Option<Self> {
+        let count = |script: RangeInclusive<char>| text.chars().filter(|c| script.contains(c)).count();
+        let (han, kana) = (count(HAN), count(KANA));
+        let is_common = |word: &&str| COMMON_ENGLISH.iter().any(|common| common.eq_ignore_ascii_case(word));
+        let (mut words, mut common) = (0, 0);
+        for line in text.lines() {
+            let of_line = || line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+            let is_sentence = line.trim_end().ends_with(['.', '?', '!']) || line.len() > LONGEST_LOG_LINE;
+            words += of_line().count();
+            common += if is_sentence { of_line().filter(is_common).count() } else { 0 };
+        }
+        let opening = text.trim_start().lines().next().unwrap_or_default();
+        let opens_in_chinese = opening.chars().take(OPENING).filter(|c| HAN.contains(c)).count() * 4
+            > opening.chars().take(OPENING).count();
+        let is_chinese = kana * 4 < han && han * 2 > words.min(40) && (opens_in_chinese || han > common);
+        text.chars().any(char::is_alphabetic).then_some(if is_chinese { Self::Zh } else { Self::En })
+    }
+
+    /// The one of two wordings that is in this language.
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Self::En => english,
+            Self::Zh => chinese,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn follows_the_words_of_the_message() {
+        let cases = [
+            ("fix the build", Some(Language::En)),
+            ("继续", Some(Language::Zh)),
+            ("帮我修一下 npm test: cannot find module", Some(Language::Zh)),
+            ("why does the page show 好 instead of a tick?", Some(Language::En)),
+            ("設定を直してください", Some(Language::En)),
+            ("1", None),
+        ];
+        for (text, language) in cases {
+            assert_eq!(Language::of(text), language, "{text}");
+        }
+    }
+}

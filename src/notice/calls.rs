@@ -1,0 +1,85 @@
+//! The wording for loops among calls.
+
+use super::{Wording, after_a_stop, without_stops};
+use crate::config::Config;
+use crate::detect::calls::{CallLoop, Stall};
+use crate::incident::{Action, Kind};
+use crate::language::Language;
+use crate::quote::one_line;
+
+const CALL_LIST_UNITS: usize = 300;
+const CALLS_LISTED: usize = 6;
+
+pub(super) fn word(found: &CallLoop, action: Action, language: Language, config: &Config) -> Wording {
+    let (kind, excerpt) = match found {
+        CallLoop::Repeat { call, .. } => (Kind::RepeatedCall, call.clone()),
+        CallLoop::Cycle { calls, .. } => (Kind::CallCycle, call_list(calls)),
+        CallLoop::Stall { calls, .. } => (Kind::StalledCalls, call_list(calls)),
+        CallLoop::Fruitless { call, .. } => (Kind::StalledCalls, call.clone()),
+    };
+    let advice = match action {
+        Action::Stop => after_a_stop(language, without_stops(language, config)),
+        _ => advice(found, action, language).into(),
+    };
+    Wording { kind, summary: summary(found, language), excerpt, advice }
+}
+
+fn summary(found: &CallLoop, language: Language) -> String {
+    match found {
+        CallLoop::Repeat { count, .. } => language.pick(
+            format!("the same call ran {count} times with nothing new"),
+            format!("同一调用已运行 {count} 次，没有新结果"),
+        ),
+        CallLoop::Cycle { calls, rounds } => language.pick(
+            format!("a cycle of {} calls went round {rounds} times unchanged", calls.len()),
+            format!("{} 个调用原样循环了 {rounds} 圈", calls.len()),
+        ),
+        CallLoop::Stall { count, why, .. } => {
+            let (english, chinese) = match why {
+                Stall::Repeats => ("only brought answers already seen", "得到的都是见过的结果"),
+                Stall::SameFailure => ("kept running into the same failure", "反复遇到同样的失败"),
+                Stall::Rereading => ("only read again what was already read", "只是在重读已经读过的内容"),
+                Stall::NoOps => ("did nothing", "什么也没做"),
+            };
+            language
+                .pick(format!("the last {count} calls {english}"), format!("最近 {count} 次调用{chinese}"))
+        }
+        CallLoop::Fruitless { count, .. } => language.pick(
+            format!("one command failed the same way {count} times despite the changes between"),
+            format!("尽管期间有改动，同一命令仍以同样的方式失败了 {count} 次"),
+        ),
+    }
+}
+
+fn advice(found: &CallLoop, action: Action, language: Language) -> &'static str {
+    match found {
+        _ if action == Action::Deny => language.pick(
+            "It can run again once something has changed. \
+             Use the result you have, take a different approach, or tell the user what blocks you.",
+            "情况有变化后才能再次运行。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
+        ),
+        CallLoop::Repeat { .. } | CallLoop::Cycle { .. } => language.pick(
+            "Another round will give the same again. Use the results you have, take a different approach, \
+             or tell the user what blocks you.",
+            "再来一遍结果也不会变。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
+        ),
+        CallLoop::Stall { .. } => language.pick(
+            "Work out what you already know and what is missing. Then make a call that can bring something new, \
+             or tell the user what blocks you.",
+            "请先理清已经知道什么、还缺什么，再发起能带来新信息的调用，或告诉用户卡在哪里。",
+        ),
+        CallLoop::Fruitless { .. } => language.pick(
+            "Your changes are not reaching the cause. Read the failure again and test what you assume about it \
+             before you edit further, or tell the user what blocks you.",
+            "这些改动没有触及原因。继续修改之前，请重读失败信息并验证你的假设，或告诉用户卡在哪里。",
+        ),
+    }
+}
+
+fn call_list(calls: &[String]) -> String {
+    let listed = &calls[..calls.len().min(CALLS_LISTED)];
+    let mut labels: Vec<_> =
+        listed.iter().map(|call| one_line(call, CALL_LIST_UNITS / listed.len())).collect();
+    labels.extend((calls.len() > listed.len()).then(|| "…".into()));
+    labels.join(" → ")
+}
