@@ -9,6 +9,13 @@
  */
 
 /**
+ * For each checked config, the keys that the user wrote. A default is not the same as its value
+ * written out: a written `mode: remind` switches `stopLoops` off.
+ * @type {WeakMap<object, object>}
+ */
+const writtenParts = new WeakMap()
+
+/**
  * The host's copy, which a linked checkout cannot reach up to DSH 0.1.5.
  * @returns {Promise<Schemastery | undefined>}
  */
@@ -27,9 +34,11 @@ export function loadSchemastery() {
  * @returns {StandardSchema}
  */
 export function pluginSchema(addon, z) {
-  const plain = standardSchema(addon)
+  // The loader passes a config through `simplify` before it writes one back to a file.
+  const writing = { simplify: asWritten }
+  const plain = Object.assign(standardSchema(addon), writing)
   try {
-    return z ? formSchema(addon, z, plain) : plain
+    return z ? Object.assign(formSchema(addon, z, plain), writing) : plain
   } catch {
     // The guard needs no form, and the settings page says when there is none.
     return plain
@@ -45,7 +54,11 @@ function standardSchema(addon) {
   const validate = (value) => {
     try {
       const { json, problems } = addon.checkConfig(configJson(value), process.env.DSH_UNLOOP_MODE)
-      return json ? { value: JSON.parse(json) } : { issues: problems.map(toIssue) }
+      if (!json) return { issues: problems.map(toIssue) }
+      const config = JSON.parse(json)
+      const written = Object.entries(config).filter(([key]) => (Object(value)[key] ?? null) !== null)
+      writtenParts.set(config, Object.fromEntries(written))
+      return { value: config }
     } catch {
       // A fault of ours must not fail the load. `apply` checks the config again, and reports.
       return { value }
@@ -97,12 +110,20 @@ function toField(z, property) {
 }
 
 /**
- * The config that `apply` was given, as it stands now. A volatile one comes as a reference.
+ * The config that `apply` was given, as it is now. A volatile one comes as a reference.
  * @param {any} config
  * @returns {unknown}
  */
 export function currentConfig(config) {
   return typeof config?.get === 'function' ? config.get() : config
+}
+
+/**
+ * A checked config without the defaults that the check filled in.
+ * @param {unknown} config
+ */
+export function asWritten(config) {
+  return writtenParts.get(Object(config)) ?? config
 }
 
 /**

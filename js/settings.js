@@ -1,5 +1,6 @@
-/** The host's half of the settings page: it follows what is saved, and checks what is about to be. */
-import { configJson, currentConfig } from './config.js'
+/** Keeps the guard on the settings that are saved, and connects the web UI. */
+import { asWritten, configJson, currentConfig } from './config.js'
+import { serveWebUi } from './web-api.js'
 
 /**
  * @typedef {import('./host-types.js').Context} Context
@@ -20,10 +21,11 @@ export function connectSettings(ctx, runtime, config, z) {
     log.contain('applying settings', () => runtime.configure(currentConfig(config)))
   })
   ctx.inject(['settings'], (ctx) => {
-    log.contain('reading saved settings', () => z && followSection(ctx, runtime, currentConfig(config), z))
+    const base = asWritten(currentConfig(config))
+    log.contain('reading saved settings', () => z && followSection(ctx, runtime, base, z))
   })
   ctx.inject(['connection'], (ctx) => {
-    log.contain('the settings page', () => answerPage(ctx, runtime))
+    log.contain('the web UI', () => serveWebUi(ctx, runtime))
   })
 }
 
@@ -43,7 +45,7 @@ function followSection({ settings }, runtime, base, z) {
     const warning = addon.settingsWarning(configJson(value))
     if (!warning) return
     log.warn(warning)
-    // A section that was wrong from the start must still register, or the page could not mend it.
+    // A section that was wrong from the start must still register, or the page could not fix it.
     if (isRegistered) throw new Error(warning)
   }
   const section = settings.register?.('unloop', z.any(), { base, validate })
@@ -57,30 +59,4 @@ function followSection({ settings }, runtime, base, z) {
   }
   apply()
   section.watch(() => log.contain('applying settings', apply))
-}
-
-/**
- * GET gives the schema, and POST the verdict on a config in the page's language. Neither changes
- * anything, and the host admits only a browser that is signed in.
- * @param {Context} ctx
- * @param {Runtime} runtime
- */
-function answerPage({ connection }, { addon, log }) {
-  /** @param {Request} request */
-  const answer = async (request) => {
-    if (request.method === 'GET') return JSON.parse(addon.configSchema())
-    const language = new URL(request.url).searchParams.get('language')
-    const { json, problems } = addon.checkSettings(await request.text(), language)
-    return { config: json && JSON.parse(json), problems }
-  }
-  connection.fetch.register({
-    path: '/api/unloop/config',
-    methods: ['GET', 'POST'],
-    requestBody: 'buffered',
-    fetch: (request) =>
-      answer(request).then(Response.json, (error) => {
-        log.fault('the settings page', error)
-        return new Response(null, { status: 500 })
-      }),
-  })
 }

@@ -1,95 +1,166 @@
-/** A row in Chat for each cut, refusal and stop, read from the events that the host logs anyway. */
-import { createElement as h } from 'react'
-
 /**
- * @typedef {import('../host-types.js').SessionEvent} SessionEvent
- * @typedef {{action: 'cut' | 'deny' | 'stop', text: string}} Incident
+ * Gathers the guard's actions, from events that the host logs anyway, into one node of Chat for each loop.
+ * The host makes a node for each event, so the first of a loop is shown and the others are hidden.
  */
 
-const PREFIX = '[dsh-unloop] '
-const REFUSAL = `Error: ${PREFIX}`
+/**
+ * @typedef {import('./types.js').ChatEvent} ChatEvent
+ * @typedef {import('./types.js').EventLocation} EventLocation
+ *
+ * @typedef {object} Act One thing that the guard did.
+ * @property {'notice' | 'deny' | 'cut' | 'stop'} action
+ * @property {string} [kind] Only a notice or a cut names it, or has a summary.
+ * @property {string} [summary]
+ * @property {string} [loopId] Missing too in a session that version 0.1.0 wrote.
+ *
+ * @typedef {Act & {seq: number, time: number, turn?: number, step: number}} PlacedAct
+ * @typedef {{act: PlacedAct, acts: LoopActs, isFirst: boolean, recent: LoopActs[]}} NodeState
+ */
 
-/** @param {import('../host-types.js').Block[] | undefined} content */
-const firstText = (content) => content?.[0]?.text ?? ''
+const REFUSAL = 'Error: [dsh-unloop]'
+/** Loops of different kinds can overlap. */
+const LOOPS_REMEMBERED = 8
+
+/** The acts of one loop. Its first node shows them, and its later nodes add to them. */
+export class LoopActs {
+  /** @type {Set<() => void>} */
+  #listeners = new Set()
+  #all
+
+  /** @param {PlacedAct} first */
+  constructor(first) {
+    this.first = first
+    this.#all = [first]
+  }
+
+  all = () => this.#all
+
+  /** @param {() => void} listener */
+  subscribe = (listener) => {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  /**
+   * The host may replay an event, and then replays those after it too.
+   * @param {PlacedAct} act
+   */
+  add(act) {
+    this.#all = [...this.#all.filter(({ seq }) => seq < act.seq), act]
+    for (const listener of this.#listeners) queueMicrotask(listener)
+  }
+}
 
 /**
- * @param {SessionEvent} event
- * @returns {Incident | undefined}
+ * @param {ChatEvent} event
+ * @returns {Act | undefined}
  */
-function incidentIn({ type, data, surfaceOp }) {
-  // A replacement rewrites what the model sees; it is nothing that happened.
-  if (typeof surfaceOp === 'object') return undefined
+function actIn({ type, data, surfaceOp }) {
+  if (typeof surfaceOp === 'object') {
+    // A replacement only rewrites what the model sees, unless it is a loop's next notice.
+    const notice = type === 'user/message' ? noticeIn(data) : undefined
+    return notice?.loopId ? notice : undefined
+  }
   switch (type) {
-    case 'user/message': {
-      const { kind, plugin, summary } = data.source
-      const isOurs = kind === 'plugin:dsh-unloop' || plugin === 'dsh-unloop'
-      if (!isOurs || !summary?.startsWith('runaway-stream: ')) return undefined
-      return { action: 'cut', text: firstText(data.content) }
-    }
+    case 'user/message':
+      return noticeIn(data)
     case 'tool/result':
       // Up to log format 3, the result is the message's first block.
       return refusalIn(data.message.role === 'tool' ? data.message : data.message.content[0])
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
       return refusalIn(data)
-    case 'turn/end': {
-      const { error } = data.reason
-      return error?.code === 'LOOP_DETECTED' ? { action: 'stop', text: error.message } : undefined
-    }
+    case 'turn/end':
+      return data.reason.error?.code === 'LOOP_DETECTED' ? { action: 'stop' } : undefined
     default:
       return undefined
   }
 }
 
 /**
- * @param {{isError?: boolean, content?: import('../host-types.js').Block[]} | undefined} result
- * @returns {Incident | undefined}
+ * A notice's source can take no key of ours, so its summary opens with the kind, and its id holds the loop's.
+ * @param {import('../host-types.js').Message} message
+ * @returns {Act | undefined}
  */
-function refusalIn(result) {
-  const text = result?.isError ? firstText(result.content) : ''
-  return text.startsWith(REFUSAL) ? { action: 'deny', text } : undefined
+function noticeIn({ id, source }) {
+  if (source.kind !== 'plugin:dsh-unloop' && source.plugin !== 'dsh-unloop') return undefined
+  const [, kind, summary] = source.summary?.match(/^([a-z-]+): (.*)/s) ?? []
+  const loopId = id.match(/^unloop:([^:]+):/)?.[1]
+  return { action: kind === 'runaway-stream' ? 'cut' : 'notice', kind, summary, loopId }
 }
 
-/** @type {import('./types.js').NodeDefinition<Incident & {seq: number}>} */
-export const incidentNodes = {
+/**
+ * @param {{isError?: boolean, content?: import('../host-types.js').Block[]} | undefined} result
+ * @returns {Act | undefined}
+ */
+function refusalIn(result) {
+  return result?.isError && result.content?.[0]?.text?.startsWith(REFUSAL) ? { action: 'deny' } : undefined
+}
+
+/**
+ * @param {ChatEvent} event
+ * @param {EventLocation} location
+ * @returns {PlacedAct}
+ */
+function placedAct(event, { turn, step }) {
+  const place = { turn: turn?.turn, step: (step ?? turn?.steps.at(-1))?.step ?? 0 }
+  return { .../** @type {Act} */ (actIn(event)), ...place, seq: event.seq, time: event.time }
+}
+
+/**
+ * The loop that `act` continues. Without a loop's id, its place has to tell.
+ * @param {PlacedAct} act
+ * @param {NodeState} previous
+ */
+function loopOf(act, { act: last, acts, recent }) {
+  if (act.loopId) {
+    const named = recent.find((loop) => loop.all().some(({ loopId }) => loopId === act.loopId))
+    // A refusal may have come first.
+    const isUnnamed = acts.all().every(({ action }) => action === 'deny') && act.action === 'notice'
+    return named ?? (isUnnamed && act.turn === last.turn ? acts : undefined)
+  }
+  if (act.turn !== last.turn) return undefined
+  // A later stop has another cause, such as a budget.
+  if (act.action === 'stop') return act.step - last.step <= 1 ? acts : undefined
+  return (act.action === 'cut') === (last.action === 'cut') ? acts : undefined
+}
+
+/** @type {import('./types.js').NodeDefinition<NodeState>} */
+export const loopNodes = {
   kind: 'unloop-incident',
   target: 'chat',
   match(event) {
     try {
-      return incidentIn(event) ? { id: String(event.seq), role: 'start' } : null
+      return actIn(event) ? { id: String(event.seq), role: 'start' } : null
     } catch {
       // An event of a shape that is new to us costs its row. A throw would cost the whole conversation.
       return null
     }
   },
-  start: (_, { event }) => ({ .../** @type {Incident} */ (incidentIn(event)), seq: event.seq }),
+  start(_, { event, location }, reader) {
+    const act = placedAct(event, location)
+    const previous = reader.previous(loopNodes.kind)?.state
+    const continued = previous && loopOf(act, previous)
+    continued?.add(act)
+    const acts = continued ?? new LoopActs(act)
+    const others = previous?.recent.filter((loop) => loop !== acts) ?? []
+    return { act, acts, isFirst: !continued, recent: [acts, ...others].slice(0, LOOPS_REMEMBERED) }
+  },
   update: ({ state }) => state,
   buildViewNode({ key, id, state }) {
     if (!state) return null
+    const { act, acts, isFirst } = state
     return {
       key,
       id,
-      kind: incidentNodes.kind,
+      kind: loopNodes.kind,
       target: 'chat',
       // Just before the host's own account of the failure, which is at the same event.
-      anchorSeq: state.action === 'stop' ? state.seq - 0.01 : state.seq,
+      anchorSeq: act.action === 'stop' ? act.seq - 0.01 : act.seq,
       // What belongs to a turn is folded away with its steps once the turn is over.
       location: { kind: 'session' },
-      visibility: 'visible',
-      data: state,
+      visibility: isFirst ? 'visible' : 'hidden',
+      data: { acts },
     }
   },
-}
-
-/** @param {{node: {data: Incident}, t: import('./types.js').Translate}} props */
-export function IncidentRow({ node: { data }, t }) {
-  const message = data.text.replace(REFUSAL, '').replace(PREFIX, '')
-  // In both languages a message runs "what was done: why: the loop. What to do next."
-  const why = message.split(/: |：/)[1]
-  return h(
-    'details',
-    { className: 'unloop-incident', 'data-action': data.action },
-    h('summary', null, h('b', null, t(data.action)), h('span', null, why)),
-    h('p', null, message),
-  )
 }

@@ -13,7 +13,7 @@
 export function hideDroppedReplies(events) {
   /** @type {Map<Definition, Definition['buildViewNode']>} */
   const originals = new Map()
-  const mend = () => {
+  const wrap = () => {
     for (const definition of events.entries()) {
       if (!['assistant-step', 'turn-process'].includes(definition.kind) || originals.has(definition)) continue
       const build = definition.buildViewNode
@@ -27,9 +27,9 @@ export function hideDroppedReplies(events) {
       Reflect.set(definition, 'buildViewNode', buildOrHide)
     }
   }
-  mend()
+  wrap()
   // Chat may load after this plugin.
-  const unsubscribe = events.subscribe(mend)
+  const unsubscribe = events.subscribe(wrap)
   return () => {
     unsubscribe()
     for (const [definition, build] of originals) Reflect.set(definition, 'buildViewNode', build)

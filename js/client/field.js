@@ -1,36 +1,53 @@
-/** One key of the config: its explanation, its control, and why a value was refused. */
-import { createElement as h, useId, useState } from 'react'
-import { fromText, toText } from './typed.js'
+/** One key of the config: its explanation, its control, and what became of the last change to it. */
+import { createElement as h, useId, useRef } from 'react'
+import { Control } from './controls.js'
+import { wordsFor } from './labels.js'
 
 /**
  * @typedef {object} FieldProps
  * @property {string} name
- * @property {import('../schema-types.js').Property} property
- * @property {unknown} value
- * @property {boolean} isChanged
- * @property {string | undefined} problem
- * @property {(value: unknown) => void} onChange Null resets the key.
+ * @property {import('./store.js').SettingsStore} store
+ * @property {import('./saved.js').Saved} saved
  * @property {import('./types.js').Translate} t
- *
- * @typedef {FieldProps & {aria: import('react').AriaAttributes}} ControlProps
  */
 
 /** @param {FieldProps} props */
-export function Field(props) {
-  const { name, property, isChanged, problem, onChange, t } = props
+export function Field({ name, store, saved, t }) {
   const id = useId()
-  const [title, description] =
-    t('language') === 'zh' ? property['x-zh'] : [property.title, property.description]
-  const aria = {
-    'aria-label': title,
-    'aria-describedby': `${id}-hint ${id}-problem`,
-    'aria-invalid': Boolean(problem),
+  const field = useRef(/** @type {HTMLDivElement | null} */ (null))
+  const property = saved.schema.properties[name]
+  const { title, description } = wordsFor(property, t)
+  const { drafts, cleared } = store.getState()
+  /** @type {import('./store.js').Draft | undefined} */
+  const draft = drafts[name]
+  const problem = draft
+    ? draft.reason && t(...draft.reason)
+    : saved.problems.find(({ key }) => key === name)?.message
+  // A choice that was not saved is not shown as made. Typed text stays, to be corrected.
+  const isShown = draft && draft.status !== 'failed'
+  const value = !isShown
+    ? saved.values[name]
+    : draft.value === undefined
+      ? saved.fallbacks[name]
+      : draft.value
+
+  /**
+   * Each of these buttons goes away when it is pressed, so it hands the focus to the control.
+   * @param {string} word
+   * @param {() => unknown} act
+   */
+  const button = (word, act) => {
+    const onClick = () => {
+      focusControl(field.current)
+      act()
+    }
+    const label = t('buttonFor', { button: t(word), title })
+    return h('button', { type: 'button', className: 'unloop-link', 'aria-label': label, onClick }, t(word))
   }
-  const control = property.enum ? Choices : property.type === 'boolean' ? Switch : TextBox
-  const reset = { type: 'button', className: 'unloop-link', 'aria-label': t('resetKey', { title }) }
+
   return h(
     'div',
-    { className: 'unloop-field', 'data-key': name, 'data-type': property.type },
+    { ref: field, className: 'unloop-field', 'data-key': name, 'data-type': property.type },
     h(
       'div',
       { className: 'unloop-about' },
@@ -40,66 +57,47 @@ export function Field(props) {
         title,
         // Explanations and refusals call the finer settings by their keys.
         !property['x-main'] && h('code', null, name),
-        isChanged && h('button', { ...reset, onClick: () => onChange(null) }, t('reset')),
+        (name in saved.own || draft) && button('reset', () => store.reset(name)),
+        h('small', { 'aria-live': 'polite' }, draft?.status === 'saving' && t('saving')),
       ),
       h('p', { id: `${id}-hint` }, description),
     ),
-    h(control, { ...props, aria }),
-    problem && h('p', { id: `${id}-problem`, className: 'unloop-problem', role: 'alert' }, problem),
+    h(Control, {
+      property,
+      value,
+      text: draft?.text,
+      onChoose: (value) => store.choose(name, value),
+      onType: (text) => store.type(name, text),
+      aria: {
+        'aria-label': title,
+        'aria-describedby': `${id}-hint ${id}-problem`,
+        'aria-invalid': Boolean(problem),
+        'aria-busy': draft?.status === 'saving',
+      },
+      t,
+    }),
+    problem &&
+      h(
+        'p',
+        { className: 'unloop-outcome unloop-problem' },
+        h('span', { id: `${id}-problem`, role: 'alert' }, problem),
+        draft?.status === 'failed' && button('retry', () => store.retry(name)),
+        draft && button('discard', () => store.discard(name)),
+      ),
+    name in cleared &&
+      h(
+        'p',
+        { className: 'unloop-outcome' },
+        h('span', { role: 'status' }, t('cleared', { value: cleared[name] })),
+        button('undo', () => store.type(name, cleared[name])),
+      ),
   )
 }
 
-/** @param {ControlProps} props */
-function Choices({ property, value, onChange, aria, t }) {
-  const name = useId()
-  const labels = property['x-labels']?.[t('language') === 'zh' ? 'zh' : 'en']
-  const choices = property.enum?.map((choice, index) =>
-    h(
-      'label',
-      { key: choice },
-      h('input', { type: 'radio', name, checked: choice === value, onChange: () => onChange(choice) }),
-      labels?.[index] ?? choice,
-    ),
-  )
-  return h('div', { ...aria, role: 'radiogroup', className: 'unloop-choices' }, choices)
-}
-
-/** @param {ControlProps} props */
-function Switch({ value, onChange, aria }) {
-  const isOn = value === true
-  return h('button', {
-    ...aria,
-    type: 'button',
-    role: 'switch',
-    className: 'unloop-switch',
-    'aria-checked': isOn,
-    onClick: () => onChange(!isOn),
-  })
-}
-
-/**
- * Saves on leaving the box or on Enter, not on each key: `1` is on the way to `12`.
- * @param {ControlProps} props
- */
-function TextBox({ property: { type }, value, onChange, aria, t }) {
-  const [typed, setTyped] = useState(/** @type {string | undefined} */ (undefined))
-  const commit = () => {
-    if (typed !== undefined) onChange(fromText(type, typed))
-    setTyped(undefined)
-  }
-  const box = {
-    ...aria,
-    className: 'unloop-box',
-    spellCheck: false,
-    value: typed ?? toText(value),
-    onChange: (/** @type {{target: {value: string}}} */ event) => setTyped(event.target.value),
-    onBlur: commit,
-  }
-  if (type === 'object') return h('textarea', { ...box, rows: 2, placeholder: t('mapExample') })
-  return h('input', {
-    ...box,
-    placeholder: t(type === 'array' ? 'listExample' : 'unset'),
-    inputMode: type === 'array' ? 'text' : 'decimal',
-    onKeyDown: ({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && commit(),
-  })
+/** @param {HTMLElement | null | undefined} within */
+export function focusControl(within) {
+  /** @type {HTMLElement | null | undefined} */
+  const control =
+    within?.querySelector('input:checked, .unloop-box, .unloop-switch') ?? within?.querySelector('input')
+  control?.focus()
 }

@@ -1,13 +1,18 @@
 /**
- * The browser half: a settings page, and rows in Chat. The host takes it as one script, so
- * `npm run generate` joins this folder into ../client.bundle.js.
+ * The browser half: a settings page, a row in Chat for each loop, and the answer of /unloop.
+ * The host takes it as one script, so `npm run generate` joins this folder into ../client.bundle.js.
  */
 import english from '../../locale/en.json' with { type: 'json' }
 import chinese from '../../locale/zh.json' with { type: 'json' }
-import { IncidentRow, incidentNodes } from './chat.js'
+import chatStyles from './chat.css'
+import { loopNodes } from './chat.js'
+import { CommandAnswer } from './command-answer.js'
 import { hideDroppedReplies } from './dropped-reply.js'
+import { LoopRow } from './loop-row.js'
 import { SettingsPage } from './page.js'
-import styles from './styles.css'
+import { settingsHost } from './settings-host.js'
+import { SettingsStore } from './store.js'
+import pageStyles from './page.css'
 
 const LOCALE = 'unloop'
 
@@ -18,20 +23,22 @@ export function apply(ctx) {
   ctx.effect(() => ctx.locale.register(LOCALE, { en: english.page, zh: chinese.page }))
   ctx.effect(() => {
     const { document } = globalThis
-    const sheet = Object.assign(document.createElement('style'), { textContent: styles })
+    const sheet = Object.assign(document.createElement('style'), { textContent: pageStyles + chatStyles })
     document.head.append(sheet)
     return () => sheet.remove()
   })
   ctx.inject(['remote', 'remote.settings'], ({ slots, remote, locale }) => {
-    const page = { inject: () => ({ remote }) }
+    const store = new SettingsStore(settingsHost(remote, () => locale.bind(LOCALE)('language')))
+    const page = { inject: () => ({ store }) }
     const label = () => locale.bind(LOCALE)('title')
     fill(slots, 'settings.section', { ...page, id: 'unloop', order: 90, label }, SettingsPage)
     fill(slots, 'plugins.bundle.config', { ...page, key: 'dsh-unloop' }, SettingsPage)
   })
   ctx.inject(['uiConversation'], (ctx) => {
     const { events } = ctx.uiConversation
-    fill(ctx.slots, 'conversation.chat.node', { key: incidentNodes.kind }, IncidentRow)
-    events.register(incidentNodes)
+    fill(ctx.slots, 'conversation.chat.node', { key: loopNodes.kind }, LoopRow)
+    fill(ctx.slots, 'conversation.chat.commandview', { key: 'unloop' }, CommandAnswer)
+    events.register(loopNodes)
     ctx.effect(() => hideDroppedReplies(events))
   })
 }

@@ -1,71 +1,73 @@
 /** The settings page. All that it says about a key comes from the addon's schema. */
-import { createElement as h, useMemo, useSyncExternalStore } from 'react'
-import { Field } from './field.js'
-import { SettingsStore } from './store.js'
+import { createElement as h, useEffect, useRef, useSyncExternalStore } from 'react'
+import { Field, focusControl } from './field.js'
+import { labelOf, languageOf, wordsFor } from './labels.js'
+import { isSame } from './saved.js'
 
 /**
  * @typedef {import('./types.js').Translate} Translate
- * @typedef {{store: SettingsStore, saved: import('./store.js').Saved, t: Translate}} FormProps
+ * @typedef {import('./store.js').SettingsStore} SettingsStore
+ * @typedef {{store: SettingsStore, saved: import('./saved.js').Saved, t: Translate}} FormProps
  */
 
-/** @param {{remote: import('./types.js').Remote, view?: string, t: Translate}} props */
-export function SettingsPage({ remote, view, t }) {
-  const language = t('language')
-  const store = useMemo(() => new SettingsStore(remote, language), [remote, language])
+/** @param {import('react').ReactNode[]} content */
+const note = (...content) => h('div', { className: 'unloop-note', role: 'status' }, ...content)
+
+/** @param {string[]} items */
+const list = (items) => h('ul', null, ...items.map((item) => h('li', null, item)))
+
+/** @param {{store: SettingsStore, view?: string, t: Translate}} props */
+export function SettingsPage({ store, view, t }) {
   const { trouble, saved } = useSyncExternalStore(store.subscribe, store.getState)
   return h(
     'div',
     { className: 'unloop-page' },
     // The plugin's own page, which passes a `view`, already has a heading.
     !view && h('h2', null, t('title')),
-    trouble && h('div', { className: 'unloop-note', role: 'status' }, t(trouble)),
+    trouble &&
+      note(
+        t(trouble),
+        ' ',
+        h('button', { type: 'button', className: 'unloop-link', onClick: store.reload }, t('retry')),
+      ),
     saved && !trouble && h(Form, { store, saved, t }),
   )
 }
 
 /** @param {FormProps} props */
-function Form({ store, saved, t }) {
-  const { schema, values, fallbacks, own, problems, writable } = saved
-  const { drafts, refusals } = store.getState()
-  const isChanged = (/** @type {string} */ key) => key in own || key in drafts
-  const keys = Object.keys(schema.properties).filter(
-    (key) => !schema.properties[key].deprecated || key in own,
-  )
-
-  /** @param {string} key */
-  const field = (key) =>
-    h(Field, {
-      key,
-      name: key,
-      property: schema.properties[key],
-      value: key in drafts ? (drafts[key] ?? fallbacks[key]) : values[key],
-      isChanged: isChanged(key),
-      problem: refusals[key]
-        ? t('notSaved', { reason: refusals[key] })
-        : problems.find((problem) => problem.key === key)?.message,
-      onChange: (value) => store.change({ [key]: value }),
-      t,
-    })
-
-  const groups = Object.entries(schema['x-groups']).map(([group, titles]) => {
-    const members = keys.filter((key) => schema.properties[key]['x-group'] === group)
-    const count = members.filter((key) => key in own).length
-    const title = t('language') === 'zh' ? titles.zh : titles.en
-    return h(
-      'details',
-      { key: group, className: 'unloop-group' },
-      h('summary', null, title, count > 0 && h('small', null, t('changed', { count }))),
-      members.map(field),
-    )
-  })
-
+function Form(props) {
+  const { saved, t } = props
+  const { properties, 'x-groups': groups } = saved.schema
+  const keys = Object.keys(properties).filter((key) => !properties[key].deprecated || key in saved.own)
   return h(
     'fieldset',
-    { disabled: !writable },
-    h('p', null, t(writable ? 'intro' : 'readOnly')),
-    problems.length > 0 && h(WrongSettings, { store, saved, t }),
-    keys.filter((key) => schema.properties[key]['x-main']).map(field),
-    groups,
+    { disabled: !saved.writable },
+    h('p', null, t(saved.writable ? 'intro' : 'readOnly')),
+    saved.problems.length > 0 && h(WrongSettings, props),
+    h(InForce, props),
+    saved.losesComments && note(t('losesComments')),
+    keys.filter((key) => properties[key]['x-main']).map((name) => h(Field, { ...props, key: name, name })),
+    Object.entries(groups).map(([group, titles]) => {
+      const members = keys.filter((key) => properties[key]['x-group'] === group)
+      return h(Group, { ...props, key: group, title: titles[languageOf(t)], members })
+    }),
+  )
+}
+
+/** @param {FormProps & {title: string, members: string[]}} props */
+function Group({ title, members, ...props }) {
+  const { store, saved, t } = props
+  const group = useRef(/** @type {HTMLDetailsElement | null} */ (null))
+  const count = members.filter((key) => key in saved.own).length
+  const hasUnsaved = members.some((key) => store.getState().drafts[key]?.reason)
+  useEffect(() => {
+    if (hasUnsaved && group.current) group.current.open = true
+  }, [hasUnsaved])
+  return h(
+    'details',
+    { ref: group, className: 'unloop-group' },
+    h('summary', null, title, count > 0 && h('small', null, t('changed', { count }))),
+    members.map((name) => h(Field, { ...props, key: name, name })),
   )
 }
 
@@ -73,19 +75,33 @@ function Form({ store, saved, t }) {
  * For a file that was edited by hand. An unknown key has no field, so this is the way to drop it.
  * @param {FormProps} props
  */
-function WrongSettings({ store, saved: { problems, own }, t }) {
-  const resets = problems.flatMap(({ key }) => (key && key in own ? [[key, null]] : []))
-  const remove = () => store.change(Object.fromEntries(resets))
-  return h(
-    'div',
-    { className: 'unloop-note', role: 'status' },
+function WrongSettings({ store, saved: { problems, own, schema }, t }) {
+  const keys = problems.flatMap(({ key }) => (key && key in own ? [key] : []))
+  /** @param {import('react').MouseEvent} event */
+  const onClick = ({ currentTarget }) => {
+    focusControl(currentTarget.closest('fieldset'))
+    store.reset(...keys)
+  }
+  const unknown = keys.filter((key) => !(key in schema.properties))
+  const failure = unknown.map((key) => store.getState().drafts[key]?.reason).find(Boolean)
+  return note(
     t('wrong'),
-    h(
-      'ul',
-      null,
-      problems.map(({ message }) => h('li', { key: message }, message)),
-    ),
-    resets.length > 0 &&
-      h('button', { type: 'button', className: 'unloop-link', onClick: remove }, t('removeWrong')),
+    list(problems.map(({ message }) => message)),
+    keys.length > 0 && h('button', { type: 'button', className: 'unloop-link', onClick }, t('removeWrong')),
+    failure && h('p', { className: 'unloop-problem', role: 'alert' }, t(...failure)),
   )
+}
+
+/**
+ * Names each key on which the running guard differs from the page.
+ * @param {FormProps} props
+ */
+function InForce({ saved: { schema, values, inForce, problems }, t }) {
+  const differences = Object.entries(schema.properties)
+    .filter(([key]) => !isSame(values[key], inForce[key]))
+    .map(([key, property]) =>
+      t('keyValue', { title: wordsFor(property, t).title, value: labelOf(property, inForce[key], t) }),
+    )
+  if (differences.length === 0) return null
+  return note(t('inForce'), list(differences), problems.length === 0 && t('overridden'))
 }

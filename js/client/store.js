@@ -1,151 +1,184 @@
-/** The state of the settings page. The addon judges every change before the host is asked to save it. */
+/** The state of the settings page. It outlives the page, so that closing the dialog loses nothing that was typed. */
+import { planEdits } from './edits.js'
+import { keep, readSaved } from './saved.js'
+import { flawIn, fromText, toText } from './typed.js'
 
 /**
  * @typedef {import('./types.js').Values} Values
- * @typedef {import('../addon.js').ConfigProblem} Problem
+ * @typedef {import('./types.js').Phrase} Phrase
+ * @typedef {import('./saved.js').Saved} Saved
  *
- * @typedef {object} Saved
- * @property {import('../schema-types.js').ConfigSchema} schema
- * @property {boolean} writable
- * @property {Values} values
- * @property {Values} fallbacks What each key is without a saved value.
- * @property {Values} own The keys that have a saved value.
- * @property {Problem[]} problems What is wrong with the saved values.
+ * @typedef {object} Draft A change that is not saved.
+ * @property {unknown} value Undefined resets the key, and null leaves it with no value.
+ * @property {string} [text] As it was typed.
+ * @property {'saving' | 'unreadable' | 'refused' | 'failed'} status A refused change is judged again
+ *   with each later one. A failed one waits for `retry`.
+ * @property {Phrase} [reason]
  *
  * @typedef {object} PageState
  * @property {'unreachable' | 'unsavable'} [trouble]
  * @property {Saved} [saved]
- * @property {Values} drafts Changes that are not saved yet, or were refused. Null resets a key.
- * @property {Record<string, string>} refusals
+ * @property {Record<string, Draft>} drafts
+ * @property {Record<string, string>} cleared What each emptied box held, so that it can be put back.
  */
-
-const NAMESPACE = 'unloop'
 
 /**
- * @param {string} query
- * @param {RequestInit} [init]
+ * @param {string} reason
+ * @returns {Phrase}
  */
-async function askAddon(query, init) {
-  const response = await fetch(`api/unloop/config${query}`, init)
-  if (!response.ok) throw new Error(`HTTP ${response.status}`)
-  return response.json()
-}
-
-/**
- * @template T
- * @param {Record<string, T>} values
- * @param {string[]} keys
- */
-const without = (values, keys) =>
-  Object.fromEntries(Object.entries(values).filter(([key]) => !keys.includes(key)))
+const notSaved = (reason) => ['notSaved', { reason }]
 
 export class SettingsStore {
   /** @type {PageState} */
-  #state = { drafts: {}, refusals: {} }
-  /** @type {(() => void) | undefined} */
-  #listener
+  #state = { drafts: {}, cleared: {} }
+  /** @type {Set<() => void>} */
+  #listeners = new Set()
   /** Reads and writes take turns, so that each is checked against the one before. */
   #queue = Promise.resolve()
-  #remote
-  #language
+  #host
 
-  /**
-   * @param {import('./types.js').Remote} remote
-   * @param {string} language
-   */
-  constructor(remote, language) {
-    this.#remote = remote
-    this.#language = language
+  /** @param {import('./types.js').SettingsHost} host */
+  constructor(host) {
+    this.#host = host
   }
 
   getState = () => this.#state
 
   /** @param {() => void} listener */
   subscribe = (listener) => {
-    this.#listener = listener
-    const reload = () => (this.#queue = this.#queue.then(() => this.#load()))
-    reload()
-    return this.#remote.$on('settings/document-updated', (namespace) => namespace === NAMESPACE && reload())
+    this.#listeners.add(listener)
+    this.reload()
+    const unwatch = this.#host.watch(this.reload)
+    return () => {
+      this.#listeners.delete(listener)
+      unwatch()
+    }
   }
 
-  /** @param {Values} changes Null resets a key. */
-  change(changes) {
-    const keys = Object.keys(changes)
-    this.#set({
-      drafts: { ...this.#state.drafts, ...changes },
-      refusals: without(this.#state.refusals, keys),
-    })
-    this.#queue = this.#queue.then(async () => {
-      // Together first: a value refused a moment ago may be right beside this one.
-      if (!(await this.#save(this.#state.drafts))) return
-      const problems = await this.#save(changes)
-      if (!problems) return
-      const reason = (/** @type {string} */ key) =>
-        problems.find((problem) => problem.key === key) ?? problems[0]
-      const refusals = Object.fromEntries(keys.map((key) => [key, reason(key).message]))
-      this.#set({ refusals: { ...this.#state.refusals, ...refusals } })
-    })
+  reload = () => this.#enqueue(() => this.#load())
+
+  /**
+   * @param {string} key
+   * @param {unknown} value
+   */
+  choose(key, value) {
+    return this.#change({ [key]: { value, status: 'saving' } })
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} text
+   */
+  type(key, text) {
+    const property = this.#saved.schema.properties[key]
+    const reason = flawIn(property, text)
+    const value = fromText(property.type, text)
+    return this.#change({ [key]: { value, text, status: reason ? 'unreadable' : 'saving', reason } })
+  }
+
+  /** @param {string[]} keys */
+  reset(...keys) {
+    return this.#change(Object.fromEntries(keys.map((key) => [key, { value: undefined, status: 'saving' }])))
+  }
+
+  /** @param {string} key */
+  retry(key) {
+    return this.#change({ [key]: { ...this.#state.drafts[key], status: 'saving', reason: undefined } })
+  }
+
+  /**
+   * Goes back to the saved value.
+   * @param {string} key
+   */
+  discard(key) {
+    this.#set({ drafts: keep(this.#state.drafts, (other) => other !== key) })
+    return this.#change({})
+  }
+
+  /** There are no controls before the first load. */
+  get #saved() {
+    return /** @type {Saved} */ (this.#state.saved)
   }
 
   /** @param {Partial<PageState>} part */
   #set(part) {
     this.#state = { ...this.#state, ...part }
-    this.#listener?.()
+    for (const listener of this.#listeners) listener()
   }
 
-  /**
-   * @param {Values} values
-   * @returns {Promise<{config?: Values, problems: Problem[]}>}
-   */
-  #check(values) {
-    return askAddon(`?language=${this.#language}`, { method: 'POST', body: JSON.stringify(values) })
+  /** @param {() => Promise<void>} work */
+  #enqueue(work) {
+    return (this.#queue = this.#queue.then(work))
+  }
+
+  /** @param {Record<string, Draft>} changes */
+  #change(changes) {
+    const { drafts, cleared } = this.#state
+    this.#set({ drafts: { ...drafts, ...changes }, cleared: keep(cleared, (key) => !(key in changes)) })
+    return this.#enqueue(() => this.#save())
   }
 
   async #load() {
     try {
-      const schema = this.#state.saved?.schema ?? (await askAddon(''))
-      const answer = await this.#remote.settings.describe()
-      const section = answer.ok && answer.value.namespaces.find(({ ns }) => ns === NAMESPACE)
-      if (!section) return this.#set({ trouble: 'unsavable' })
-      const { value, base: fallbacks = {}, user: own = {} } = section
-      // The host reports the last good values, so wrong ones show only in what was saved. An expression is its to evaluate.
-      const expressions = Object.keys(own).filter((key) => JSON.stringify(own[key]).includes('"__jsExpr"'))
-      const given = { ...value, ...without(own, expressions) }
-      const { config: values = given, problems } = await this.#check(given)
-      const saved = { schema, writable: answer.value.writable, values, fallbacks, own, problems }
-      this.#set({ trouble: undefined, saved })
+      const saved = await readSaved(this.#host)
+      if (!saved) return this.#set({ trouble: 'unsavable' })
+      // A save that was not answered in time may have arrived after all.
+      const drafts = keep(
+        this.#state.drafts,
+        (key, { status, value }) =>
+          status !== 'failed' ||
+          (value === undefined ? key in saved.own : toText(value) !== toText(saved.values[key])),
+      )
+      const cleared = keep(this.#state.cleared, (key) => toText(saved.values[key]) === '')
+      this.#set({ trouble: undefined, saved, drafts, cleared })
     } catch {
       this.#set({ trouble: 'unreachable' })
     }
   }
 
-  /**
-   * @param {Values} changes
-   * @returns {Promise<Problem[] | undefined>} why they were not saved
-   */
-  async #save(changes) {
-    const keys = Object.keys(changes)
-    if (keys.length === 0) return undefined
-    const { values, fallbacks } = /** @type {Saved} */ (this.#state.saved)
-    const wanted = Object.fromEntries(keys.map((key) => [key, changes[key] ?? fallbacks[key]]))
-    try {
-      const { config, problems } = await this.#check({ ...values, ...wanted })
-      if (!config) return problems
-      // A value that the key would have anyway is not stored, so that it can follow a new default.
-      const edits = keys.map((key) =>
-        JSON.stringify(config[key]) === JSON.stringify(fallbacks[key])
-          ? { op: /** @type {const} */ ('unset'), path: [key] }
-          : { op: /** @type {const} */ ('set'), path: [key], value: config[key] },
-      )
-      const answer = await this.#remote.settings.mutate(NAMESPACE, edits, undefined)
-      if (!answer.ok) return [{ message: answer.error.message }]
-    } catch (error) {
-      return [{ message: String(error) }]
+  async #save() {
+    const before = this.#saved
+    const due = keep(this.#state.drafts, (_, { status }) => status === 'saving' || status === 'refused')
+    const changes = Object.fromEntries(Object.entries(due).map(([key, { value }]) => [key, value]))
+    const open = new Set(Object.keys(due))
+    /**
+     * @param {string} key
+     * @param {Pick<Draft, 'status' | 'reason'>} [outcome] None if it was saved.
+     */
+    const settle = (key, outcome) => {
+      open.delete(key)
+      const { [key]: draft, ...others } = this.#state.drafts
+      // The person may have changed the key again meanwhile.
+      if (draft === due[key])
+        this.#set({ drafts: outcome ? { ...others, [key]: { ...draft, ...outcome } } : others })
     }
+
+    try {
+      const { edits, refusals, obstacle } = await planEdits(before, changes, this.#host.check)
+      for (const [key, reason] of Object.entries(refusals))
+        settle(key, { status: 'refused', reason: notSaved(reason) })
+      if (obstacle) {
+        // Several wrong values are fixed one at a time, and saved with the last.
+        const isFix = (/** @type {string} */ key) => before.problems.some((problem) => problem.key === key)
+        for (const key of open)
+          settle(key, { status: isFix(key) ? 'refused' : 'failed', reason: notSaved(obstacle) })
+      }
+      if (edits.length === 0) return
+      await this.#host.save(edits)
+    } catch (error) {
+      const { name, message } = /** @type {Error} */ (error)
+      /** @type {Phrase} */
+      const reason = name === 'TimeoutError' ? ['noAnswer'] : notSaved(message)
+      for (const key of open) settle(key, { status: 'failed', reason })
+      return
+    }
+
     await this.#load()
-    const { drafts, refusals } = this.#state
-    const settled = keys.filter((key) => drafts[key] === changes[key])
-    this.#set({ drafts: without(drafts, settled), refusals: without(refusals, settled) })
-    return undefined
+    for (const key of open) {
+      const held = toText(before.values[key])
+      if (held && due[key].text?.trim() === '')
+        this.#set({ cleared: { ...this.#state.cleared, [key]: held } })
+      settle(key)
+    }
   }
 }

@@ -1,9 +1,13 @@
 /** The parts of the host's web client that the browser half touches. */
 import type { ComponentType } from 'react'
+import type { ConfigProblem } from '../addon.js'
 import type { SessionEvent } from '../host-types.js'
+import type { ConfigSchema } from '../schema-types.js'
 
 export type Values = Record<string, unknown>
 export type Translate = (key: string, values?: Values) => string
+/** The arguments of `Translate`, for a text that is chosen before it is shown. */
+export type Phrase = [key: string, values?: Values]
 export type Answer<T> = { ok: true; value: T } | { ok: false; error: { message: string } }
 export type Edit = { op: 'set'; path: string[]; value: unknown } | { op: 'unset'; path: string[] }
 
@@ -15,6 +19,13 @@ export interface Section {
   user?: Values
 }
 
+/** The row's `config` in the profile's patch (`own`) and in the bundles beneath it (`base`), as written. */
+export interface RowConfig {
+  base: Values
+  own: Values
+  hasComments: boolean
+}
+
 export interface Remote {
   $on(event: 'settings/document-updated', listener: (namespace: string) => void): () => void
   settings: {
@@ -23,12 +34,51 @@ export interface Remote {
   }
 }
 
+export interface SettingsHost {
+  schema(): Promise<ConfigSchema>
+  state(): Promise<{ inForce: Values; row?: RowConfig }>
+  check(values: Values): Promise<{ config?: Values; problems: ConfigProblem[] }>
+  describe(): Promise<{ writable: boolean; namespaces: Section[] }>
+  save(edits: Edit[]): Promise<unknown>
+  watch(listener: () => void): () => void
+}
+
+/** What the page reads of a `Loop` of src/loops.rs. */
+export interface LoopRecord {
+  id: number
+  start: number
+  end: number
+  kind: string
+  summary: string
+  excerpt: string
+  requests: number
+  tokens: number
+  estimatedTokens: number
+  notices: number
+  refusals: number
+  cuts: number
+  stops: number
+  acted: boolean
+  ending: 'recovered' | 'stopped' | 'ran-on' | null
+}
+
+export type ChatEvent = SessionEvent & { time: number }
+
+export interface EventLocation {
+  turn?: { turn: number; steps: { step: number }[] }
+  step?: { step: number }
+}
+
 /** Turns session events into the nodes of a view. */
 export interface NodeDefinition<State> {
   kind: string
   target: 'chat'
-  match(event: SessionEvent): { id: string; role: 'start' } | null
-  start(context: unknown, match: { event: SessionEvent }): State
+  match(event: ChatEvent): { id: string; role: 'start' } | null
+  start(
+    context: unknown,
+    match: { event: ChatEvent; location: EventLocation },
+    reader: { previous(kind: string): { state: State } | undefined },
+  ): State
   update(context: { state: State }): State
   buildViewNode(context: {
     key: string

@@ -45,7 +45,7 @@ fn read(json: &str, language: Language) -> Result<Config, Problems> {
 pub(super) fn parse(json: &str) -> Result<Config, Problems> {
     read(json, Language::En).map_err(|mut problems| {
         let message =
-            "Mend the row unloop in the profile's cordis.patch.yml. Until then dsh-unloop is not guarding.";
+            "Fix the row unloop in the profile's cordis.patch.yml. Until then dsh-unloop is not guarding.";
         problems.0.push(Problem { key: None, message: message.into() });
         problems
     })

@@ -5,6 +5,7 @@ import { after, before, describe, it } from 'node:test'
 import { endless, NEWEST, times } from '../support/index.js'
 import { MARK, marks, RUNAWAY } from '../support/loops.js'
 import { faults } from '../support/seen.js'
+import { inputSteps } from './input-steps.js'
 import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
 
 const { properties } = JSON.parse(readFileSync(new URL('../../config.schema.json', import.meta.url), 'utf8'))
@@ -26,20 +27,18 @@ const slowLoop = (unit) => ({
   })(),
 })
 
-const CUT = /^Loop guard cut a reply: the (reasoning|reply text) fell into a loop/
-const REFUSED = /^Loop guard refused a call: the same call ran 3 times/
-const STOPPED = /^Loop guard stopped the turn: the (same call ran|reply text fell)/
+const CUT = /^Loop guard cut a reply \| .+ \| 1 cut$/
+const REFUSED_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| 1 notice · 1 refusal$/
+const CUT_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| 2 cuts$/
+const WARNED_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| \d+ notices$/
+const DENSE = /^Loop guard warned the agent \| .+ \| 1 notice$/
 const STRICT = ['mode: deny', 'stopAfter: 1', 'callWarnCount: 2', 'callDenyCount: 3']
 
 for (const host of WEB_HOSTS) {
   describe(`the web UI on DSH ${host}`, () => {
     let app
-    const refusal = (key) => app.field(key).getByRole('alert').innerText()
-    const reset = (key) =>
-      app
-        .field(key)
-        .getByRole('button', { name: /^Reset/ })
-        .click()
+    const refusal = (key) => app.refusal(key)
+    const reset = (key) => app.button(key, 'Reset').click()
     const choose = (name) => app.page.getByRole('radio', { name }).click()
 
     before(async () => {
@@ -86,7 +85,7 @@ for (const host of WEB_HOSTS) {
 
       assert.match(await refusal('repeatDensity'), /Not saved.*0\.05 to 1\. Did you mean 0\.35\?/)
       assert.match(await refusal('window'), /"many".*whole number from 4 to 100/)
-      assert.match(await refusal('ignoreArguments'), /must be a map/)
+      assert.match(await refusal('ignoreArguments'), /“comment” must be a tool, a colon/)
       assert.match(
         await refusal('callWarnCount'),
         /callDenyCount is 10.*greater than callWarnCount, which is 10/,
@@ -107,8 +106,31 @@ for (const host of WEB_HOSTS) {
       await app.assertStored(['stopAfter: 1'])
     })
 
-    it('changes the density with the preset, without a restart', async () => {
+    inputSteps(() => app, ['stopAfter: 1'])
+
+    it('shows a loop of calls in the default mode as one row that counts up', async () => {
       await app.closeSettings()
+      const afterFirstNotice = async () => {
+        await app.assertRows([/^Loop guard warned the agent \| .+ \| 1 notice$/])
+        return MARK
+      }
+      await app.say('Leave marks', [...times(6, MARK), afterFirstNotice, ...times(20, MARK)])
+      await app.assertRows([WARNED_AND_STOPPED])
+
+      const row = app.page.locator('.unloop-incident')
+      await row.locator('summary').click()
+      await row.getByText(/It cost \d+ requests/).waitFor()
+      assert.match(await row.innerText(), /echo x >> marks\.txt[^]*Settings → Loop guard/)
+    })
+
+    it('shows the answer of /unloop whole', async () => {
+      await app.send('/unloop status')
+      const answer = app.page.locator('.unloop-answer[data-outcome=success] p')
+      assert.match(await answer.innerText(), /\n[^]*echo x/)
+      assert.ok(await answer.evaluate((text) => text.scrollWidth <= text.clientWidth))
+    })
+
+    it('changes the density with the preset, without a restart', async () => {
       assert.deepEqual(await app.say('Review the code', [{ text: wordy('read'), ...MARK }]), [])
 
       await app.openSettings()
@@ -124,10 +146,11 @@ for (const host of WEB_HOSTS) {
       ])
     })
 
-    it('saves a refused value once its neighbour makes it right', async () => {
+    it('saves a refused value once its neighbour makes it right, while another box is wrong', async () => {
       await app.openSettings()
       await choose('Balanced')
       await choose('Deny')
+      await app.type('stallCalls', 'few')
       await app.type('callDenyCount', '3')
       assert.match(await refusal('callDenyCount'), /greater than callWarnCount, which is 6/)
       await app.type('callWarnCount', '2')
@@ -137,27 +160,28 @@ for (const host of WEB_HOSTS) {
       await app.closeSettings()
     })
 
-    it('refuses and stops by the new settings, with a row for each', async () => {
+    it('refuses and stops by the new settings, in one row', async () => {
       const marksBefore = marks(app.home)
       await app.say('Leave a mark', times(10, MARK))
 
       assert.equal(marks(app.home) - marksBefore, 3)
-      await app.assertRows([REFUSED, STOPPED])
+      await app.assertRows([WARNED_AND_STOPPED, DENSE, REFUSED_AND_STOPPED])
     })
 
     it('keeps the row of a cut in view when the turn is folded, and quotes the model as text', async () => {
       await app.say('Fix the parser', [{ reasoning: endless('<img src=x> <b>Wait</b>. ') }, MARK, 'Fixed.'])
       await app.page.getByText('Fixed.', { exact: true }).waitFor()
-      await app.assertRows([REFUSED, STOPPED, CUT])
+      await app.assertRows([WARNED_AND_STOPPED, DENSE, REFUSED_AND_STOPPED, CUT])
 
       const row = app.page.locator('.unloop-incident[data-action=cut]')
       await row.locator('summary').click()
-      assert.match(await row.locator('p').innerText(), /<img src=x> <b>Wait<\/b>/)
-      assert.equal(await row.locator('p *').count(), 0)
+      assert.match(await row.locator('code').innerText(), /<img src=x> <b>Wait<\/b>/)
+      assert.equal(await row.locator('code *').count(), 0)
+      assert.match(await row.innerText(), /“Cut runaway replies” under Settings/)
     })
 
     it('clears a reply that looped to the last retry, and shows the same rows after a reload', async () => {
-      const rows = [REFUSED, STOPPED, CUT, CUT, CUT, STOPPED]
+      const rows = [WARNED_AND_STOPPED, DENSE, REFUSED_AND_STOPPED, CUT, CUT_AND_STOPPED]
       await app.say('Fix the tokenizer', [RUNAWAY, RUNAWAY, slowLoop('Let me check. ')])
       await app.assertRows(rows)
       assert.equal(
@@ -194,10 +218,10 @@ for (const host of WEB_HOSTS) {
       await app.closeSettings()
 
       await app.say('留一个记号', times(10, MARK))
-      await app.assertRows([/^循环防护拒绝了调用: 同一.*3/, /^循环防护结束了本轮: 同一.*3/])
+      await app.assertRows([/^循环防护结束了本轮 \| \p{Script=Han}.+ \| 提醒 1 次 · 拒绝 1 次$/u])
     })
 
-    it('guards on when the file is spoilt by hand, says so, and mends it', async () => {
+    it('guards on when the file is spoilt by hand, says so, and fixes it', async () => {
       const stored = readFileSync(app.settingsPath, 'utf8')
       writeFileSync(app.settingsPath, stored.replace('stopAfter: 1', 'stopAfter: 0'))
       await eventually(async () => {
@@ -212,8 +236,26 @@ for (const host of WEB_HOSTS) {
       await app.openSettings()
       await app.page.getByRole('button', { name: '移除有误的值' }).click()
       await app.assertStored(STRICT.filter((line) => line !== 'stopAfter: 1'))
-      await app.page.locator('.unloop-note').waitFor({ state: 'detached' })
+      await app.page.locator('.unloop-note').first().waitFor({ state: 'detached' })
       assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
+    })
+
+    it('names a misspelt key, and what is in force instead of the file', async () => {
+      const stored = readFileSync(app.settingsPath, 'utf8')
+      writeFileSync(
+        app.settingsPath,
+        stored.replace(/( +)mode: deny/, '$1mode: observe # For a week.\n$1windw: 8'),
+      )
+      await eventually(async () => {
+        await app.page.reload()
+        await app.openSettings()
+        assert.match(await app.page.locator('.unloop-page').innerText(), /是不是想写 window[^]*模式：拒绝/)
+      })
+      const warnsOfComments = (await app.page.getByText('注释').count()) > 0
+
+      await app.page.getByRole('button', { name: '移除有误的值' }).click()
+      await eventually(async () => assert.equal(await app.page.locator('.unloop-note').count(), 0))
+      assert.equal(readFileSync(app.settingsPath, 'utf8').includes('# For a week.'), !warnsOfComments)
     })
   })
 }

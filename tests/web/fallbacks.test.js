@@ -16,16 +16,17 @@ async function appFor(t, options) {
   return app
 }
 
-async function linkedSettings(t, host) {
+async function linkedSettings(t, host, { config, env } = {}) {
   const app = await appFor(t, { host, guarded: false })
   const added = await app.home.plugin(['add', `link:${CHECKOUT}`])
   assert.equal(added.status, 0, added.stderr)
-  await app.start()
+  if (config) await app.home.configure(config)
+  await app.start({ env })
   await app.openSettings()
   return app
 }
 
-const note = (app) => app.page.locator('.unloop-note').innerText()
+const note = (app) => app.page.locator('.unloop-note').first().innerText()
 const saveSection = (home, lines) =>
   writeFileSync(join(home.path, 'settings.yaml'), `unloop:\n${lines.map((line) => `  ${line}\n`).join('')}`)
 
@@ -39,21 +40,43 @@ for (const host of HOSTS.filter((host) => host !== NEWEST)) {
       assert.equal(marks(home), 3)
     })
 
+    // Version 0.1.0 saved exactly this when Remind was chosen over a row with mode: deny.
+    for (const [saved, isStopped] of [
+      ['mode: remind', false],
+      ['preset: aggressive', true],
+    ]) {
+      it(`with ${saved} ${isStopped ? 'stops' : 'never stops'} a loop of calls`, async (t) => {
+        const config = {
+          callWarnCount: 2,
+          callReWarnEvery: 1,
+          stopAfter: 1,
+          ...(!isStopped && { mode: 'deny' }),
+        }
+        const home = await homeFor(t, { host, config })
+        saveSection(home, [saved])
+        const run = await home.run('Leave a mark', [...times(8, MARK), 'Done.'])
+
+        if (isStopped) assertStopped(run)
+        else assertCompleted(run)
+      })
+    }
+
     it('is named when wrong, and the row still guards', async (t) => {
       const home = await homeFor(t, { host })
       saveSection(home, ['mode: observe', 'windw: 8', 'cutRetries: -1'])
       const run = await home.run('Fix the parser', [RUNAWAY, 'Done.'])
 
       assertCompleted(run)
-      assert.match(run.stderr, /settings\.yaml is not applied.*cutRetries is -1.*Did you mean window\?/)
+      assert.match(run.stderr, /settings\.yaml is not applied.*Did you mean window\?.*cutRetries is -1/)
       assert.deepEqual(incidents(home), ['runaway-stream cut'])
     })
   })
 }
 
 describe('the settings page', () => {
-  it('mends a settings.yaml that was wrong from the start', async (t) => {
-    const app = await appFor(t, { host: MIDDLE })
+  it('fixes a settings.yaml that was wrong from the start, and overrides the row beneath it', async (t) => {
+    const config = { mode: 'observe', maxRequests: 90, ignoreArguments: { ticket: ['comment'] } }
+    const app = await appFor(t, { host: MIDDLE, config })
     saveSection(app.home, ['mode: deny', 'windw: 8', 'cutRetries: -1'])
     await app.start()
     await app.openSettings()
@@ -61,6 +84,17 @@ describe('the settings page', () => {
 
     await app.page.getByRole('button', { name: 'Remove the wrong values' }).click()
     await app.assertStored(['mode: deny'])
+
+    await app.page.getByRole('radio', { name: 'Remind' }).click()
+    await app.type('maxRequests', '')
+    await app.type('ignoreArguments', 'mcp:github: note')
+    const { inForce } = await app.page.evaluate(() =>
+      fetch('api/unloop/state').then((answer) => answer.json()),
+    )
+    assert.deepEqual(
+      [inForce.mode, inForce.stopLoops, inForce.maxRequests, inForce.ignoreArguments],
+      ['remind', true, undefined, { 'mcp:github': ['note'], ticket: [] }],
+    )
   })
 
   it('says that the guard is not running when its row is wrong', async (t) => {
@@ -72,18 +106,19 @@ describe('the settings page', () => {
     assert.match(app.server.output.stderr, /Did you mean window\?[^]*not guarding/)
   })
 
-  it(`saves for a linked checkout on DSH ${NEWEST}`, async (t) => {
-    const app = await linkedSettings(t, NEWEST)
+  it(`saves for a linked checkout on DSH ${NEWEST}, and names a mode that the environment overrides`, async (t) => {
+    const app = await linkedSettings(t, NEWEST, { env: { DSH_UNLOOP_MODE: 'observe' } })
     await app.type('window', '20')
     await app.assertStored(['window: 20'])
+    assert.match(await note(app), /in force differs[^]*Mode: Observe[^]*DSH_UNLOOP_MODE/)
   })
 
-  it(`says that a linked checkout cannot save on DSH ${MIDDLE}, while guard and rows work`, async (t) => {
-    const app = await linkedSettings(t, MIDDLE)
+  it(`says that a linked checkout cannot save on DSH ${MIDDLE}, while guard and rows work with no journal`, async (t) => {
+    const app = await linkedSettings(t, MIDDLE, { config: { journal: false } })
     assert.match(await note(app), /is running, but this host cannot save/)
     await app.closeSettings()
 
-    assert.deepEqual(await app.say('Fix the parser', [RUNAWAY]), ['runaway-stream cut'])
-    await app.assertRows([/^Loop guard cut a reply/])
+    await app.say('Fix the parser', [RUNAWAY, RUNAWAY])
+    await app.assertRows([/^Loop guard cut a reply \| .+ \| 2 cuts$/])
   })
 })

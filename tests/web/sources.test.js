@@ -4,8 +4,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
-import { fromText, toText } from '../../js/client/typed.js'
+import { flawIn, fromText, toText } from '../../js/client/typed.js'
 import { pluginSchema } from '../../js/config.js'
+import { rowHasComments } from '../../js/web-api.js'
 import { CHECKOUT, start } from '../support/index.js'
 
 const { addon } = loadAddon()
@@ -33,6 +34,18 @@ describe('derived files', () => {
     const [english, chinese] = ['en', 'zh'].map((language) => readJson(`locale/${language}.json`))
     assert.deepEqual(Object.keys(chinese.page), Object.keys(english.page))
   })
+
+  it('name only settings that exist in the advice of a row', () => {
+    for (const language of ['en', 'zh']) {
+      const titles = [
+        ...Object.values(schema.properties).map((key) => (language === 'en' ? key.title : key['x-zh'][0])),
+        ...Object.values(schema['x-groups']).map((group) => group[language]),
+      ]
+      const { adviceCalls, adviceCuts, adviceBudget } = readJson(`locale/${language}.json`).page
+      for (const name of (adviceCalls + adviceCuts + adviceBudget).match(/(?<=“).*?(?=”)/g))
+        assert.ok(titles.includes(name), name)
+    }
+  })
 })
 
 describe('text typed into a box', () => {
@@ -45,7 +58,7 @@ describe('text typed into a box', () => {
   const labels = { ticket: ['comment', 'label'], 'mcp_*': ['note'] }
   const cases = [
     ['window', ' ２０ ', 20],
-    ['window', '', 12],
+    ['retryModel', ' 4.10 ', '4.10'],
     ['repeatDensity', '.4', 0.4],
     ['excludeTools', '', []],
     ['excludeTools', toText(tools), tools],
@@ -56,10 +69,22 @@ describe('text typed into a box', () => {
     ['ignoreArguments', toText(labels), labels],
     ['ignoreArguments', JSON.stringify(labels), labels],
     ['ignoreArguments', 'ticket：comment\r\nmcp_*：note\r\nticket：label', labels],
+    ['ignoreArguments', JSON.stringify(labels, null, 2), labels],
+    ['ignoreArguments', 'ticket:\n  - comment\n  - label\n\n"mcp_*": [note]', labels],
+    ['ignoreArguments', 'ticket:comment, label\nmcp_* : note', labels],
+    ['ignoreArguments', 'mcp:github: comment', { 'mcp:github': ['comment'] }],
+    ['ignoreArguments', 'mcp:github：comment', { 'mcp:github': ['comment'] }],
   ]
   for (const [key, text, value] of cases) {
     it(`${key}: ${JSON.stringify(text)}`, () => assert.deepEqual(read(key, text), value))
   }
+
+  it('is refused with the line that is not a tool and its arguments', () => {
+    for (const line of ['label', 'deploy note', 'deploy:', 'mcp:github comment', '标签']) {
+      const flaw = flawIn(schema.properties.ignoreArguments, `ticket: comment\n${line}`)
+      assert.deepEqual(flaw, ['unreadableLine', { line }])
+    }
+  })
 
   it('is refused with a hint when it is ambiguous', () => {
     assert.match(read('repeatDensity', '0,4'), /Did you mean 0\.4\?/)
@@ -72,5 +97,23 @@ describe('a schemastery that does not work as expected', () => {
     const { validate } = pluginSchema(addon, {})['~standard']
     assert.equal(validate({ mode: 'Deny' }).value.mode, 'deny')
     assert.deepEqual(validate({ mode: 'strict' }).issues[0].path, ['mode'])
+  })
+})
+
+describe('a config that the host writes back to its file', () => {
+  it('holds the keys that were written, and no default', () => {
+    const { simplify, '~standard': standard } = pluginSchema(addon, undefined)
+    const rewritten = (config) => simplify(standard.validate(config).value)
+    assert.deepEqual(rewritten({ mode: 'Remind', preset: null }), { mode: 'remind' })
+    assert.deepEqual(rewritten(undefined), {})
+  })
+})
+
+describe('the warning that a save deletes comments', () => {
+  it('is for comments from our row up to the next', () => {
+    const [ours, next] = ['- id: unloop\n  config:\n    mode: deny\n', '- id: other\n']
+    assert.equal(rowHasComments(`${ours}# The next row.\n${next}`), true)
+    assert.equal(rowHasComments(`${next}- { id: 'unloop', config: {} } # Mine.\r\n`), true)
+    assert.equal(rowHasComments(`# The file.\n${ours}${next}  # Theirs.\n`), false)
   })
 })

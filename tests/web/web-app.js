@@ -36,7 +36,7 @@ export async function eventually(check) {
 }
 
 export class WebApp {
-  /** What the model will say next. */
+  /** What the model will say next. It waits for a reply that is a function to give one. */
   #replies = []
   #hasSeenWelcome = false
   /** Uncaught errors in the page, and what the host's client logs about a failed subscriber or slot. */
@@ -51,12 +51,12 @@ export class WebApp {
   }
 
   /** Starts the host, or restarts it, and opens it in a fresh browser context. */
-  async start({ locale = 'en-US', ...view } = {}) {
+  async start({ locale = 'en-US', env, ...view } = {}) {
     const { home } = this
     await this.page?.context().close()
     await this.server?.stop()
     const patch = [testPlugin(new URL('workspace-plugin.js', import.meta.url))]
-    this.server = await home.serve(() => this.#replies.shift() ?? 'Done.', { patch })
+    this.server = await home.serve(() => this.#nextReply(), { patch, env })
     this.page = await this.browser.newPage({ locale, viewport: { width: 1200, height: 860 }, ...view })
     this.page.setDefaultTimeout(PATIENCE_MS)
     this.page.on('pageerror', (error) => this.errors.push(error.message))
@@ -70,6 +70,11 @@ export class WebApp {
       await this.page.getByRole('dialog').waitFor({ state: 'detached' })
     }
     this.#hasSeenWelcome = true
+  }
+
+  #nextReply() {
+    const reply = this.#replies.shift() ?? 'Done.'
+    return typeof reply === 'function' ? reply() : reply
   }
 
   async close() {
@@ -102,13 +107,29 @@ export class WebApp {
     return this.page.locator(`.unloop-field[data-key=${key}]`)
   }
 
-  /** Unfolds the key's group, types into its box and leaves it. */
-  async type(key, text) {
+  box(key) {
+    return this.field(key).getByRole('textbox')
+  }
+
+  button(key, name) {
+    return this.field(key).getByRole('button', { name })
+  }
+
+  refusal(key) {
+    return this.field(key).getByRole('alert').innerText()
+  }
+
+  async unfold(key) {
     const folded = this.page.locator('details:not([open])', { has: this.field(key) })
     if (await folded.count()) await folded.locator('summary').click()
-    const box = this.field(key).getByRole('textbox')
-    await box.fill(text)
-    await box.blur()
+  }
+
+  /** Types into the key's box, leaves it, and waits for the verdict. */
+  async type(key, text) {
+    await this.unfold(key)
+    await this.box(key).fill(text)
+    await this.box(key).blur()
+    await this.field(key).locator('[aria-busy=false]').waitFor()
   }
 
   get settingsPath() {
@@ -126,14 +147,18 @@ export class WebApp {
     })
   }
 
+  async send(message) {
+    await this.page.getByRole('textbox').last().fill(message)
+    await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
+  }
+
   /** Sends a message, has the model give `replies`, and returns the incidents of that turn as `kind action`. */
   async say(message, replies) {
     const ends = () =>
       this.home.sessions().flatMap(({ events }) => events.filter(({ type }) => type === 'turn/end')).length
     const [endsBefore, incidentsBefore] = [ends(), this.home.journal().length]
     this.#replies = [...replies]
-    await this.page.getByRole('textbox').last().fill(message)
-    await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
+    await this.send(message)
     await eventually(() => assert.ok(ends() > endsBefore, 'the turn has not ended'))
     return incidents(this.home).slice(incidentsBefore)
   }
@@ -141,9 +166,13 @@ export class WebApp {
   /** Waits until the visible rows of the plugin in Chat match `patterns`, in order. */
   assertRows(patterns) {
     return eventually(async () => {
-      const rows = await this.page.locator('.unloop-incident summary:visible').allInnerTexts()
+      const rows = await this.page
+        .locator('.unloop-incident summary:visible')
+        .evaluateAll((rows) =>
+          rows.map(({ children }) => [...children].map((part) => part.textContent).join(' | ')),
+        )
       assert.equal(rows.length, patterns.length, rows.join('\n'))
-      rows.forEach((row, index) => assert.match(row.replace('\n', ': '), patterns[index]))
+      rows.forEach((row, index) => assert.match(row, patterns[index]))
     })
   }
 }

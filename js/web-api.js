@@ -1,0 +1,60 @@
+/** What the browser half asks of the host's half. No route changes anything, and the host admits only a browser that is signed in. */
+import { readFile } from 'node:fs/promises'
+
+/** @typedef {import('./host-types.js').Context} Context */
+
+/**
+ * @param {Context} ctx
+ * @param {import('./runtime.js').Runtime} runtime
+ */
+export function serveWebUi(ctx, runtime) {
+  const { addon, engine, log } = runtime
+  /** @type {Record<string, (request: Request, query: URLSearchParams) => Promise<unknown>>} */
+  const routes = {
+    async config(request, query) {
+      if (request.method === 'GET') return JSON.parse(addon.configSchema())
+      const { json, problems } = addon.checkSettings(await request.text(), query.get('language'))
+      return { config: json && JSON.parse(json), problems }
+    },
+    state: async () => ({ inForce: JSON.parse(engine.config), row: await rowConfig(ctx) }),
+    loops: async (_, query) => JSON.parse(runtime.loops(query.get('session') ?? '')),
+  }
+  for (const [name, answer] of Object.entries(routes)) {
+    ctx.connection.fetch.register({
+      path: `/api/unloop/${name}`,
+      methods: name === 'config' ? ['GET', 'POST'] : ['GET'],
+      requestBody: 'buffered',
+      fetch: (request) =>
+        answer(request, new URL(request.url).searchParams).then(Response.json, (error) => {
+          log.fault('the web UI', error)
+          return new Response(null, { status: 500 })
+        }),
+    })
+  }
+}
+
+/**
+ * DSH 0.2 saves into the row's own config, but what it tells the browser of that has defaults filled
+ * in and unknown keys left out.
+ * @param {Context} ctx
+ * @returns {Promise<import('./client/types.js').RowConfig | undefined>}
+ */
+async function rowConfig(ctx) {
+  const editor = ctx.get('configEditor')
+  if (!editor) return undefined
+  /** @type {{entry: {options: {id: string}}, inherited: any, override: any}[]} */
+  const rows = editor.configuration()
+  const row = rows.find(({ entry }) => entry.options.id === 'unloop')
+  const patch = await readFile(editor.documentPath, 'utf8').catch(() => '')
+  return row && { base: row.inherited, own: row.override, hasComments: rowHasComments(patch) }
+}
+
+/**
+ * Whether a comment may be between the start of our row and the start of the next, where a save deletes it.
+ * @param {string} patch
+ */
+export function rowHasComments(patch) {
+  return patch
+    .split(/^(?=-\s)/m)
+    .some((row) => /\bid["']?\s*:\s*["']?unloop\b/.test(row) && row.includes('#'))
+}

@@ -1,0 +1,106 @@
+/** Which events make one row in Chat, and what it says, without a browser. */
+import assert from 'node:assert/strict'
+import { describe, it } from 'node:test'
+import { loopNodes } from '../../js/client/chat.js'
+import { loopFacts } from '../../js/client/loop-facts.js'
+
+/** Without `loop`, as version 0.1.0 wrote it. */
+const notice = (kind, loop) => ({
+  type: 'user/message',
+  data: {
+    id: loop ? `unloop:${loop}:a1` : 'a1',
+    source: { kind: 'plugin:dsh-unloop', summary: `${kind}: found: ${kind}` },
+  },
+})
+const result = (text) => ({
+  type: 'tool/result',
+  data: { message: { role: 'tool', isError: true, content: [{ text }] } },
+})
+const REFUSAL = result('Error: [dsh-unloop] any words')
+const STOP = { type: 'turn/end', data: { reason: { error: { code: 'LOOP_DETECTED' } } } }
+const WORK = result('Error: no such file')
+
+/** Each turn is a list of events, one a step, ten seconds apart. Gives the facts of each visible row. */
+function rowsOf(turns, records = []) {
+  const nodes = []
+  let previous
+  let seq = 0
+  for (const [turn, events] of turns.entries()) {
+    for (const [step, parts] of events.entries()) {
+      const event = { ...parts, seq: ++seq, time: seq * 10_000 }
+      if (!loopNodes.match(event)) continue
+      const match = { event, location: { turn: { turn, steps: [{ step }] } } }
+      // The host replays an event whenever its step or turn changes.
+      loopNodes.start({}, match, { previous: () => previous })
+      previous = { state: loopNodes.start({}, match, { previous: () => previous }) }
+      nodes.push(loopNodes.buildViewNode(previous))
+    }
+  }
+  const visible = nodes.filter(({ visibility }) => visibility === 'visible')
+  return visible.map(({ data }) => loopFacts(data.acts.all(), records))
+}
+
+const outline = (turns) =>
+  rowsOf(turns).map(({ action, counts }) => [action, ...counts.map(([, { count }]) => count)].join(' '))
+
+describe('rows in Chat', () => {
+  const [call, cut] = ['repeated-call', 'runaway-stream']
+  const cases = {
+    'a loop, as its kind changes': [
+      [[notice(call, 1), notice('stalled-calls', 1), REFUSAL, STOP]],
+      ['stop 2 1'],
+    ],
+    'two loops in a turn': [[[notice(call, 1), WORK, notice(call, 2)]], ['notice 1', 'notice 1']],
+    'loops that overlap': [[[notice(call, 1), notice(cut, 2), notice(call, 1)]], ['notice 2', 'cut 1']],
+    'a loop over goal rounds': [
+      [[notice('repeated-output', 1)], [notice('repeated-output', 1)]],
+      ['notice 2'],
+    ],
+    'a loop that opens with a refusal': [[[REFUSAL, notice(call, 1), REFUSAL]], ['deny 1 2']],
+    'a stop long after a loop': [[[notice(call, 1), WORK, WORK, WORK, STOP]], ['notice 1', 'stop']],
+    'a session of version 0.1.0': [
+      [[notice(call), notice(call), REFUSAL, notice(cut), notice(cut), STOP], [notice(call)]],
+      ['deny 2 1', 'stop 2', 'notice 1'],
+    ],
+    'what /unloop clean puts in the place of a reply': [
+      [[{ ...notice(cut), surfaceOp: { op: 'replace' } }]],
+      [],
+    ],
+    'a notice that replaces the one before': [
+      [[notice(cut, 1), { ...notice(cut, 1), surfaceOp: { op: 'replace' } }]],
+      ['cut 2'],
+    ],
+    'an event of an unknown shape': [[[{ type: 'turn/end', data: {} }]], []],
+  }
+  for (const [name, [turns, rows]] of Object.entries(cases)) {
+    it(name, () => assert.deepEqual(outline(turns), rows))
+  }
+
+  it('show the summary of a kind that they do not know', () => {
+    const [{ summary, advice }] = rowsOf([[notice('new-kind', 1)]])
+    assert.deepEqual([summary, advice], ['found: new-kind', 'adviceOther'])
+  })
+
+  it("take the rest from the guard's record, found by its id or else by the time", () => {
+    const counts = { notices: 0, refusals: 0, cuts: 0, stops: 0, acted: true }
+    const records = [
+      {
+        ...counts,
+        id: 7,
+        start: 0,
+        end: 50_000,
+        kind: call,
+        summary: 'one call',
+        notices: 4,
+        ending: 'recovered',
+      },
+      { ...counts, id: 8, start: 49_000, end: 49_900, kind: 'over-budget', summary: 'a budget', stops: 1 },
+    ]
+    const [loop, stop] = rowsOf([[notice(call, 7), WORK, WORK, WORK, STOP]], records)
+    assert.deepEqual(
+      [loop.summary, loop.counts, loop.ending],
+      ['one call', [['noticeCount', { count: 4 }]], 'recovered'],
+    )
+    assert.deepEqual([stop.summary, stop.advice], ['a budget', 'adviceBudget'])
+  })
+})
