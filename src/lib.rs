@@ -15,6 +15,7 @@ pub mod journal;
 pub mod language;
 pub mod loops;
 pub mod notice;
+pub mod panics;
 pub mod quote;
 pub mod replay;
 pub mod slash;

@@ -4,7 +4,7 @@ pub mod agent;
 pub mod cli;
 pub mod config;
 pub mod engine;
-mod fault;
+pub mod fault;
 pub mod objects;
 mod record;
 
