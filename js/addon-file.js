@@ -1,5 +1,5 @@
 /** How the addon's files are named and checked. The loader, the build and the release agree through this file. */
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readFileSync, readSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import zlib from 'node:zlib'
@@ -37,7 +37,16 @@ export const addonName = (platform) => `dsh-unloop.${platform}.node`
 export const addonPath = (folder = PACKAGE, platform = platformName()) =>
   join(folder, 'native', addonName(platform))
 
-/** @param {string} addon The name or path of an addon. */
+/** Where it keeps the WebAssembly build. */
+export const wasmPath = (folder = PACKAGE) => join(folder, 'wasm', 'dsh-unloop.wasm')
+
+/** Where it keeps the JavaScript that runs that build. */
+export const hostPath = (folder = PACKAGE) => join(folder, 'wasm', 'host.cjs')
+
+/**
+ * The file beside a build that holds its checksum and then, a line each, hashes of its sources.
+ * @param {string} addon The name or path of an addon.
+ */
 export const checksumFile = (addon) => `${addon}.crc32`
 
 /**
@@ -57,8 +66,18 @@ export function checksum(path) {
   }
 }
 
+/** @param {string} path */
+const readRecord = (path) => readFileSync(checksumFile(path), 'utf8').trim().split(/\s+/)
+
 /**
  * Whether the addon at `path` is still what the build wrote. Throws if it or its checksum cannot be read.
  * @param {string} path
  */
-export const isIntact = (path) => checksum(path) === readFileSync(checksumFile(path), 'utf8').trim()
+export const isIntact = (path) => checksum(path) === readRecord(path)[0]
+
+/**
+ * The hash of the sources that the addon at `path` was built from. A native one also names those of the
+ * WebAssembly build that lay beside it, which is older while a contributor works on the core.
+ * @param {string} path
+ */
+export const sourcesOf = (path) => (existsSync(checksumFile(path)) ? readRecord(path).slice(1) : [])

@@ -75,6 +75,14 @@ export interface Answer {
 /** How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens. */
 export declare const BATCH_UNITS: number
 
+/** Why the builds in a copy of the package do not load. The second is tried only if the first fails. */
+export interface BuildProblems {
+  /** That of the native addon. */
+  native?: string
+  /** That of the WebAssembly build. */
+  wasm?: string
+}
+
 /**
  * Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding.
  * `modeOverride`, the value of `DSH_UNLOOP_MODE`, is checked too, but left to the engine to apply.
@@ -168,6 +176,9 @@ export interface Notice {
   loopId?: string
 }
 
+/** The file, line and column of the latest panic, if `message` is that of the error which it became. */
+export declare function panicLocation(message: string): string | null
+
 /** An assistant message. */
 export interface ReplyMessage {
   /** Its text blocks, joined by line breaks. */
@@ -204,9 +215,9 @@ export interface Report {
 
 /**
  * Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. `folder` is
- * this package's, and `hasAddon` tells whether the copy in another folder has an intact addon.
+ * this package's, and `findProblems` tries to load the copy in another folder.
  */
-export declare function runCli(args: Array<string>, folder: string, hasAddon: (arg: string) => boolean): number
+export declare function runCli(args: Array<string>, folder: string, findProblems: (arg: string) => BuildProblems): number
 
 /** What to say of the section of settings.yaml that holds `json`, if it is wrong. */
 export declare function settingsWarning(json: string): string | null

@@ -1,17 +1,10 @@
 #!/usr/bin/env node
 /** The `dsh-unloop` command. The addon reads the arguments and does the printing. */
-import { existsSync } from 'node:fs'
-import { addonPath, isIntact, PACKAGE } from './addon-file.js'
-import { loadAddon } from './addon-loader.js'
+import { PACKAGE } from './addon-file.js'
+import { describeFault, findProblems, loadAddon } from './addon-loader.js'
 
 const args = process.argv.slice(2)
-const { addon, problem } = loadAddon()
-
-/** @param {string} folder */
-function hasAddon(folder) {
-  const path = addonPath(folder)
-  return existsSync(path) && isIntact(path)
-}
+const { addon, problem } = loadAddon({ isCommand: true })
 
 /** @param {string} message */
 function fail(message) {
@@ -22,9 +15,9 @@ function fail(message) {
 function run() {
   // With no listener for SIGINT, Node ends the process on Ctrl-C even while the addon is running.
   try {
-    return addon ? addon.runCli(args, PACKAGE, hasAddon) : fail(problem)
+    return addon ? addon.runCli(args, PACKAGE, findProblems) : fail(problem)
   } catch (error) {
-    return fail(`dsh-unloop had a fault; please report it: ${JSON.stringify(String(error))}`)
+    return fail(`dsh-unloop had a fault; please report it: ${JSON.stringify(describeFault(error))}`)
   }
 }
 

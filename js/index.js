@@ -9,7 +9,9 @@ import { Log } from './log.js'
 import { Runtime } from './runtime.js'
 import { connectSettings } from './settings.js'
 
-const { addon, problem } = loadAddon()
+const { addon, fallback, problem } = loadAddon()
+/** Said once, however often a change of config starts the plugin anew. */
+let unsaid = fallback
 const schemastery = await loadSchemastery()
 
 export const name = 'dsh-unloop'
@@ -23,6 +25,8 @@ export const Config = addon && pluginSchema(addon, schemastery)
 export function apply(ctx, config) {
   const log = new Log(ctx)
   if (!addon) return log.warn(problem)
+  if (unsaid) log[unsaid.isFault ? 'warn' : 'info'](unsaid.line)
+  unsaid = undefined
   log.contain('starting, so dsh-unloop is not guarding', () => {
     const runtime = new Runtime(ctx, addon, log, currentConfig(config))
     watchSession(ctx, runtime)

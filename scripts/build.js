@@ -8,7 +8,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { homedir } from 'node:os'
 import { basename, join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { checksum, checksumFile, platformName } from '../js/addon-file.js'
+import { checksum, checksumFile, platformName, sourcesOf, wasmPath } from '../js/addon-file.js'
+import { sourcesHash } from './wasm/sources.js'
 
 /** @param {string} target A Rust triple or a platform name: both end in the C library. */
 function rustFlags(target) {
@@ -43,6 +44,7 @@ const { target, 'cross-compile': crossCompile } = parseArgs({
 
 // Unlike RUSTFLAGS, this form allows a space in a path.
 process.env.CARGO_ENCODED_RUSTFLAGS = rustFlags(target ?? platformName()).join('\x1f')
+const sources = new Set([sourcesHash(), ...sourcesOf(wasmPath())])
 mkdirSync('native', { recursive: true })
 const staging = mkdtempSync(join('native', 'staging-'))
 try {
@@ -62,7 +64,7 @@ try {
     if (kind !== 'node') continue
     const addon = join('native', basename(path))
     update(addon, bytes)
-    update(checksumFile(addon), Buffer.from(`${checksum(path)}\n`))
+    update(checksumFile(addon), Buffer.from([checksum(path), ...sources, ''].join('\n')))
   }
 } catch (error) {
   console.error(`The addon was not built: ${error instanceof Error ? error.message : error}`)

@@ -1,4 +1,8 @@
-/** Makes a checkout ready: installs the build tools if they are missing or outdated, and builds the addon. */
+/**
+ * Makes a checkout ready: installs the build tools if they are missing or outdated, and builds the native addon.
+ *
+ *     node scripts/setup.js [--tools-only]
+ */
 import { spawnSync } from 'node:child_process'
 import { statSync } from 'node:fs'
 
@@ -15,4 +19,4 @@ function run(command) {
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   run('npm ci --ignore-scripts --include=dev')
 }
-run('npm run --silent build')
+if (!process.argv.includes('--tools-only')) run('npm run --silent build')

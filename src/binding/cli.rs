@@ -6,13 +6,29 @@ use napi::bindgen_prelude::Function;
 use napi_derive::napi;
 
 use super::fault;
-use crate::cli::{self, Package};
+use crate::cli::{self, Build, Package};
+
+/// Why the builds in a copy of the package do not load. The second is tried only if the first fails.
+#[napi(object)]
+pub struct BuildProblems {
+    /// That of the native addon.
+    pub native: Option<String>,
+    /// That of the WebAssembly build.
+    pub wasm: Option<String>,
+}
 
 /// Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. `folder` is
-/// this package's, and `hasAddon` tells whether the copy in another folder has an intact addon.
+/// this package's, and `findProblems` tries to load the copy in another folder.
 #[napi(catch_unwind)]
-pub fn run_cli(args: Vec<String>, folder: String, has_addon: Function<String, bool>) -> u8 {
+pub fn run_cli(args: Vec<String>, folder: String, find_problems: Function<String, BuildProblems>) -> u8 {
     fault::point("runCli");
-    let has_addon = |folder: &Path| has_addon.call(folder.to_string_lossy().into()).unwrap_or(false);
-    cli::run(args, &Package { folder: Path::new(&folder), has_addon: &has_addon }) as u8
+    let build_in = |folder: &Path| match find_problems.call(folder.to_string_lossy().into()) {
+        Ok(BuildProblems { native: None, .. }) => Build::Native,
+        Ok(BuildProblems { native: Some(cause), wasm: None }) => Build::Wasm { cause },
+        Ok(BuildProblems { native: Some(native), wasm: Some(wasm) }) => {
+            Build::Neither { cause: format!("{native}, and {wasm}") }
+        }
+        Err(error) => Build::Neither { cause: error.reason.clone() },
+    };
+    cli::run(args, &Package { folder: Path::new(&folder), build_in: &build_in }) as u8
 }

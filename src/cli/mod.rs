@@ -56,8 +56,25 @@ enum Command {
 pub struct Package<'a> {
     /// The folder of the package that is running.
     pub folder: &'a Path,
-    /// Whether the copy of the package in a folder has an intact addon for this machine.
-    pub has_addon: &'a dyn Fn(&Path) -> bool,
+    /// The build of the addon that the copy of the package in a folder loads on this machine.
+    pub build_in: &'a dyn Fn(&Path) -> Build,
+}
+
+/// A build of the addon.
+#[derive(Debug)]
+pub enum Build {
+    /// The first choice.
+    Native,
+    /// The fallback.
+    Wasm {
+        /// Why the native one does not load.
+        cause: String,
+    },
+    /// None loads.
+    Neither {
+        /// Why not.
+        cause: String,
+    },
 }
 
 /// The exit status.

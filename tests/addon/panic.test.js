@@ -1,22 +1,46 @@
 // The methods of the two classes are made to panic on a real host, in tests/host/faults.test.js.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { addonPath } from '../../js/addon-file.js'
 import { loadAddon } from '../../js/addon-loader.js'
 import { mustRun } from '../support/index.js'
 
-const ARGUMENTS = { density: "'a', 12", runCli: "[], '', () => true" }
+const LOADER = new URL('../../js/addon-loader.js', import.meta.url)
+const ARGUMENTS = { density: "'a', 12", runCli: "[], '', () => ({})" }
 const functions = Object.entries(loadAddon().addon).filter(
   ([name, value]) => typeof value === 'function' && /^[a-z]/.test(name),
 )
 assert.notEqual(functions.length, 0)
 
+/** The output of `script`, run where `name` panics. It can use `addon` and `attempt`, which prints a fault. */
+async function run(name, script) {
+  const preamble = `
+    import { describeFault, loadAddon } from ${JSON.stringify(LOADER)}
+    const { addon } = loadAddon()
+    const attempt = (work) => { try { work() } catch (error) { console.log(describeFault(error)) } };`
+  const env = { ...process.env, DSH_UNLOOP_INJECT_PANIC: name }
+  const command = [process.execPath, '--input-type=module', '--eval', preamble + script]
+  const { stdout, stderr } = await mustRun(command, { env })
+  assert.equal(stderr, '')
+  return stdout.trim()
+}
+
 for (const [name] of functions) {
-  test(`a panic in ${name} is thrown as an error, and prints nothing`, async () => {
-    const call = `require(process.argv[1]).${name}(${ARGUMENTS[name] ?? "'{}'"})`
-    const script = `try { ${call} } catch (error) { console.log(error.message) }`
-    const env = { ...process.env, DSH_UNLOOP_INJECT_PANIC: name }
-    const { stdout, stderr } = await mustRun([process.execPath, '--eval', script, addonPath()], { env })
-    assert.deepEqual([stdout.trim(), stderr], [`panic injected into ${name}`, ''])
+  test(`a panic in ${name} is thrown as an error that says where, and prints nothing`, async () => {
+    const fault = await run(name, `attempt(() => addon.${name}(${ARGUMENTS[name] ?? "'{}'"}))`)
+    const place = name === 'panicLocation' ? '' : String.raw` \(at src.binding.\w+\.rs:\d+:\d+\)`
+    assert.match(fault, new RegExp(`^Error: panic injected into ${name}${place}$`))
   })
 }
+
+test('an error that is no panic is not given the place of an earlier one', async () => {
+  const script = `try { addon.density('a', 12) } catch {}; attempt(() => new addon.Engine().configure('{"mode":1}'))`
+  assert.match(await run('density', script), /^Error: (?![^]*\(at src)/)
+})
+
+test('an object stays usable after a great many panics in its methods', async () => {
+  const script = `
+    const engine = new addon.Engine()
+    for (let count = 0; count < 20_000; count++) try { engine.debug } catch {}
+    console.log(engine.configure('{}'))`
+  assert.match(await run('debug', script), /is guarding/)
+})

@@ -1,38 +1,51 @@
-/** Up to 0.1.5 a throw at load stops the whole profile, and from 0.2.1 it goes almost unnoticed. */
+/**
+ * Up to 0.1.5 a throw at load stops the whole profile, and from 0.2.1 it goes almost unnoticed.
+ * loader.test.js has every kind of damage; these are the three outcomes, on real hosts.
+ */
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonPath } from '../../js/addon-file.js'
+import { addonPath, wasmPath } from '../../js/addon-file.js'
+import { cli } from '../cli/support/run.js'
 import { assertSucceeded } from '../support/checks.js'
-import { MIDDLE, NEWEST, tarball, testPlugin } from '../support/index.js'
-import { BREAKAGES } from './support/binaries.js'
-import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
+import { MIDDLE, NEWEST, tarball } from '../support/index.js'
+import { homeFor } from '../support/scratch.js'
+import { BREAKAGES, WASM_BREAKAGES } from './support/binaries.js'
+import { assertGuards, assertRunsUnguarded, emptyHome, linesSaid } from './support/guarding.js'
 
-const warnings = (text) => text.split('\n').filter((line) => line.includes('dsh-unloop is not guarding'))
+// These tests are about the loader's own choice.
+delete process.env.DSH_UNLOOP_BUILD
 
 for (const host of [MIDDLE, NEWEST]) {
-  for (const [name, { inflict, cause }] of Object.entries(BREAKAGES)) {
-    test(`${host} runs on and warns once when the addon is ${name}`, async (t) => {
-      const home = await emptyHome(t, { host })
-      await home.install()
-      await home.configure({ mode: 'deny' })
+  for (const name of ['packed on another platform', 'truncated', 'renamed from another platform']) {
+    test(`${host} is guarded, and says once how, when the native addon is ${name}`, async (t) => {
+      const { inflict, cause, isNormal } = BREAKAGES[name]
+      const home = await homeFor(t, { host })
       inflict(addonPath(home.pluginPath))
-      const file = join(home.root, 'host.log')
-      const patch = [testPlugin('log-copy', { file })]
 
-      const { stderr } = await assertRunsUnguarded(home, { patch })
+      const { aloud, logged } = await linesSaid(assertGuards, home, /WebAssembly/)
 
-      const [warning, ...more] = warnings(stderr)
-      assert.match(warning, cause)
-      assert.match(warning, /To mend it, /)
-      assert.deepEqual(more, [])
-      assert.deepEqual(warnings(readFileSync(file, 'utf8')), [`warn: ${warning}`])
+      assert.deepEqual([logged.length, aloud.length], [1, isNormal ? 0 : 1])
+      assert.match(logged[0], cause)
+      const { status, stdout } = await cli(home.path, ['doctor'])
+      assert.equal(status, 0, stdout)
+      assert.match(stdout, new RegExp(`note .*WebAssembly build.*${cause.source}`))
     })
   }
+
+  test(`${host} runs on and warns once when neither build loads`, async (t) => {
+    const home = await homeFor(t, { host, config: { mode: 'deny' } })
+    BREAKAGES.truncated.inflict(addonPath(home.pluginPath))
+    WASM_BREAKAGES['changed in one byte'].inflict(wasmPath(home.pluginPath))
+
+    const { aloud, logged } = await linesSaid(assertRunsUnguarded, home, /is not guarding/)
+
+    assert.equal(aloud.length, 1)
+    assert.match(aloud[0], /native addon .+ is damaged.+WebAssembly build is damaged.+To fix it, /)
+    assert.deepEqual(logged, [`warn: ${aloud[0]}`])
+  })
 }
 
-test('the remedy in the warning mends a truncated addon', async (t) => {
+test('the remedy in the warning brings a truncated native addon back', async (t) => {
   const home = await emptyHome(t)
   assertSucceeded(await home.plugin(['add', await tarball()]))
   BREAKAGES.truncated.inflict(addonPath(home.pluginPath))
@@ -40,5 +53,5 @@ test('the remedy in the warning mends a truncated addon', async (t) => {
   assertSucceeded(await home.plugin(['remove', 'dsh-unloop']))
   assertSucceeded(await home.plugin(['add', await tarball()]))
 
-  await assertGuards(home)
+  assert.deepEqual(await linesSaid(assertGuards, home, /WebAssembly/), { aloud: [], logged: [] })
 })

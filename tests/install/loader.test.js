@@ -1,12 +1,12 @@
 /** The loader alone, in a process of its own, since a bad library can kill the one that loads it. */
 import assert from 'node:assert/strict'
-import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonPath, checksum, checksumFile, platformName } from '../../js/addon-file.js'
+import { addonPath, checksumFile, platformName, wasmPath } from '../../js/addon-file.js'
 import { CHECKOUT, mustRun } from '../support/index.js'
 import { folderFor } from '../support/scratch.js'
-import { BREAKAGES, HERE, putEveryAddon } from './support/binaries.js'
+import { BREAKAGES, HERE, putEveryAddon, WASM_BREAKAGES } from './support/binaries.js'
 
 const mapped = (...files) =>
   files.map((file) => `7f1c2a000000-7f1c2a028000 r--p 00000000 fe:00 1234    ${file}\n`).join('')
@@ -37,53 +37,83 @@ test("the C library is the one that Node's slow report names", { skip: process.p
   assert.equal(HERE, `linux-${process.arch}-${glibcVersionRuntime ? 'gnu' : 'musl'}`)
 })
 
-/** A package with all seven addons. */
+/** A package with all seven native addons and the WebAssembly build. */
 function release(t) {
   const folder = folderFor(t)
-  for (const entry of ['js', 'package.json']) {
+  for (const entry of ['js', 'wasm', 'package.json']) {
     cpSync(join(CHECKOUT, entry), join(folder, entry), { recursive: true })
   }
   putEveryAddon(join(folder, 'native'))
   writeFileSync(
     join(folder, 'load.js'),
     `import { loadAddon } from './js/addon-loader.js'
-     const { addon, problem } = loadAddon()
-     console.log(JSON.stringify({ code: addon?.FAILURE_CODE, problem }))`,
+     const { addon, ...rest } = loadAddon()
+     console.log(JSON.stringify({ density: addon?.density('a\\nb\\nc\\n'.repeat(10), 12), ...rest }))`,
   )
-  const load = async () => JSON.parse((await mustRun([process.execPath, join(folder, 'load.js')])).stdout)
+  async function load(DSH_UNLOOP_BUILD = '') {
+    const env = { ...process.env, DSH_UNLOOP_BUILD }
+    const { stdout, stderr } = await mustRun([process.execPath, join(folder, 'load.js')], { env })
+    assert.equal(stderr, '')
+    return JSON.parse(stdout)
+  }
   return { folder, addon: addonPath(folder), load }
 }
 
-test("of seven addons, this machine's is loaded", async (t) => {
-  assert.deepEqual(await release(t).load(), { code: 'LOOP_DETECTED' })
+const DENSITY = 0.8766666666666667
+
+test("of seven native addons, this machine's is loaded", async (t) => {
+  assert.deepEqual(await release(t).load(), { density: DENSITY })
 })
 
-test('a checksum with a Windows line end still fits', async (t) => {
+test('DSH_UNLOOP_BUILD=wasm passes over an intact native addon', async (t) => {
+  const { density, fallback } = await release(t).load('wasm')
+  assert.deepEqual([density, fallback.isFault], [DENSITY, false])
+  assert.match(fallback.line, /^using the WebAssembly build.+DSH_UNLOOP_BUILD/)
+})
+
+test('a checksum file with Windows line ends still fits', async (t) => {
   const { addon, load } = release(t)
-  writeFileSync(checksumFile(addon), `${checksum(addon)}\r\n`)
-  assert.deepEqual(await load(), { code: 'LOOP_DETECTED' })
+  writeFileSync(checksumFile(addon), readFileSync(checksumFile(addon), 'utf8').replaceAll('\n', '\r\n'))
+  assert.deepEqual(await load(), { density: DENSITY })
 })
 
-for (const [name, { inflict, cause }] of Object.entries(BREAKAGES)) {
-  test(`an addon that is ${name} gives one line with the cause and the remedy`, async (t) => {
+for (const [name, { inflict, cause, isNormal = false }] of Object.entries(BREAKAGES)) {
+  test(`a native addon that is ${name} gives way to the WebAssembly build, with the cause`, async (t) => {
     const { addon, load } = release(t)
     inflict(addon)
-    const { code, problem } = await load()
-    assert.equal(code, undefined)
-    assert.match(problem, /^dsh-unloop is not guarding: .+ To mend it, .+remove dsh-unloop.+install\.md$/)
+    const { density, fallback } = await load()
+    assert.deepEqual([density, fallback.isFault], [DENSITY, !isNormal])
+    assert.match(fallback.line, /^using the WebAssembly build.+$/)
+    assert.match(fallback.line, cause)
+    assert.equal(/To fix it, .+remove dsh-unloop.+install\.md$/.test(fallback.line), !isNormal)
+  })
+}
+
+for (const [name, { inflict, cause }] of Object.entries(WASM_BREAKAGES)) {
+  test(`a WebAssembly build that is ${name} matters only without a native addon`, async (t) => {
+    const { folder, addon, load } = release(t)
+    inflict(wasmPath(folder))
+    assert.deepEqual(await load(), { density: DENSITY })
+
+    rmSync(addon)
+    const { density, problem } = await load()
+    assert.equal(density, undefined)
+    assert.match(problem, /^dsh-unloop is not guarding: it has no native .+ To fix it, .+install\.md$/)
     assert.match(problem, cause)
   })
 }
 
-test('an addon without its checksum is not trusted', async (t) => {
+test('a native addon without its checksum is not trusted', async (t) => {
   const { addon, load } = release(t)
   rmSync(checksumFile(addon))
-  assert.match((await load()).problem, /not guarding: .*\.crc32/)
+  assert.match((await load()).fallback.line, /does not load .*\.crc32/)
 })
 
-test('a checkout that was never built is told to build', async (t) => {
-  const { folder, load } = release(t)
-  rmSync(join(folder, 'native'), { recursive: true })
+test('a checkout is told to build again, or to restore what it has lost', async (t) => {
+  const { folder, addon, load } = release(t)
   writeFileSync(join(folder, 'Cargo.toml'), '')
-  assert.ok((await load()).problem.includes(`run "npm ci" in ${folder}`))
+  BREAKAGES.truncated.inflict(addon)
+  assert.match((await load()).fallback.line, /run "npm run setup"/)
+  WASM_BREAKAGES.missing.inflict(wasmPath(folder))
+  assert.ok((await load()).problem.includes(`run "git restore wasm" in ${folder}`))
 })

@@ -1,12 +1,12 @@
-/** Each way of installing that needs no compiler ends in a guarded profile. */
+/** Each way of installing a built checkout, or its tarball, ends in a guarded profile. */
 import assert from 'node:assert/strict'
 import { copyFileSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { test } from 'node:test'
 import { assertSucceeded } from '../support/checks.js'
-import { calling, CHECKOUT, HOSTS, installEnvironment, mustRun, tarball } from '../support/index.js'
+import { CHECKOUT, HOSTS, installEnvironment, mustRun, tarball } from '../support/index.js'
 import { assemble, putEveryAddon } from './support/binaries.js'
-import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
+import { assertGuards, assertRunsUnguarded, emptyHome, installByPluginManager } from './support/guarding.js'
 
 /** A compiler that is called fails. */
 const NO_COMPILER = { env: { CARGO: 'no-such-cargo', RUSTC: 'no-such-rustc' } }
@@ -40,13 +40,7 @@ for (const host of HOSTS) {
 
 test("the newest host is guarded after its own plugin_manager's install_bundle", async (t) => {
   const home = await emptyHome(t)
-  const install = { name: 'plugin_manager', arguments: { action: 'install_bundle', target: await tarball() } }
-  const run = await home.run('Install it', [calling(install), 'Installed.'], {
-    patch: [{ id: 'tool-plugin-manager', disabled: false }],
-    env: await installEnvironment(home.path),
-  })
-  assertSucceeded(run)
-  assert.match(run.requests[1].messages.at(-1).text, /"application":"(applied|restart-required)"/)
+  await installByPluginManager(home, await tarball())
   await assertGuards(home)
 })
 

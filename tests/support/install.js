@@ -10,13 +10,14 @@ import { executable, tools } from './releases.js'
 const KEEP_BUILDS_MS = 24 * 60 * 60 * 1000
 
 /**
- * The environment for a host in `dshHome`: none of the developer's own DSH settings, no key, no telemetry.
+ * The environment for a host in `dshHome`: no key, no telemetry, and none of the developer's own DSH
+ * settings but the choice of build.
  * @param {string} dshHome
  * @returns {NodeJS.ProcessEnv}
  */
 export function hostEnvironment(dshHome) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST|PATH$)/i.test(name),
+    ([name]) => !/^(DSH_(?!UNLOOP_BUILD$)|DEEPSEEK_|NODE_TEST|PATH$)/i.test(name),
   )
   return {
     ...Object.fromEntries(inherited),

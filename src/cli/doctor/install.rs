@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Check;
 use crate::NAME;
-use crate::cli::Package;
+use crate::cli::{Build, Package, home};
 
 #[derive(Debug)]
 pub(super) struct Profile {
@@ -37,10 +37,9 @@ pub(super) fn command(profile: &str, verb: &str, package: &str) -> String {
     format!("run\n  dsh plugin --profile {} {verb} {}", quoted(profile), quoted(package))
 }
 
-/// What to give `dsh plugin add`: what a profile was given, or else this checkout, or else the name.
+/// What to give `dsh plugin add`: what a profile was given, or else the folder of the running package.
 pub(super) fn source(profiles: &[Profile], package: &Package) -> String {
-    let checkout = package.folder.join("Cargo.toml").exists().then(|| package.folder.display().to_string());
-    profiles.iter().find_map(Profile::source).or(checkout).unwrap_or_else(|| NAME.into())
+    profiles.iter().find_map(Profile::source).unwrap_or_else(|| package.folder.display().to_string())
 }
 
 impl Profile {
@@ -74,7 +73,8 @@ impl Profile {
     /// Where this profile got the plugin from, unless that is gone.
     fn source(&self) -> Option<String> {
         let given = self.dependency(NAME)?;
-        match given.strip_prefix("file:").or(given.strip_prefix("link:")).map(|path| self.folder.join(path)) {
+        let path = given.strip_prefix("file:").or(given.strip_prefix("link:"));
+        match path.map(|path| home::join(&self.folder, Path::new(path))) {
             Some(path) => path.exists().then(|| path.display().to_string()),
             None if given.contains(':') => Some(given.into()),
             None => Some(format!("{NAME}@{given}")),
@@ -86,46 +86,50 @@ impl Profile {
         let file = self.folder.join("package.json");
         let file = file.display();
         if let Err(cause) = &self.manifest {
-            let mend = "correct it, and save it as JSON in UTF-8 without a byte order mark";
-            return vec![Check::failed(format!("DSH cannot read {file}: {cause}"), mend)];
+            let fix = "correct it, and save it as JSON in UTF-8 without a byte order mark";
+            return vec![Check::failed(format!("DSH cannot read {file}: {cause}"), fix)];
         }
-        let mut checks = vec![self.check_dependency(package, &self.source().unwrap_or(fallback.into()))];
+        let mut checks = self.check_dependency(package, &self.source().unwrap_or(fallback.into()));
         if self.bundles().any(|bundle| bundle == NAME) {
             checks.push(Check::Passed(format!("{NAME} is among the bundles")));
         } else {
-            let mend = match self.dependency(NAME) {
+            let fix = match self.dependency(NAME) {
                 Some(_) => format!("add \"{NAME}\" to the list dsh.profile.bundles in {file}"),
                 None => "the command above adds it there too".into(),
             };
             checks.push(Check::failed(
                 format!("{NAME} is not among the bundles, so DSH does not load it"),
-                mend,
+                fix,
             ));
         }
         checks
     }
 
-    fn check_dependency(&self, package: &Package, source: &str) -> Check {
+    fn check_dependency(&self, package: &Package, source: &str) -> Vec<Check> {
         let (folder, add) = (self.package_folder(NAME), command(&self.name, "add", source));
         if self.dependency(NAME).is_none() {
-            return Check::failed(format!("{NAME} is not among the dependencies"), add);
+            return vec![Check::failed(format!("{NAME} is not among the dependencies"), add)];
         }
         let afresh = format!("{}\nand then {add}", command(&self.name, "remove", NAME));
         let Some(Ok(installed)) = manifest(&folder) else {
-            return Check::failed(
-                format!("{NAME} is a dependency, but is not in {}", folder.display()),
-                afresh,
-            );
+            let problem = format!("{NAME} is a dependency, but is not in {}", folder.display());
+            return vec![Check::failed(problem, afresh)];
         };
-        if !(package.has_addon)(&folder) {
-            let problem = format!("the copy in {} has no intact addon for this machine", folder.display());
-            let is_checkout = folder.join("Cargo.toml").exists();
-            return Check::failed(
-                problem,
-                if is_checkout { format!("run `npm ci` in {source}") } else { afresh },
-            );
-        }
         let version = installed["version"].as_str().unwrap_or_default();
-        Check::Passed(format!("{NAME} {version} is among the dependencies, and installed"))
+        let passed = Check::Passed(format!("{NAME} {version} is among the dependencies, and installed"));
+        match (package.build_in)(&folder) {
+            Build::Native => vec![passed],
+            Build::Wasm { cause } => {
+                let note =
+                    format!("it uses the WebAssembly build, which gives the same results, because {cause}");
+                vec![passed, Check::Note(note)]
+            }
+            Build::Neither { cause } => {
+                let problem = format!("the copy in {} has no intact addon: {cause}", folder.display());
+                let is_checkout = folder.join("Cargo.toml").exists();
+                let fix = if is_checkout { format!("run `git restore wasm` in {source}") } else { afresh };
+                vec![Check::failed(problem, fix)]
+            }
+        }
     }
 }

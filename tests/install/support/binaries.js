@@ -2,7 +2,14 @@
 import { randomBytes } from 'node:crypto'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { addonName, addonPath, checksum, checksumFile, platformName } from '../../../js/addon-file.js'
+import {
+  addonName,
+  addonPath,
+  checksum,
+  checksumFile,
+  platformName,
+  sourcesOf,
+} from '../../../js/addon-file.js'
 import { CHECKOUT, start } from '../../support/index.js'
 
 export const HERE = platformName()
@@ -34,10 +41,10 @@ function replace(path, bytes) {
 }
 
 /** Writes an addon with a checksum that fits, as a build does. */
-export function putAddon(path, bytes) {
+export function putAddon(path, bytes, sources = sourcesOf(addonPath())) {
   mkdirSync(dirname(path), { recursive: true })
   replace(path, bytes)
-  replace(checksumFile(path), `${checksum(path)}\n`)
+  replace(checksumFile(path), [checksum(path), ...sources, ''].join('\n'))
 }
 
 /** Fills `folder` with all seven: the real addon for this machine and a header for each other one. */
@@ -47,21 +54,27 @@ export function putEveryAddon(folder) {
   }
 }
 
+function thisGlibc() {
+  const version = process.report.getReport().header.glibcVersionRuntime
+  return version ? ['--glibc', version] : []
+}
+
 /** Runs the release script. An addon built here needs this machine's glibc, so that is the default. */
-export function assemble(binaries, output, glibc = process.report.getReport().header.glibcVersionRuntime) {
+export function assemble(binaries, output, flags = thisGlibc()) {
   const script = join(CHECKOUT, 'scripts', 'assemble.js')
-  return start([process.execPath, script, binaries, output, ...(glibc ? ['--glibc', glibc] : [])]).exit
+  return start([process.execPath, script, binaries, output, ...flags]).exit
 }
 
 const ELSEWHERE = HERE === 'linux-arm64-gnu' ? 'linux-x64-gnu' : 'linux-arm64-gnu'
 const half = (bytes) => bytes.subarray(0, bytes.length >> 1)
-const DAMAGED = /its addon is damaged/
-const ABSENT = new RegExp(`it has no addon for ${HERE} `)
-const UNLOADABLE = new RegExp(`its addon for ${HERE} does not load \\(.+\\)`)
+const DAMAGED = new RegExp(`its native addon for ${HERE} is damaged`)
+const ABSENT = new RegExp(`it has no native addon for ${HERE}`)
+const OUTDATED = /was built from another version/
+const UNLOADABLE = new RegExp(`its native addon for ${HERE} does not load \\(.+\\)`)
 
 /** What can befall the installed addon at `path`, and the cause that the loader must then give. */
 export const BREAKAGES = {
-  missing: { cause: ABSENT, inflict: (path) => rmSync(path) },
+  missing: { cause: ABSENT, isNormal: true, inflict: (path) => rmSync(path) },
   empty: { cause: DAMAGED, inflict: (path) => replace(path, '') },
   garbage: { cause: DAMAGED, inflict: (path) => replace(path, randomBytes(100_000)) },
   truncated: { cause: DAMAGED, inflict: (path) => replace(path, half(realAddon())) },
@@ -71,6 +84,7 @@ export const BREAKAGES = {
   },
   'packed on another platform': {
     cause: ABSENT,
+    isNormal: true,
     inflict(path) {
       rmSync(dirname(path), { recursive: true })
       putAddon(join(dirname(path), addonName(ELSEWHERE)), headerOnly(ELSEWHERE))
@@ -79,5 +93,27 @@ export const BREAKAGES = {
   'renamed from another platform': {
     cause: UNLOADABLE,
     inflict: (path) => putAddon(path, headerOnly(ELSEWHERE)),
+  },
+  'left by the first release': { cause: OUTDATED, inflict: (path) => putAddon(path, realAddon(), []) },
+  'built before an upgrade': { cause: OUTDATED, inflict: (path) => putAddon(path, realAddon(), ['0123']) },
+}
+
+/** The same for the WebAssembly build. */
+export const WASM_BREAKAGES = {
+  missing: {
+    cause: /it has no WebAssembly build/,
+    inflict: (path) => rmSync(dirname(path), { recursive: true }),
+  },
+  'changed in one byte': {
+    cause: /its WebAssembly build is damaged/,
+    inflict(path) {
+      const bytes = readFileSync(path)
+      bytes[bytes.length - 1000] ^= 1
+      replace(path, bytes)
+    },
+  },
+  'without its JavaScript': {
+    cause: /its WebAssembly build does not load \(.+host\.cjs/,
+    inflict: (path) => rmSync(join(dirname(path), 'host.cjs')),
   },
 }

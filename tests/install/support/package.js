@@ -13,6 +13,7 @@ const SHIPPED = [
   /^js\/[\w/-]+\.(js|bundle\.js|d\.ts|css|d\.css\.ts|svg)$/,
   /^locale\/[\w-]+\.json$/,
   /^native\/dsh-unloop\.[\w-]+\.node(\.crc32)?$/,
+  /^wasm\/(dsh-unloop\.wasm(\.crc32)?|host\.cjs)$/,
 ]
 
 /** The folder of the unpacked package, removed when the test ends. */
@@ -35,10 +36,16 @@ export function assertCleanPackage(folder, ...buildFolders) {
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
   const { exports, bin, icon, dsh, scripts = {}, dependencies } = manifest
   const exported = Object.values(exports).map((target) => target.types ?? target)
-  const named = ['./LICENSE', icon, dsh.bundle.patch, ...exported, ...Object.values(bin)]
+  const fallback = ['wasm/dsh-unloop.wasm', 'wasm/dsh-unloop.wasm.crc32', 'wasm/host.cjs']
+  const named = ['./LICENSE', ...fallback, icon, dsh.bundle.patch, ...exported, ...Object.values(bin)]
   const absent = named.filter((path) => !path.includes('*') && !files.includes(path.replace('./', '')))
   assert.deepEqual(absent, [])
-  assert.equal(scripts.preinstall ?? scripts.install ?? scripts.postinstall, undefined)
+  // pnpm asks for approval of the first three, and refuses a git URL that has any of the others.
+  const blocked = ['preinstall', 'install', 'postinstall', 'prepare', 'prepack', 'prepublish']
+  assert.deepEqual(
+    blocked.filter((name) => name in scripts),
+    [],
+  )
   assert.equal(dependencies, undefined)
 
   for (const file of files) {
