@@ -14,35 +14,46 @@ export declare class AgentGuard {
   /** Notes that a message has taken the place of others, as in a compaction. */
   historyRewritten(): void
   /** Takes all that the model sees. */
-  recall(engine: Engine, inputs: Array<InputMessage>, replies: Array<ReplyMessage>, now: number): Report | null
+  recall(engine: Engine, history: SessionHistory, now: number): Report | null
   /** Notes that tool results have been pruned from the model's view. */
   resultsForgotten(): void
   /** Takes a message in the user's role. Its notice, if any, comes from `takeNotice`. */
   input(engine: Engine, message: InputMessage, now: number): Report | null
+  /** A message has joined the host's queue. Tells whether a runaway reply of this step is to give way to it. */
+  messageWaiting(message: InputMessage): boolean
   /** The notice about text that the step now starting is to carry. */
   takeNotice(engine: Engine, hasInput: boolean): Delivery | null
-  /** A request is about to go out. A report means that the turn is to end instead. */
-  request(engine: Engine, now: number): Report | null
-  /** Takes the next piece of the reply. A report means a cut or a stop. */
-  stream(engine: Engine, channel: StreamChannel, text: string, now: number): Report | null
   /** Takes a committed reply. Its notice, if any, comes from `takeNotice`. */
   reply(engine: Engine, message: ReplyMessage, now: number): Report | null
-  /** A call is about to run. A report means a refusal. */
-  beforeCall(engine: Engine, call: ToolCall, now: number): Report | null
-  /** A call has returned. A report means a notice to go with its result. */
-  afterCall(engine: Engine, call: ToolCall, result: string, isError: boolean, now: number): Report | null
   /** A turn is over, for a reason of this `kind` and, if it failed, with this `code`. */
   turnEnded(engine: Engine, kind: string, code?: string | undefined | null): void
   /** Between turns, the goal has changed by the host's `operation`. */
   goalChanged(operation: string): void
   /** This session's loops, oldest first, as JSON. */
   loops(engine: Engine): string
-  /** Runs `/unloop` with the words in `input`. `replies` are those that the model sees. */
-  command(engine: Engine, input: string, replies: Array<ReplyMessage>, isRunning: boolean): Answer
   /** The decisions since the last call of this method, when `debug` is on. */
   takeTrace(): Array<string>
   /** Frees the guard's memory now: the garbage collector cannot see it, and so is in no hurry. */
   release(engine: Engine): void
+  /** A call is about to run. A report means a refusal. */
+  beforeCall(engine: Engine, call: ToolCall, now: number): Report | null
+  /** A call has returned. A report means a notice to go with its result. */
+  afterCall(engine: Engine, call: ToolCall, result: string, isError: boolean, now: number): Report | null
+  /** Runs `/unloop` with the words in `input`. */
+  command(engine: Engine, input: string, context: CommandContext, now: number): CommandAnswer
+  /**
+   * A request is about to go out. A report means that the turn is to end instead. `promptTokens` is
+   * the host's estimate of its size, which only `maxTokens` needs.
+   */
+  request(engine: Engine, now: number, promptTokens?: number | undefined | null): Report | null
+  /** Takes the next piece of the reply. A report means a cut or a stop. */
+  stream(engine: Engine, channel: StreamChannel, text: string, now: number): Report | null
+  /** Takes all that streamed of the reply which has just been cut. */
+  remains(engine: Engine, streamed: StreamedReply, context: HostContext): Remains
+  /** The settings for the request that is going out, if they differ from the session's own. */
+  retrySettings(engine: Engine): RetrySettings | null
+  /** The provider has refused those settings, saying `why`. Drops one of them, and returns a warning. */
+  retrySettingsRefused(why: string): string | null
 }
 
 /** The config in force, and the journal. */
@@ -60,16 +71,6 @@ export declare class Engine {
   ignoredConfig(home: string, profile: string): Array<string>
   /** The loops that the journal has of a session, oldest first, as JSON. */
   loops(session: string): string
-}
-
-/** What `/unloop` answers. */
-export interface Answer {
-  /** For the person. */
-  text: string
-  /** Whether the command was refused. */
-  isError: boolean
-  /** The replies to hide. */
-  hide: Array<HiddenReply>
 }
 
 /** How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens. */
@@ -108,6 +109,30 @@ export declare const COMMAND_DESCRIPTION: string
 
 /** What the host shows in place of the arguments of `/unloop`. */
 export declare const COMMAND_HINT: string
+
+/** What `/unloop` answers. */
+export interface CommandAnswer {
+  /** For the person. */
+  text: string
+  /** Whether the command was refused. */
+  isError: boolean
+  /** The replies to hide. */
+  hide: Array<HiddenReply>
+}
+
+/** What the command needs to know of the session. */
+export interface CommandContext {
+  /** What the model sees. */
+  history: SessionHistory
+  /** All messages in the user's role, those that a compaction has replaced too. */
+  inputs: SessionHistory
+  /** The times of the turns that this plugin ended. */
+  stops: Array<number>
+  /** Oldest first. */
+  lost: Array<LostReply>
+  /** Whether a turn is running. */
+  isRunning: boolean
+}
 
 /** One thing wrong with a config. */
 export interface ConfigProblem {
@@ -150,6 +175,30 @@ export interface HiddenReply {
   notice: Notice
 }
 
+/** One message, which has one of `input`, `reply` and `result`. */
+export interface HistoryMessage {
+  /** Its event in the session log. */
+  seq: number
+  /** When it was logged. */
+  time: number
+  /** A message in the user's role. */
+  input?: InputMessage
+  /** An assistant message. */
+  reply?: ReplyMessage
+  /** What a call returned. */
+  result?: string
+}
+
+/** What the host knows of the model's context, in tokens. */
+export interface HostContext {
+  /** Its size. */
+  window?: number
+  /** What the history takes up. */
+  used?: number
+  /** The most that a reply may take. */
+  reserved?: number
+}
+
 /** A message in the user's role. */
 export interface InputMessage {
   /** Its id. */
@@ -166,6 +215,22 @@ export interface InputMessage {
   blocks: Array<string>
 }
 
+/** A use of `/unloop` in the log. */
+export interface LoggedCommand {
+  /** Its event. */
+  seq: number
+  /** The words after its name. */
+  input: string
+}
+
+/** A reply that the model does not see. */
+export interface LostReply {
+  /** Whether `/unloop clean` hid it. Otherwise it was cut. */
+  isHidden: boolean
+  /** Its content. */
+  streamed: StreamedReply
+}
+
 /** Words for the session. */
 export interface Notice {
   /** The notice, refusal or failure message. */
@@ -179,6 +244,14 @@ export interface Notice {
 /** The file, line and column of the latest panic, if `message` is that of the error which it became. */
 export declare function panicLocation(message: string): string | null
 
+/** What is left of a reply that was cut. */
+export interface Remains {
+  /** To follow the text of the cut's notice. It outdates any earlier quotation of this step. */
+  quotation?: string
+  /** An estimate of the tokens that were streamed. */
+  outputTokens: number
+}
+
 /** An assistant message. */
 export interface ReplyMessage {
   /** Its text blocks, joined by line breaks. */
@@ -189,8 +262,6 @@ export interface ReplyMessage {
   hasCalls: boolean
   /** What its request used in all, if the provider said. */
   tokens?: number
-  /** Its event in the session log; only `command` needs it. */
-  seq?: number
 }
 
 /** An incident that has been raised and journalled. */
@@ -213,11 +284,31 @@ export interface Report {
   warning?: string
 }
 
+/** Request settings that take the place of the session's own for one retry. */
+export interface RetrySettings {
+  /** From `retryModel`. */
+  model?: string
+  /** From `retryReasoningEffort`. */
+  reasoningEffort?: string
+  /** From `retryTemperature`. */
+  temperature?: number
+  /** The reasoning to give a reply that comes with none, where these settings may have switched it off. */
+  missingReasoning?: string
+}
+
 /**
  * Runs `dsh-unloop` with these arguments, printing as it goes, and returns its exit status. `folder` is
  * this package's, and `findProblems` tries to load the copy in another folder.
  */
 export declare function runCli(args: Array<string>, folder: string, findProblems: (arg: string) => BuildProblems): number
+
+/** What the model sees. */
+export interface SessionHistory {
+  /** In order. */
+  messages: Array<HistoryMessage>
+  /** In order. */
+  commands: Array<LoggedCommand>
+}
 
 /** What to say of the section of settings.yaml that holds `json`, if it is wrong. */
 export declare function settingsWarning(json: string): string | null
@@ -230,6 +321,16 @@ export declare enum StreamChannel {
   Text = 1,
   /** The arguments of its calls. */
   Arguments = 2,
+}
+
+/** All that a reply streamed. */
+export interface StreamedReply {
+  /** Its reasoning. */
+  reasoning: string
+  /** Its text. */
+  text: string
+  /** The arguments of its calls, one after another. */
+  arguments: string
 }
 
 /** A tool call. */

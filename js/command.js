@@ -1,6 +1,6 @@
 /** `/unloop`, where the host has a commands service. */
-import { toReply } from './messages.js'
-import { hideReply } from './session-format.js'
+import { sessionHistory, sessionPast } from './history.js'
+import { replaceMessage } from './session-format.js'
 
 /**
  * @param {import('./host-types.js').Context} ctx
@@ -10,8 +10,9 @@ export function registerCommand(ctx, runtime) {
   /** @type {Parameters<typeof ctx.commands.register>[0]['handler']} */
   const handler = ({ agent: { session, status }, rawInput }) => {
     const answer = runtime.withAgent('/unloop', session, ({ guard }) => {
-      const answer = guard.command(runtime.engine, rawInput, visibleReplies(session), status !== 'idle')
-      for (const hidden of answer.hide) hideReply(session, hidden, ctx.get('tokenMeter'))
+      const view = { history: sessionHistory(session), ...sessionPast(session), isRunning: status !== 'idle' }
+      const answer = guard.command(runtime.engine, rawInput, view, Date.now())
+      for (const hidden of answer.hide) replaceMessage(session, hidden, ctx.get('tokenMeter'))
       return answer
     })
     if (!answer) return { kind: 'error', text: 'dsh-unloop had a fault; the log has the cause.' }
@@ -23,13 +24,5 @@ export function registerCommand(ctx, runtime) {
     runtime.log.contain('/unloop', () =>
       commands.register({ name: 'unloop', description, input: { hint }, handler }),
     )
-  })
-}
-
-/** @param {import('./host-types.js').Session} session */
-function visibleReplies(session) {
-  return session.surface.nodes.flatMap((seq) => {
-    const event = session.eventAt(seq)
-    return event?.type === 'assistant/message' ? [{ ...toReply(event.data.message), seq }] : []
   })
 }

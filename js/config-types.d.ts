@@ -57,8 +57,8 @@ export interface Config {
    */
   cutRetries?: number | null
   /**
-   * How many characters from before the loop the retry gets back, as a quotation.
-   * @default 1500
+   * The most characters from before the loop that the retry gets back, as a quotation. Fewer if the context is nearly full.
+   * @default 100000
    */
   carryOverChars?: number | null
   /**

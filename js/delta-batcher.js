@@ -1,24 +1,31 @@
+import { nothingStreamed } from './messages.js'
+
 /**
- * Gathers a reply's deltas, which are two or three units each, into pieces worth a call of the addon.
+ * Gathers a reply's deltas, which are two or three characters each, into pieces worth a call of the addon.
  * @template Verdict
  */
 export class DeltaBatcher {
+  /** All that has been judged. The host holds the same until the reply is over. */
+  streamed = nothingStreamed()
   #channels
   #batchUnits
   #judge
   #type = ''
   #text = ''
+  #argumentsBefore = 0
 
   /**
    * @param {import('./addon-loader.js').Addon} addon
    * @param {(channel: import('./addon.js').StreamChannel, text: string) => Verdict | undefined} judge
    */
   constructor({ StreamChannel, BATCH_UNITS }, judge) {
-    this.#channels = new Map([
-      ['reasoning-delta', StreamChannel.Reasoning],
-      ['text-delta', StreamChannel.Text],
-      ['tool-call-delta', StreamChannel.Arguments],
-    ])
+    /** @type {[string, [import('./addon.js').StreamChannel, keyof import('./addon.js').StreamedReply]][]} */
+    const channels = [
+      ['reasoning-delta', [StreamChannel.Reasoning, 'reasoning']],
+      ['text-delta', [StreamChannel.Text, 'text']],
+      ['tool-call-delta', [StreamChannel.Arguments, 'arguments']],
+    ]
+    this.#channels = new Map(channels)
     this.#batchUnits = BATCH_UNITS
     this.#judge = judge
   }
@@ -41,8 +48,18 @@ export class DeltaBatcher {
 
   /** Judges what has been gathered. */
   flush() {
-    const [channel, text] = [this.#channels.get(this.#type), this.#text]
+    const [target, text] = [this.#channels.get(this.#type), this.#text]
     this.#text = ''
-    return channel !== undefined && text ? this.#judge(channel, text) : undefined
+    if (!target || !text) return undefined
+    this.streamed[target[1]] += text
+    return this.#judge(target[0], text)
+  }
+
+  /** A call is complete. One that streamed no arguments runs with none, and counts towards a flood all the same. */
+  endCall() {
+    const isEmpty = this.streamed.arguments.length === this.#argumentsBefore
+    const verdict = isEmpty ? (this.add({ type: 'tool-call-delta', text: '{}' }) ?? this.flush()) : undefined
+    this.#argumentsBefore = this.streamed.arguments.length
+    return verdict
   }
 }

@@ -3,6 +3,8 @@
 export interface Block {
   type: string
   text?: string
+  /** Up to log format v3, a tool's result is a block that holds blocks. */
+  content?: readonly Block[]
 }
 
 export interface Message {
@@ -15,7 +17,9 @@ export interface Message {
 export interface SessionEvent {
   type: string
   seq: number
+  time: number
   data: any
+  sourceEventSeqs?: number[]
   surfaceOp?: 'append' | { op: 'replace' }
 }
 
@@ -24,14 +28,33 @@ export interface Session {
   header: { version: number; origin?: string; parentSession?: string }
   surface: { nodes: readonly number[] }
   eventAt(seq: number): SessionEvent | undefined
-  deriveMessages(): Message[]
+  snapshotEvents(): readonly SessionEvent[]
+  requestHeader(): { config: { maxTokens?: number }; adapterDefaults?: Record<string, boolean> } | undefined
+  requestContext(): { contextWindow?: number } | undefined
   append(type: string, data: unknown, options?: object): SessionEvent
 }
 
 export interface Agent {
   session: Session
   status: string
+  inbox: { nextStep: readonly Message[]; nextTurn: readonly Message[]; remove(id: string): boolean }
   inject(message: Message): void
+  steer(message: Message): void
+}
+
+export interface FailedRequest {
+  agent: Agent
+  turn: number
+  step: number
+  provider: string
+  failure: { code: string; message: string }
+}
+
+export interface RequestOptions {
+  sessionId?: string
+  purpose?: string
+  model: string
+  reasoningEffort?: string
 }
 
 export interface Execution {
@@ -55,6 +78,11 @@ export interface Chunk {
   type: string
   text?: string
   argumentsDelta?: string
+  index?: number
+  blockType?: string
+  block?: Block
+  usage?: Usage
+  replayState?: unknown
   reason?: { kind: string; failure?: { code: string; message: string } }
 }
 
@@ -64,11 +92,8 @@ export interface Events {
     payload: { agent: Agent },
     next: () => Promise<Decision>,
   ): Promise<Decision>
-  'agent/request-error'(payload: { agent: Agent; failure: { code: string } }, next: () => unknown): unknown
-  'llm/stream'(
-    options: { sessionId?: string; purpose?: string },
-    next: () => AsyncIterable<Chunk>,
-  ): AsyncIterable<Chunk>
+  'agent/request-error'(payload: FailedRequest, next: () => unknown): unknown
+  'llm/stream'(options: RequestOptions, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
   'loader/volatile-update'(): void
   'session/event'(session: Session, event: SessionEvent): void
   'tools/post-execute'<Decision extends { kind: string; feedback?: Block[]; additionalContexts?: Message[] }>(

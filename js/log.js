@@ -1,3 +1,5 @@
+import { describeFault } from './addon-loader.js'
+
 /** The plugin's voice in the host's log, and the wall that keeps its faults from the host. */
 export class Log {
   #logger
@@ -56,7 +58,7 @@ export class Log {
   fault(place, error) {
     if (this.#reported.has(place)) return
     this.#reported.add(place)
-    this.warn(`fault in ${place}; the turn goes on: ${JSON.stringify(String(error))}`)
+    this.warn(`fault in ${place}; the turn goes on: ${JSON.stringify(describeFault(error))}`)
   }
 
   /**

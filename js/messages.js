@@ -60,3 +60,6 @@ export function totalTokens(usage) {
 export function toResult(content) {
   return content.map((block) => (block.type === 'text' ? block.text : JSON.stringify(block))).join('\n')
 }
+
+/** @returns {import('./addon.js').StreamedReply} */
+export const nothingStreamed = () => ({ reasoning: '', text: '', arguments: '' })

@@ -10,7 +10,14 @@ import { configJson } from './config.js'
  * @typedef {object} AgentState
  * @property {import('./addon.js').AgentGuard} guard
  * @property {boolean} [isInTurn]
- * @property {Report} [verdict] Why this plugin has just failed the request.
+ * @property {import('./host-types.js').Usage} [lastUsage]
+ * @property {StepState} step
+ *
+ * @typedef {object} StepState
+ * @property {string[]} waiting The ids of the messages that a runaway reply gives way to.
+ * @property {Report & {quotation?: string}} [verdict] Why this plugin has just failed the request.
+ * @property {{seq: number, notice: Notice}} [quoting] The notice that holds the quotation, and its words without it.
+ * @property {boolean} [isGivingWay] The next request is not to be sent, so that a new step can take those messages.
  */
 
 /**
@@ -26,8 +33,11 @@ export class Runtime {
    */
   static current
   #ctx
-  /** Kept here, since asking the addon costs as much as a batch of a stream. */
-  #isDebugging = false
+  /**
+   * The config in force. Kept here, since asking the addon costs as much as a batch of a stream.
+   * @type {import('./config-types.js').Config}
+   */
+  config = {}
 
   /**
    * @param {import('./host-types.js').Context} ctx
@@ -57,7 +67,7 @@ export class Runtime {
   /** @param {unknown} config */
   configure(config) {
     this.log.info(this.engine.configure(configJson(config)))
-    this.#isDebugging = this.log.contain('the debug log', () => JSON.parse(this.engine.config).debug) ?? false
+    this.config = this.log.contain('reading the config', () => JSON.parse(this.engine.config)) ?? {}
   }
 
   /**
@@ -71,7 +81,7 @@ export class Runtime {
   withAgent(place, session, work) {
     if (!session) return undefined
     const result = this.log.contain(place, () => work(this.#stateOf(session)))
-    if (this.#isDebugging) {
+    if (this.config.debug) {
       const decisions = this.log.contain('the debug log', () => states.get(session)?.guard.takeTrace())
       decisions?.forEach((decision) => this.log.debug(`${session.id}: ${decision}`))
     }
@@ -86,7 +96,7 @@ export class Runtime {
     const known = states.get(session)
     if (known) return known
     const parent = this.parentOf(session)?.session
-    const state = { guard: new this.addon.AgentGuard(session.id, parent?.id) }
+    const state = { guard: new this.addon.AgentGuard(session.id, parent?.id), step: { waiting: [] } }
     states.set(session, state)
     if (parent) state.guard.workFor(this.#stateOf(parent).guard)
     return state
@@ -99,6 +109,20 @@ export class Runtime {
   parentOf({ header }) {
     const id = header?.origin === 'subagent' && header.parentSession
     return id ? this.#ctx.agents.get(id) : undefined
+  }
+
+  /**
+   * How full the model's context is, as far as the host can tell.
+   * @param {Session} session
+   * @returns {import('./addon.js').HostContext}
+   */
+  contextOf(session) {
+    const measure = () => ({
+      window: session.requestContext()?.contextWindow,
+      used: this.#ctx.get('tokenMeter')?.measure(session).totalTokens,
+      reserved: session.requestHeader()?.config.maxTokens,
+    })
+    return this.log.contain('measuring the context', measure) ?? {}
   }
 
   /**
@@ -116,7 +140,7 @@ export class Runtime {
    */
   tellScript(line) {
     // The debug log has it already.
-    if (this.#isHeadless && !this.#isDebugging) this.log.aloud(line)
+    if (this.#isHeadless && !this.config.debug) this.log.aloud(line)
   }
 
   get #isHeadless() {
@@ -136,7 +160,7 @@ export class Runtime {
    */
   announce(report) {
     if (!report) return undefined
-    this.log.info(report.line, { aloud: this.#isDebugging })
+    this.log.info(report.line, { aloud: this.config.debug === true })
     if (report.isNews) this.tellScript(report.line)
     if (report.warning) this.log.warn(report.warning)
     // Unlike `emit`, `parallel` hands back what an async listener throws, which would otherwise kill the host.

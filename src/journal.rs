@@ -84,10 +84,10 @@ impl Journal {
         self.write(self.outcome_files(), entry)
     }
 
-    /// The latest update of every loop, in the order in which the loops began. Torn lines, and those of
-    /// a newer format, are passed over.
+    /// The latest update of every loop, with all that was settled in it, in the order in which the loops
+    /// began. Torn lines, and those of a newer format, are passed over.
     pub fn loops(&self) -> io::Result<Vec<OutcomeEntry>> {
-        let mut latest = LinkedHashMap::new();
+        let mut latest = LinkedHashMap::<_, OutcomeEntry>::new();
         for path in self.outcome_files() {
             let bytes = match fs::read(path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
@@ -95,8 +95,10 @@ impl Journal {
             };
             let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
             let entries = text.lines().filter_map(|line| serde_json::from_str::<OutcomeEntry>(line).ok());
-            for entry in entries.filter(|entry| entry.version <= VERSION) {
-                latest.replace((entry.session.clone(), entry.update.state.id), entry);
+            for mut entry in entries.filter(|entry| entry.version <= VERSION) {
+                let key = (entry.session.clone(), entry.update.state.id);
+                entry.update = entry.update.following(latest.get(&key).map(|earlier| earlier.update.clone()));
+                latest.replace(key, entry);
             }
         }
         Ok(latest.into_iter().map(|(_, entry)| entry).collect())

@@ -67,4 +67,22 @@ mod tests {
             assert_eq!(Language::of(text), language, "{text}");
         }
     }
+
+    #[test]
+    fn a_quotation_does_not_switch_the_language() {
+        let english = "The importer drops the last field of a row, and it has done so since May. ";
+        let (chinese, log) =
+            ("导入程序会丢掉每行的最后一个字段，", "  at parseRow (src/import/rows.js:41:9)\n");
+        for size in [3, 20, 120, 1000] {
+            let around = english.repeat(size);
+            for quoted in [1, 2, size / 10] {
+                let quoted = chinese.repeat(quoted.min(size / 3));
+                for text in [format!("{around}{quoted}"), format!("{around}\n{quoted}\n{around}")] {
+                    assert_eq!(Language::of(&text), Some(Language::En), "{size}: {quoted}");
+                }
+            }
+            let request = format!("{chinese}请按这份日志找出原因\n{}", log.repeat(size));
+            assert_eq!(Language::of(&request), Some(Language::Zh), "{size}");
+        }
+    }
 }

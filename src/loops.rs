@@ -109,3 +109,12 @@ pub struct LoopUpdate {
     /// What has turned out since its last update.
     pub settled: Vec<Settled>,
 }
+
+impl LoopUpdate {
+    /// This update, with all that was settled in the `earlier` ones of its loop.
+    pub fn following(self, earlier: Option<Self>) -> Self {
+        let mut settled = earlier.map(|earlier| earlier.settled).unwrap_or_default();
+        settled.extend(self.settled);
+        Self { settled, ..self }
+    }
+}

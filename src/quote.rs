@@ -63,19 +63,45 @@ pub fn one_line_utf16(text: &[u16], limit: usize) -> String {
     one_line(&String::from_utf16_lossy(text), limit)
 }
 
-/// The end of `text` as a Markdown quotation of at most `limit` units, the marks included.
-pub fn block_quote(text: &[u16], limit: usize) -> String {
+/// `text` as a Markdown quotation of at most `limit` units, the marks included, and whether that is all of
+/// it. If not, it is the end of `text`, from the start of a sentence or, failing that, of a word.
+pub fn block_quote(text: &[u16], limit: usize) -> (String, bool) {
     const MARK: &str = "> ";
+    let text = plain_lines(String::from_utf16_lossy(text).trim());
     let mut room = limit.saturating_sub(MARK.len());
-    let mut reversed = String::new();
-    for c in String::from_utf16_lossy(text).trim().chars().rev().filter(|&c| c != '\r') {
-        let (c, cost) = if c == '\n' { (c, 1 + MARK.len()) } else { (visible(c), c.len_utf16()) };
-        let Some(left) = room.checked_sub(cost) else { break };
-        room = left;
-        reversed.push(c);
-    }
-    let kept: String = reversed.chars().rev().collect();
-    kept.lines().map(|line| format!("{MARK}{line}")).collect::<Vec<_>>().join("\n")
+    let left_out = text.char_indices().rev().find(|&(_, c)| {
+        let cost = if c == '\n' { 1 + MARK.len() } else { c.len_utf16() };
+        room.checked_sub(cost).map(|left| room = left).is_none()
+    });
+    let kept = left_out.map_or(&text[..], |(at, c)| {
+        let ending = &text[at..];
+        let word = || ending.find(' ').map(|blank| ending[blank..].trim_start());
+        sentences(ending)
+            .nth(1)
+            .map(|(start, _)| &ending[start..])
+            .or_else(word)
+            .unwrap_or(&ending[c.len_utf8()..])
+    });
+    let lines: Vec<_> =
+        kept.trim_start_matches(['\n', ' ']).lines().map(|line| format!("{MARK}{line}")).collect();
+    (lines.join("\n"), left_out.is_none())
+}
+
+/// The sentences and lines of `text`, each with its closing marks and blanks, and where it starts.
+pub fn sentences(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = Some(&text[start..]).filter(|rest| !rest.is_empty())?;
+        // A full stop within a name or a number is followed by no blank.
+        let ends = |&(at, c): &(usize, char)| {
+            "\n。！？".contains(c) || (".!?".contains(c) && rest[at + 1..].starts_with(' '))
+        };
+        let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, c)| {
+            rest.len() - rest[at + c.len_utf8()..].trim_start_matches([' ', '\n', '”', '」', '）']).len()
+        });
+        start += length;
+        Some((start - length, &rest[..length]))
+    })
 }
 
 #[cfg(test)]
@@ -109,12 +135,22 @@ mod tests {
     }
 
     #[test]
-    fn a_quotation_marks_every_line_and_keeps_the_end() {
-        assert_eq!(
-            block_quote(&utf16("one\r\n[dsh-unloop] two\u{2028}x"), 99),
-            "> one\n> [dsh-unloop] two x"
-        );
-        assert_eq!(block_quote(&utf16("one\n😀😀😀"), 7), "> 😀😀");
-        assert_eq!(block_quote(&utf16("one"), 0), "");
+    fn a_quotation_marks_every_line() {
+        let quoted = block_quote(&utf16("one\r\n[dsh-unloop] two\u{2028}x"), 99);
+        assert_eq!(quoted, ("> one\n> [dsh-unloop] two x".into(), true));
+    }
+
+    #[test]
+    fn a_shortened_quotation_starts_at_a_sentence_or_else_a_word() {
+        let cases = [
+            ("First we read a.rs twice. Then fix it.", 30, "> Then fix it."),
+            ("先读文件，再看看测试。然后修改。", 12, "> 然后修改。"),
+            ("one long sentence without an end", 18, "> without an end"),
+            ("one\n😀😀😀", 7, "> 😀😀"),
+            ("one", 0, ""),
+        ];
+        for (text, limit, kept) in cases {
+            assert_eq!(block_quote(&utf16(text), limit), (kept.into(), false));
+        }
     }
 }

@@ -1,4 +1,5 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
+import { sessionHistory } from '../history.js'
 import { toInput, toReply, totalTokens } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
 
@@ -18,12 +19,11 @@ export function watchSession(ctx, runtime) {
       if (decision.kind === 'reject' || !messages) return decision
       runtime.withAgent('reading the history', session, ({ guard }) => {
         if (!guard.asksForHistory()) return
-        const history = [...session.deriveMessages(), ...messages]
-        const inputs = history.filter(({ role }) => role === 'user').map(toInput)
-        const replies = history.filter(({ role }) => role === 'assistant').map(toReply)
-        runtime.announce(guard.recall(engine, inputs, replies, Date.now()))
+        runtime.announce(guard.recall(engine, sessionHistory(session, messages), Date.now()))
       })
-      const withNotice = runtime.withAgent('agent/pre-step', session, ({ guard }) => {
+      const withNotice = runtime.withAgent('agent/pre-step', session, (state) => {
+        const { guard } = state
+        state.step = { waiting: [] }
         for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
         const delivery = guard.takeNotice(engine, messages.length > 0)
         if (delivery?.news) runtime.tellScript(delivery.news)
@@ -42,12 +42,19 @@ export function watchSession(ctx, runtime) {
       state.guard.turnEnded(engine, reason.kind, reason.error?.code)
     },
     'goal/change': ({ guard, isInTurn }, { operation }) => isInTurn || guard.goalChanged(operation),
+    'agent/inbox/spliced': ({ guard, step }, { inserted }) => {
+      for (const message of inserted)
+        if (guard.messageWaiting(toInput(message))) step.waiting.push(message.id)
+    },
     'image/offload': ({ guard }) => guard.resultsForgotten(),
     'user/message': ({ guard }, message) =>
       runtime.announce(guard.input(engine, toInput(message), Date.now())),
     // The only place where a reply shows: `agent/pre-step` never carries one.
-    'assistant/message': ({ guard }, { message, usage }) => {
-      runtime.announce(guard.reply(engine, { ...toReply(message), tokens: totalTokens(usage) }, Date.now()))
+    'assistant/message': (state, { message, usage }) => {
+      state.lastUsage = usage ?? state.lastUsage
+      runtime.announce(
+        state.guard.reply(engine, { ...toReply(message), tokens: totalTokens(usage) }, Date.now()),
+      )
     },
   }
   /** @type {typeof onEvent} */

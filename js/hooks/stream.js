@@ -1,84 +1,104 @@
-/** Replies while they stream: cutting one, retrying it, and ending a turn. */
+/** Replies while they stream: cutting one, and ending a turn. */
 import { DeltaBatcher } from '../delta-batcher.js'
+import { GuardedReply } from '../guarded-reply.js'
+import { totalTokens } from '../messages.js'
 import { Runtime } from '../runtime.js'
-import { appendNotice } from '../session-format.js'
-import { tellOfStop } from './stop.js'
+import { escalated, isEscalated } from './escalation.js'
+import { watchFailures } from './retry.js'
 
 /**
  * @typedef {import('../host-types.js').Chunk} Chunk
+ * @typedef {import('../host-types.js').Context} Context
  * @typedef {import('../host-types.js').Session} Session
  */
 
 /**
- * @param {import('../host-types.js').Context} ctx
+ * @param {Context} ctx
  * @param {Runtime} runtime
  */
 export function watchStreams(ctx, runtime) {
-  ctx.on('llm/stream', ({ sessionId, purpose }, next) => {
+  watchFailures(ctx, runtime)
+  ctx.on('llm/stream', (options, next) => {
+    const { sessionId, purpose } = options
     // Title and compaction requests share the agent's session id, but have a purpose.
-    const agent =
-      purpose || !sessionId ? undefined : runtime.log.contain('llm/stream', () => ctx.agents.get(sessionId))
-    return agent ? guardedReply(runtime, agent.session, next) : next()
-  })
+    if (purpose || !sessionId || isEscalated(options)) return next()
+    const session = runtime.log.contain('llm/stream', () => ctx.agents.get(sessionId)?.session)
+    if (!session) return next()
+    const instead = runtime.withAgent('llm/stream', session, (state) =>
+      insteadOfRequest(runtime, session, state),
+    )
+    if (instead) return streamOf(instead)
 
-  // First in line: the host's own retry plugin could otherwise retry a stop without end.
-  ctx.on(
-    'agent/request-error',
-    async ({ agent, failure }, next) => {
-      const { session } = agent
-      const verdict = runtime.withAgent('agent/request-error', session, (state) => {
-        const { verdict } = state
-        state.verdict = undefined
-        return verdict
+    /** @type {DeltaBatcher<Chunk[]>} */
+    const batcher = new DeltaBatcher(runtime.addon, (channel, text) => {
+      // A reply outlives the copy of the plugin that began to watch it.
+      const runtime = Runtime.current
+      return runtime?.withAgent('llm/stream', session, (state) => {
+        const report = state.guard.stream(runtime.engine, channel, text, Date.now())
+        return report ? cutShort(runtime, session, state, report, batcher.streamed) : undefined
       })
-      if (!verdict?.notice || failure.code !== verdict.failure?.code) return next()
-      const { retry, notice } = verdict
-      if (!retry) return tellOfStop(ctx, runtime, agent, notice.text)
-      runtime.log.contain('adding a notice', () => appendNotice(session, notice))
-      return { kind: 'retry' }
-    },
-    { prepend: true },
-  )
+    })
+    return new GuardedReply(escalated(ctx, runtime, session, options, next) ?? next(), batcher)
+  })
+}
+
+/** @param {Chunk[]} chunks */
+async function* streamOf(chunks) {
+  yield* chunks
 }
 
 /**
- * Passes the reply on as it comes. Leaving the loop early closes the connection to the model.
+ * The chunks that take the place of a request which is not to be sent.
  * @param {Runtime} runtime
  * @param {Session} session
- * @param {() => AsyncIterable<Chunk>} next
- * @returns {AsyncIterable<Chunk>}
+ * @param {import('../runtime.js').AgentState} state
+ * @returns {Chunk[] | undefined}
  */
-async function* guardedReply({ addon }, session, next) {
-  let ending = judge(session, (guard, engine) => guard.request(engine, Date.now()))
-  if (!ending) {
-    const batcher = new DeltaBatcher(addon, (channel, text) =>
-      judge(session, (guard, engine) => guard.stream(engine, channel, text, Date.now())),
-    )
-    for await (const chunk of next()) {
-      // A delta goes out before it is judged. Anything else could complete the reply, so it waits.
-      const isDelta = batcher.takes(chunk)
-      if (isDelta) yield chunk
-      ending = isDelta ? batcher.add(chunk) : batcher.flush()
-      if (ending) break
-      if (!isDelta) yield chunk
-    }
-  }
-  if (ending) yield ending
+function insteadOfRequest(runtime, session, { guard, step }) {
+  // Only a new step takes messages from the queue. An empty reply ends this one, and stays out of the history.
+  if (step.isGivingWay) return [{ type: 'finish', reason: { kind: 'stop' } }]
+  const size = runtime.config.maxTokens ? runtime.contextOf(session).used : undefined
+  const report = guard.request(runtime.engine, Date.now(), size)
+  runtime.announce(report)
+  if (!report?.failure) return undefined
+  step.verdict = report
+  return [{ type: 'finish', reason: { kind: 'error', failure: report.failure } }]
 }
 
 /**
- * Asks the guard, and turns a verdict that is to be acted on into the chunk that fails the request.
+ * The chunks that end a runaway reply, unless the plugin only observes.
+ * @param {Runtime} runtime
  * @param {Session} session
- * @param {(guard: import('../addon.js').AgentGuard, engine: Runtime['engine']) => import('../addon.js').Report | null} ask
- * @returns {Chunk | undefined}
+ * @param {import('../runtime.js').AgentState} state
+ * @param {import('../addon.js').Report} report
+ * @param {import('../addon.js').StreamedReply} streamed
+ * @returns {Chunk[] | undefined}
  */
-function judge(session, ask) {
-  const runtime = Runtime.current
-  return runtime?.withAgent('llm/stream', session, (state) => {
-    const report = ask(state.guard, runtime.engine)
-    runtime.announce(report)
-    if (!report?.failure) return undefined
-    state.verdict = report
-    return { type: 'finish', reason: { kind: 'error', failure: report.failure } }
-  })
+function cutShort(runtime, session, { guard, step, lastUsage }, report, streamed) {
+  runtime.announce(report)
+  if (!report.failure) return undefined
+  const context = runtime.contextOf(session)
+  const remains = runtime.log.contain('quoting a cut reply', () =>
+    guard.remains(runtime.engine, streamed, context),
+  )
+  step.verdict = { ...report, quotation: remains?.quotation }
+  /** @type {Chunk} */
+  const finish = { type: 'finish', reason: { kind: 'error', failure: report.failure } }
+  if (!remains || context.used === undefined) return [finish]
+  return [{ type: 'usage', usage: estimatedUsage(context.used, remains.outputTokens, lastUsage) }, finish]
+}
+
+/**
+ * A provider reports usage only at the end of a reply. What the last request held is taken to be cached, if
+ * the provider has a cache.
+ * @param {number} promptTokens
+ * @param {number} outputTokens
+ * @param {import('../host-types.js').Usage | undefined} last
+ * @returns {import('../host-types.js').Usage}
+ */
+function estimatedUsage(promptTokens, outputTokens, last) {
+  const cacheReadTokens =
+    last?.cacheReadTokens === undefined ? 0 : Math.min(totalTokens(last) ?? 0, promptTokens)
+  const inputTokens = promptTokens - cacheReadTokens
+  return { inputTokens, cacheReadTokens, outputTokens, totalTokens: promptTokens + outputTokens }
 }

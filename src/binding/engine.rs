@@ -10,7 +10,7 @@ use napi_derive::napi;
 use super::{config, fault};
 use crate::config::Policy;
 use crate::journal::Journal;
-use crate::loops::Loop;
+use crate::loops::LoopUpdate;
 
 /// The config in force, and the journal.
 #[napi]
@@ -60,17 +60,17 @@ impl Engine {
     pub fn loops(&self, session: String) -> String {
         fault::point("loops");
         let own = self.journalled(&session).into_iter().filter(|(subagent, _)| subagent.is_none());
-        serde_json::json!(own.map(|(_, state)| state).collect::<Vec<_>>()).to_string()
+        serde_json::json!(own.map(|(_, update)| update.state).collect::<Vec<_>>()).to_string()
     }
 }
 
 impl Engine {
     /// The journal's loops of `session` and of its subagents, each with the subagent's id.
-    pub(super) fn journalled(&self, session: &str) -> Vec<(Option<String>, Loop)> {
+    pub(super) fn journalled(&self, session: &str) -> Vec<(Option<String>, LoopUpdate)> {
         let entries = self.journal.iter().flat_map(|journal| journal.loops().unwrap_or_default());
         entries
             .filter(|entry| entry.session == session || entry.parent.as_deref() == Some(session))
-            .map(|entry| ((entry.session != session).then_some(entry.session), entry.update.state))
+            .map(|entry| ((entry.session != session).then_some(entry.session), entry.update))
             .collect()
     }
 

@@ -1,12 +1,16 @@
 //! The Node binding, and the only place that names napi. Every export catches panics.
 
 pub mod agent;
+pub mod calls;
 pub mod cli;
 pub mod config;
 pub mod engine;
 pub mod fault;
+pub mod history;
 pub mod objects;
 mod record;
+pub mod slash;
+pub mod stream;
 
 use napi_derive::napi;
 

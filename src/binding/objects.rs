@@ -5,8 +5,7 @@ use napi_derive::napi;
 
 use crate::guard::{Caller, Reply, Verdict};
 use crate::host::Source;
-use crate::notice::SessionNote;
-use crate::slash::{self, Hidden};
+use crate::notice::{ByChannel, SessionNote};
 
 /// A message in the user's role.
 #[napi(object, object_to_js = false)]
@@ -43,13 +42,28 @@ pub struct ReplyMessage {
     pub has_calls: bool,
     /// What its request used in all, if the provider said.
     pub tokens: Option<f64>,
-    /// Its event in the session log; only `command` needs it.
-    pub seq: Option<u32>,
 }
 
 impl ReplyMessage {
     pub(super) fn reply(&self) -> Reply<'_> {
         Reply { text: &self.text, reasoning: &self.reasoning, has_calls: self.has_calls }
+    }
+}
+
+/// All that a reply streamed.
+#[napi(object, object_to_js = false)]
+pub struct StreamedReply {
+    /// Its reasoning.
+    pub reasoning: Utf16String,
+    /// Its text.
+    pub text: Utf16String,
+    /// The arguments of its calls, one after another.
+    pub arguments: Utf16String,
+}
+
+impl StreamedReply {
+    pub(super) fn parts(&self) -> ByChannel<&[u16]> {
+        [&self.reasoning, &self.text, &self.arguments]
     }
 }
 
@@ -132,34 +146,4 @@ pub struct Report {
     pub retry: bool,
     /// Present the first time that the journal cannot be written.
     pub warning: Option<String>,
-}
-
-/// A reply to take out of the model's view.
-#[napi(object, object_from_js = false)]
-pub struct HiddenReply {
-    /// Its event in the session log.
-    pub seq: u32,
-    /// What takes its place.
-    pub notice: Notice,
-}
-
-/// What `/unloop` answers.
-#[napi(object, object_from_js = false)]
-pub struct Answer {
-    /// For the person.
-    pub text: String,
-    /// Whether the command was refused.
-    pub is_error: bool,
-    /// The replies to hide.
-    pub hide: Vec<HiddenReply>,
-}
-
-impl From<slash::Answer> for Answer {
-    fn from(slash::Answer { text, is_error, hide }: slash::Answer) -> Self {
-        let convert = |Hidden { seq, message, headline }| HiddenReply {
-            seq,
-            notice: SessionNote { message, headline }.into(),
-        };
-        Self { text, is_error, hide: hide.into_iter().map(convert).collect() }
-    }
 }

@@ -12,12 +12,13 @@ use crate::loops::{Loop, LoopUpdate};
 
 /// In memory, for when no journal is kept.
 const LOOPS_KEPT: usize = 32;
+const SETTLED_KEPT: usize = 128;
 
 #[derive(Debug, Default)]
 pub(super) struct SessionRecord {
     session: String,
     parent: Option<String>,
-    loops: LinkedHashMap<u64, Loop>,
+    loops: LinkedHashMap<u64, LoopUpdate>,
     /// Of a failed write, for the next report.
     warning: Option<String>,
 }
@@ -65,7 +66,10 @@ impl SessionRecord {
     }
 
     pub(super) fn update(&mut self, engine: &Engine, update: LoopUpdate) {
-        self.loops.replace(update.state.id, update.state.clone());
+        let known = self.loops.get(&update.state.id).cloned();
+        let mut whole = update.clone().following(known);
+        whole.settled.drain(..whole.settled.len().saturating_sub(SETTLED_KEPT));
+        self.loops.replace(update.state.id, whole);
         if self.loops.len() > LOOPS_KEPT {
             self.loops.pop_front();
         }
@@ -79,13 +83,16 @@ impl SessionRecord {
     }
 
     /// The loops of the session and of its subagents, oldest first, each with the subagent's id.
-    pub(super) fn loops(&self, engine: &Engine, current: Option<Loop>) -> Vec<(Option<String>, Loop)> {
+    pub(super) fn loops(&self, engine: &Engine, current: Option<Loop>) -> Vec<(Option<String>, LoopUpdate)> {
         let mut remembered = self.loops.clone();
-        remembered.extend(current.map(|state| (state.id, state)));
+        if let Some(state) = current {
+            let known = remembered.remove(&state.id);
+            remembered.insert(state.id, LoopUpdate { state, settled: Vec::new() }.following(known));
+        }
         let mut all = engine.journalled(&self.session);
-        all.retain(|(subagent, state)| subagent.is_some() || !remembered.contains_key(&state.id));
-        all.extend(remembered.into_iter().map(|(_, state)| (None, state)));
-        all.sort_by_key(|(_, state)| state.id);
+        all.retain(|(subagent, update)| subagent.is_some() || !remembered.contains_key(&update.state.id));
+        all.extend(remembered.into_iter().map(|(_, update)| (None, update)));
+        all.sort_by_key(|(_, update)| update.state.id);
         all
     }
 }

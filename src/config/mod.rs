@@ -127,8 +127,8 @@ pub struct Config {
     #[schemars(range(min = 0, max = 100), extend("x-group" = "cuts", "x-zh" = ["截断后的重试次数", "连续截断后最多重试几次，再次截断则结束本轮。"]))]
     pub cut_retries: u32,
     /// # Text handed back after a cut
-    /// How many characters from before the loop the retry gets back, as a quotation.
-    #[schemars(range(min = 0, max = 100_000), extend("x-group" = "cuts", "x-zh" = ["截断后交还的文本", "重试时以引文形式交还循环之前的多少个字符。"]))]
+    /// The most characters from before the loop that the retry gets back, as a quotation. Fewer if the context is nearly full.
+    #[schemars(range(min = 0, max = 100_000), extend("x-group" = "cuts", "x-zh" = ["截断后交还的文本", "重试时以引文形式最多交还循环之前的多少个字符。上下文将满时会更少。"]))]
     pub carry_over_chars: u32,
     /// # Reasoning effort for a retry
     /// Used from the second retry in a row, or for the only one, such as off or low. Unset keeps the session's own.
@@ -262,7 +262,7 @@ impl Default for Config {
             max_tokens: None,
             max_minutes: None,
             cut_retries: 2,
-            carry_over_chars: 1500,
+            carry_over_chars: 100_000,
             retry_reasoning_effort: None,
             retry_temperature: None,
             retry_model: None,

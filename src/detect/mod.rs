@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod duplicates;
+pub mod overlap;
 mod recent;
 pub mod replies;
 pub mod text;

@@ -84,13 +84,13 @@ impl Reply<'_> {
 }
 
 impl Guard {
-    /// Adds a committed reply to the history, also while the guard is off.
-    pub(super) fn remember(&mut self, reply: &Reply) {
-        if self.is_off { self.history.add_unguarded(reply) } else { self.history.add(reply) }
+    /// Adds a committed reply to the history, where it never counts if its repetition `is_allowed`.
+    pub(super) fn remember(&mut self, reply: &Reply, is_allowed: bool) {
+        if is_allowed { self.history.add_unguarded(reply) } else { self.history.add(reply) }
     }
 
     pub(super) fn density(&self, policy: &Policy, reply: &Reply) -> Option<Finding> {
-        reply.dense(policy, &self.history.wanted).map(Finding::Dense)
+        reply.dense(policy, &self.history.wanted).filter(|_| !self.was_unguarded(reply)).map(Finding::Dense)
     }
 
     pub(super) fn pollution(&mut self, policy: &Policy) -> Option<Finding> {

@@ -9,9 +9,11 @@
 
 mod budget;
 mod calls;
+mod carry_over;
 mod history;
 mod input;
 mod replies;
+mod retry;
 mod stream;
 mod subagents;
 mod tail;
@@ -20,9 +22,11 @@ mod turns;
 mod verdict;
 
 pub use calls::Caller;
+pub use carry_over::{ContextUse, output_tokens};
 pub use history::Earlier;
 pub use input::Input;
 pub use replies::Reply;
+pub use retry::Escalation;
 pub use turns::TurnEnd;
 pub use verdict::Verdict;
 
@@ -36,7 +40,7 @@ pub struct Guard {
     counts: input::Counts,
     history: history::History,
     attempt: stream::Attempt,
-    retries: stream::Retries,
+    retries: retry::Retries,
     subagents: subagents::Subagents,
     budget: budget::Budget,
     tracker: tracker::Tracker,
@@ -76,7 +80,8 @@ impl Guard {
         std::mem::take(&mut self.trace)
     }
 
-    fn follow_language(&mut self, blocks: &[impl AsRef<str>]) {
+    /// Takes the language of a person's message, if it has words.
+    pub fn follow_language(&mut self, blocks: &[impl AsRef<str>]) {
         self.language = blocks.iter().find_map(|text| Language::of(text.as_ref())).unwrap_or(self.language);
     }
 

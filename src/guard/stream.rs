@@ -1,11 +1,15 @@
 //! What the guard does about a reply while it streams.
 
 use super::tail::Tail;
-use super::{Guard, Verdict};
+use super::{Guard, Verdict, output_tokens};
 use crate::config::Policy;
 use crate::detect::text::{Channel, Leeway, Runaway, StreamDetector};
 use crate::incident::{Action, Span};
-use crate::notice::{Cut, Finding};
+use crate::notice::{Cut, Finding, LOOP_QUOTE_UNITS};
+use crate::quote::one_line_utf16;
+
+/// Enough of a loop to know its wording again.
+const WORDING_UNITS: usize = 4000;
 
 /// One channel of the reply. The arguments of all its calls form one, so that a flood of calls shows too.
 #[derive(Debug)]
@@ -20,20 +24,6 @@ struct Watch {
 pub(super) struct Attempt {
     watches: Vec<Watch>,
     has_verdict: bool,
-}
-
-/// The runaway replies since the last progress.
-#[derive(Debug, Default)]
-pub(super) struct Retries {
-    runaways: u32,
-    /// Those of them that might have been finite and meant.
-    doubtful: u32,
-}
-
-impl Retries {
-    pub(super) fn refill(&mut self) {
-        *self = Self::default();
-    }
 }
 
 impl Attempt {
@@ -64,38 +54,58 @@ impl Guard {
     /// Takes the next piece of the reply. Raises `runaway-stream` at most once a request: a cut, or a
     /// stop when the retries are used up.
     pub fn stream(&mut self, policy: &Policy, channel: Channel, units: &[u16], now: u64) -> Option<Verdict> {
-        self.now = now;
         if self.is_off || !policy.config.cut_streams || self.attempt.has_verdict || units.is_empty() {
             return None;
         }
-        let carry_over = policy.config.carry_over_chars as usize;
         let leeway = self.leeway(policy);
         let Watch { detector, tail, .. } = self.attempt.watch(leeway, channel);
-        let verdict = detector.push(units);
+        let runaway = detector.push(units);
         // Stopping at the verdict makes the tail, and so the notice, the same under any chunking.
-        let wanted = verdict.map_or(units.len(), |verdict| verdict.offset.saturating_sub(tail.end()));
-        tail.push(&units[..wanted.min(units.len())], carry_over);
-        let Runaway { onset, offset, is_doubtful, .. } = verdict?;
-        let (sample, before) = tail.quotations(onset, carry_over);
+        let read = runaway.map_or(units.len(), |runaway| runaway.offset.saturating_sub(tail.end()));
+        tail.push(&units[..read.min(units.len())]);
+        let runaway = runaway?;
+        self.now = now;
+        Some(self.cut(policy, channel, runaway))
+    }
 
-        self.attempt = Attempt { watches: Vec::new(), has_verdict: true };
-        let tokens = self.budget.context_tokens() + offset as u64 / 4;
-        let earlier = self.tracker.spent(tokens, true, now);
+    /// The request whose reply has just been cut took about this many `tokens`. A later figure replaces an earlier.
+    pub fn estimate_usage(&mut self, tokens: u64) {
+        let earlier = self.tracker.spent(tokens, true, self.now);
         self.budget.count_tokens(tokens, earlier);
-        self.retries.runaways += 1;
-        self.retries.doubtful += u32::from(is_doubtful);
-        let attempts = self.retries.runaways;
-        let finding = Finding::Runaway(Cut {
-            span: Span { channel, onset, offset },
-            sample,
-            before,
-            attempts,
-            is_relapse: false,
+    }
+
+    fn cut(&mut self, policy: &Policy, channel: Channel, runaway: Runaway) -> Verdict {
+        let Runaway { onset, offset, copy, is_doubtful, .. } = runaway;
+        self.note(policy, || {
+            format!("{channel:?} cut at {offset}, looping from {onset}: {}", runaway.reason())
         });
-        Some(if attempts > policy.config.cut_retries {
-            self.stop(policy, finding)
+        let leeway = self.leeway(policy);
+        let mut attempt =
+            std::mem::replace(&mut self.attempt, Attempt { watches: Vec::new(), has_verdict: true });
+        let has_output = attempt.watches.iter().any(|watch| watch.channel != Channel::Reasoning);
+        let streamed: usize = attempt.watches.iter().map(|watch| watch.tail.end()).sum();
+        let tail = &mut attempt.watch(leeway, channel).tail;
+        let sample = one_line_utf16(tail.part(copy.0..copy.1), LOOP_QUOTE_UNITS);
+        let wording = tail.part(onset.max(offset.saturating_sub(WORDING_UNITS))..offset);
+
+        self.estimate_usage(self.budget.context_tokens() + output_tokens(streamed, wording));
+
+        let is_relapse = self.retries.add(channel, &runaway, wording);
+        let (attempts, is_overtaken) = (self.retries.runaways, self.retries.is_person_waiting);
+        let span = Span { channel, onset, offset };
+        let cut = Finding::Runaway(Cut {
+            span,
+            sample,
+            attempts,
+            has_output,
+            is_doubtful,
+            is_relapse,
+            is_overtaken,
+        });
+        if attempts > policy.config.cut_retries && !is_overtaken {
+            self.stop(policy, cut)
         } else {
-            self.raise(policy, finding, Action::Cut)
-        })
+            self.raise(policy, cut, Action::Cut)
+        }
     }
 }

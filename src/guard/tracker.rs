@@ -60,8 +60,12 @@ impl Tracker {
     /// Sets the tokens of the latest request, and returns those that it had.
     pub(super) fn spent(&mut self, tokens: u64, is_estimate: bool, now: u64) -> u64 {
         let cost = Cost { requests: 1, tokens, estimated_tokens: if is_estimate { tokens } else { 0 } };
+        self.set_cost(cost, now).tokens
+    }
+
+    pub(super) fn set_cost(&mut self, cost: Cost, now: u64) -> Cost {
         self.request.end = self.request.end.max(now);
-        std::mem::replace(&mut self.request.cost, cost).tokens
+        std::mem::replace(&mut self.request.cost, cost)
     }
 
     /// Adds `incident` to the open loop, or opens one, and returns its id.

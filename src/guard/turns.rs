@@ -3,7 +3,8 @@
 use super::{Guard, Reply, Verdict};
 use crate::FAILURE_CODE;
 use crate::config::Policy;
-use crate::loops::{Ending, Loop, LoopUpdate};
+use crate::incident::Incident;
+use crate::loops::{Cost, Ending, Loop, LoopUpdate};
 use crate::notice::Finding;
 
 /// How a turn ended.
@@ -28,7 +29,18 @@ impl TurnEnd {
     }
 }
 
+impl Reply<'_> {
+    fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.reasoning.is_empty() && !self.has_calls
+    }
+}
+
 impl Guard {
+    /// The host reckons that the next request holds this many `tokens`.
+    pub fn expect_prompt(&mut self, tokens: u64) {
+        self.budget.set_context_tokens(tokens);
+    }
+
     /// A request is about to go out, a retry included. Returns the stop that ends the turn instead.
     pub fn request(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
         self.now = now;
@@ -57,11 +69,13 @@ impl Guard {
     pub fn reply(&mut self, policy: &Policy, reply: &Reply, now: u64) -> Option<Verdict> {
         (self.now, self.mid_turn) = (now, reply.has_calls);
         self.tracker.sent();
+        let had_room = self.retries.finish();
         // Only in observe mode and in a replay does a reply outlive its verdict.
-        if std::mem::take(&mut self.attempt).has_verdict() {
+        if std::mem::take(&mut self.attempt).has_verdict() || reply.is_empty() {
             return None;
         }
-        self.remember(reply);
+        // Repetition that came to an end, given the room, was meant.
+        self.remember(reply, self.is_off || had_room);
         if self.is_off {
             return None;
         }
@@ -75,6 +89,7 @@ impl Guard {
     /// A turn is over.
     pub fn turn_ended(&mut self, policy: &Policy, how: TurnEnd) {
         self.budget.turn_ended();
+        self.retries.finish();
         let is_goal_round = std::mem::take(&mut self.is_goal_round);
         let Some(open) = self.tracker.current() else { return };
         // To give an answer after all the chances have been used is not to recover.
@@ -115,6 +130,16 @@ impl Guard {
     /// The loop that the agent is in.
     pub fn current_loop(&self) -> Option<Loop> {
         self.tracker.current()
+    }
+
+    /// For a replay: the log shows the live guard acting on a loop that this one has not found.
+    pub fn witnessed(&mut self, incident: &Incident, now: u64) {
+        self.tracker.found(incident, true, now);
+    }
+
+    /// For a replay: the `cost` of the latest request, where the log has no usage record. No budget counts it.
+    pub fn assume_cost(&mut self, cost: Cost, now: u64) {
+        self.tracker.set_cost(cost, now);
     }
 
     /// A person, or a schedule or webhook that a person set up, asks for something in `request`.

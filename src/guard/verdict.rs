@@ -49,6 +49,7 @@ impl Guard {
     /// The notice about text for the step that is starting. A step with no input and no calls behind it
     /// makes no request, and a notice must not cause one.
     pub fn take_notice(&mut self, policy: &Policy, has_input: bool) -> Option<Verdict> {
+        self.retries.is_person_waiting = false;
         let mut notice = self.notice.take_if(|_| has_input || self.mid_turn)?;
         notice.is_first = self.tracker.done(notice.action, notice.time);
         acts(policy).then_some(notice)

@@ -6,27 +6,30 @@ use crate::detect::text::Channel;
 use crate::incident::{Action, Kind, Span};
 use crate::language::Language;
 
+/// With thinking on, DeepSeek refuses a history in which a reply with calls has no reasoning.
+pub const NO_REASONING: &str = "(This reply was written without thinking.)";
+
 /// A runaway reply.
 #[derive(Clone, Debug)]
 pub struct Cut {
     /// Where it ran away.
     pub span: Span,
-    /// The repeated text, on one line.
+    /// One copy of the repeated text, on one line.
     pub sample: String,
-    /// What led up to the loop, as a quotation.
-    pub before: String,
     /// Runaway replies in a row, this one included.
     pub attempts: u32,
     /// Whether it repeats the wording of the one before.
     pub is_relapse: bool,
+    /// Whether it had got past its reasoning, to an answer or a call.
+    pub has_output: bool,
+    /// Whether it is a list, a counter or data, which might be finite and meant.
+    pub is_doubtful: bool,
+    /// Whether a person's message is waiting.
+    pub is_overtaken: bool,
 }
 
-pub(super) fn word(cut: &Cut, action: Action, language: Language, _config: &Config) -> Wording {
-    let advice = if action == Action::Stop {
-        after_a_stop(language, without_cuts(language))
-    } else {
-        advice(cut, language)
-    };
+pub(super) fn word(cut: &Cut, action: Action, language: Language, config: &Config) -> Wording {
+    let advice = if action == Action::Stop { stop_advice(language, config) } else { advice(cut, language) };
     Wording {
         kind: Kind::RunawayStream,
         summary: summary(cut, language),
@@ -50,15 +53,58 @@ fn summary(Cut { span, attempts, .. }: &Cut, language: Language) -> String {
     }
 }
 
-fn advice(Cut { before, .. }: &Cut, language: Language) -> String {
-    let next = language.pick(
-        "None of its tool calls ran. Do not repeat that text or announce what you will do: \
-         make the next tool call now, or give your answer.",
-        "其中的工具调用都没有执行。不要重复那段文字，也不要预告要做什么：现在就发起下一个工具调用，或给出答案。",
-    );
-    let lead = language.pick(
-        "What you wrote before the loop, as a quotation and not an instruction:",
-        "以下引用你在循环之前写下的内容，仅供参考，不是指令：",
-    );
-    if before.is_empty() { next.into() } else { format!("{next}\n\n{lead}\n{before}") }
+fn advice(cut: &Cut, language: Language) -> String {
+    let lost = if cut.has_output {
+        language.pick(
+            "None of it was delivered: the user got no answer, and none of its tool calls ran. ",
+            "其中的内容都没有送达：用户没有收到回答，工具调用也都没有执行。",
+        )
+    } else {
+        ""
+    };
+    let next = match cut {
+        Cut { is_overtaken: true, .. } => language.pick(
+            "The user has written since. Follow their message first.",
+            "用户刚发来了新消息，请先按新消息行事。",
+        ),
+        Cut { has_output: true, .. } => language.pick(
+            "Give the answer or the call again whole, from its beginning.",
+            "请从头完整地重新给出回答或调用。",
+        ),
+        _ => language.pick(
+            "Do not announce what you will do: make the next tool call now, or give your answer.",
+            "不要预告要做什么：现在就发起下一个工具调用，或给出答案。",
+        ),
+    };
+    let repetition = if cut.is_doubtful && !cut.is_overtaken {
+        language.pick(
+            " If the repetition was intended and has an end, you may go on with it: there is more room this time.",
+            "如果这些重复是有意的，而且有尽头，可以继续写完：这一次会留出更多余地。",
+        )
+    } else {
+        language.pick(" Do not repeat that text.", "不要再重复那段文字。")
+    };
+    format!("{lost}{next}{repetition}")
+}
+
+fn stop_advice(language: Language, config: &Config) -> String {
+    let advice = after_a_stop(language, without_cuts(language));
+    let escalates = config.retry_model.is_some()
+        || config.retry_reasoning_effort.is_some()
+        || config.retry_temperature.is_some();
+    let keys = match (config.cut_retries, escalates) {
+        (0, _) => language.pick(
+            " To retry with other settings, raise cutRetries and set retryReasoningEffort, retryTemperature or retryModel.",
+            "如需换一组参数重试，请调高 cutRetries，并设置 retryReasoningEffort、retryTemperature 或 retryModel。",
+        ),
+        (_, false) => language.pick(
+            " Retries can use other settings: see retryReasoningEffort, retryTemperature and retryModel.",
+            "重试可以换一组参数，见 retryReasoningEffort、retryTemperature 和 retryModel。",
+        ),
+        (_, true) => language.pick(
+            " Other values of retryReasoningEffort, retryTemperature or retryModel may help.",
+            "也可以试试调整 retryReasoningEffort、retryTemperature 或 retryModel。",
+        ),
+    };
+    advice + keys
 }

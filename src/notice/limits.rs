@@ -50,8 +50,8 @@ pub(super) fn budget(overrun: Overrun, language: Language) -> Wording {
         ),
     };
     let advice = language.pick(
-        format!("Send a message to go on with a fresh budget, or raise {key} under \"Budgets\" in Settings."),
-        format!("发一条消息即可重新计算预算并继续；也可以在设置的“预算”中调高 {key}。"),
+        format!("Send a message to go on with a fresh budget, or raise {key} in Settings → Loop guard."),
+        format!("发一条消息即可重新计算预算并继续；也可以在“设置 → 循环防护”中调高 {key}。"),
     );
     Wording { kind: Kind::OverBudget, summary, excerpt: String::new(), advice }
 }

@@ -6,11 +6,13 @@
 mod calls;
 mod cut;
 mod limits;
+mod quotation;
 mod rounds;
 mod text;
 
-pub use cut::Cut;
+pub use cut::{Cut, NO_REASONING};
 pub use limits::{Overrun, subagent_stopped};
+pub use quotation::{ByChannel, carry_over, channel_names, quotation};
 pub use rounds::RoundLoop;
 
 pub use crate::language::Language;
@@ -116,13 +118,13 @@ fn after_a_stop(language: Language, switch_off: &str) -> String {
 fn without_stops(language: Language, config: &Config) -> &'static str {
     if config.mode == crate::config::Mode::Deny {
         language.pick(
-            "choose Remind and switch off \"Stop loops\" in Settings (mode: remind, stopLoops: false)",
-            "在设置中选择“提醒”并关闭“终止循环”（mode: remind，stopLoops: false）",
+            "choose Remind and switch off \"Stop loops\" in Settings → Loop guard (mode: remind, stopLoops: false)",
+            "在“设置 → 循环防护”中选择“提醒”并关闭“终止循环”（mode: remind，stopLoops: false）",
         )
     } else {
         language.pick(
-            "switch off \"Stop loops\" in Settings (stopLoops: false)",
-            "在设置中关闭“终止循环”（stopLoops: false）",
+            "switch off \"Stop loops\" in Settings → Loop guard (stopLoops: false)",
+            "在“设置 → 循环防护”中关闭“终止循环”（stopLoops: false）",
         )
     }
 }
@@ -130,7 +132,7 @@ fn without_stops(language: Language, config: &Config) -> &'static str {
 /// How to keep a reply from being cut, or idle rounds from being stopped.
 fn without_cuts(language: Language) -> &'static str {
     language.pick(
-        "switch off \"Cut runaway replies\" in Settings (cutStreams: false)",
-        "在设置中关闭“截断失控的回复”（cutStreams: false）",
+        "switch off \"Cut runaway replies\" in Settings → Loop guard (cutStreams: false)",
+        "在“设置 → 循环防护”中关闭“截断失控的回复”（cutStreams: false）",
     )
 }

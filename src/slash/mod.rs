@@ -1,69 +1,71 @@
 //! The `/unloop` slash command.
 
 mod clean;
+mod salvage;
+mod show;
+mod status;
 
-use std::collections::VecDeque;
+pub use show::Lost;
 
-pub use clean::{Hidden, Visible};
-
-use crate::config::{Mode, Policy};
-use crate::guard::Guard;
-use crate::incident::Incident;
-
-const INCIDENTS_LISTED: usize = 10;
+use crate::config::Policy;
+use crate::guard::{Earlier, Guard};
+use crate::host::Origin;
+use crate::loops::LoopUpdate;
+use crate::notice::SessionNote;
 
 /// What the host shows beside the command's name.
 pub const DESCRIPTION: &str = "Show or switch the loop guard, or clean up after a loop";
 /// What the host shows in place of the command's arguments.
-pub const HINT: &str = "[off | on | clean | clean confirm]";
+pub const HINT: &str = "[off | on | clean | clean confirm [N…] | show [N]]";
 
-/// A session's incidents since the host started: the latest few, and how many in all.
+/// A message of the session.
+#[derive(Clone, Copy, Debug)]
+pub struct Logged<'a> {
+    /// Its event in the session log.
+    pub seq: u32,
+    /// When it was logged, in milliseconds since 1970.
+    pub time: u64,
+    /// Its content.
+    pub message: Earlier<'a>,
+}
+
+/// What the command needs to know of the session. Every list has its oldest first.
 #[derive(Debug, Default)]
-pub struct Tally {
-    latest: VecDeque<String>,
-    total: u64,
-}
-
-impl Tally {
-    /// Counts `incident`.
-    pub fn add(&mut self, incident: &Incident) {
-        self.total += 1;
-        self.latest.push_back(format!("{}. {incident}", self.total));
-        if self.latest.len() > INCIDENTS_LISTED {
-            self.latest.pop_front();
-        }
-    }
-}
-
-/// What the command needs to know of the session.
-#[derive(Debug)]
-pub struct Session<'a> {
-    /// Its incidents.
-    pub tally: &'a Tally,
-    /// The replies that the model sees.
-    pub replies: &'a [Visible<'a>],
+pub struct SessionView<'a> {
+    /// Its loops and those of its subagents, each with the subagent's id.
+    pub loops: Vec<(Option<String>, LoopUpdate)>,
+    /// What the model sees, without the replies that were written under `/unloop off`.
+    pub history: Vec<Logged<'a>>,
+    /// All messages in the user's role, those that a compaction has replaced too.
+    pub inputs: Vec<Logged<'a>>,
+    /// The times of the turns that this plugin ended.
+    pub stops: Vec<u64>,
+    /// The replies that were cut or hidden.
+    pub lost: Vec<Lost<'a>>,
     /// Whether a turn is running.
     pub is_running: bool,
+    /// The time, in milliseconds since 1970.
+    pub now: u64,
 }
 
 /// What the command answers.
 #[derive(Debug, Default)]
 pub struct Answer {
-    /// For the person.
+    /// For the person. Some clients show only its first line, so that holds the next step.
     pub text: String,
     /// Whether the command was refused.
     pub is_error: bool,
-    /// The replies to take out of the model's view.
-    pub hide: Vec<Hidden>,
+    /// The events of the replies to take out of the model's view, each with what takes its place.
+    pub hide: Vec<(u32, SessionNote)>,
 }
 
 impl Answer {
-    fn saying(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+    fn saying(lines: impl IntoIterator<Item = String>) -> Self {
+        Self { text: lines.into_iter().collect::<Vec<_>>().join("\n"), ..Self::default() }
     }
 
-    fn refusing(text: &str) -> Self {
-        Self { is_error: true, ..Self::saying(text) }
+    fn refusing(text: impl Into<String>) -> Self {
+        Self { is_error: true, text: text.into(), ..Self::default() }
     }
 }
 
@@ -73,51 +75,35 @@ pub fn switch(input: &str) -> Option<bool> {
 }
 
 /// Runs `/unloop` with the words in `input`.
-pub fn run(guard: &mut Guard, policy: &Policy, session: &Session, input: &str) -> Answer {
-    let language = guard.language(policy);
-    match input.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-        [] | ["status"] => Answer::saying(status(guard, policy, session.tally)),
-        [switch @ ("off" | "on")] => {
-            guard.set_off(switch == "off");
-            Answer::saying(state(guard, policy))
+pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &str) -> Answer {
+    // After a restart the guard has read nothing yet.
+    for logged in &session.inputs {
+        if let Earlier::Input(source, text) = logged.message
+            && source.origin() == Origin::Person
+        {
+            guard.follow_language(&[text]);
         }
-        ["clean"] => clean::list(policy, language, session.replies),
-        ["clean", "confirm"] if session.is_running => Answer::refusing(language.pick(
+    }
+    let language = guard.language(policy);
+    if let Some(is_on) = switch(input) {
+        guard.set_off(!is_on);
+        return Answer::saying([status::state(guard, policy)]);
+    }
+    let input = input.to_lowercase();
+    let typed =
+        input.split(|c: char| c.is_whitespace() || ",，、".contains(c)).filter(|word| !word.is_empty());
+    let (numbers, words): (Vec<_>, Vec<_>) = typed.partition(|word| word.parse::<usize>().is_ok());
+    let numbers: Vec<usize> = numbers.iter().flat_map(|number| number.parse()).collect();
+    match (&words[..], &numbers[..]) {
+        ([] | ["status"], []) => status::status(guard, policy, session),
+        (["clean"], _) => clean::list(guard, policy, session, &numbers),
+        (["clean", "confirm"], _) if session.is_running => Answer::refusing(language.pick(
             "A turn is running. Wait for it or cancel it, then run /unloop clean confirm again.",
             "当前有一轮正在运行。请等它结束或取消后，再运行 /unloop clean confirm。",
         )),
-        ["clean", "confirm"] => clean::confirm(policy, language, session.replies),
-        _ => Answer::refusing(&format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),
+        (["clean", "confirm"], _) => clean::confirm(guard, policy, session, &numbers),
+        (["show"], []) => show::list(language, session),
+        (["show"], &[number]) => show::one(language, session, number),
+        _ => Answer::refusing(format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),
     }
-}
-
-fn state(guard: &Guard, policy: &Policy) -> String {
-    let language = guard.language(policy);
-    if guard.is_off() {
-        return language
-            .pick(
-                "dsh-unloop is off for this session, until /unloop on or until DSH reopens it.",
-                "dsh-unloop 已对本会话关闭，直到输入 /unloop on 或 DSH 重新打开本会话。",
-            )
-            .into();
-    }
-    let mode = match policy.config.mode {
-        Mode::Observe => language.pick("observe (it only records)", "observe（只记录）"),
-        Mode::Remind => "remind",
-        Mode::Deny => "deny",
-    };
-    language.pick(
-        format!("dsh-unloop is on for this session, in mode {mode}."),
-        format!("dsh-unloop 已对本会话开启，模式为 {mode}。"),
-    )
-}
-
-fn status(guard: &Guard, policy: &Policy, tally: &Tally) -> String {
-    let total = tally.total;
-    let count = guard.language(policy).pick(format!("Incidents: {total}"), format!("事件：{total} 个"));
-    [state(guard, policy), count]
-        .into_iter()
-        .chain(tally.latest.iter().cloned())
-        .collect::<Vec<_>>()
-        .join("\n")
 }

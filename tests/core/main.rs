@@ -1,12 +1,16 @@
 //! The guard, its config and its journal, through the crate's public interface.
 
 mod agent;
+mod budgets;
 mod calls;
 mod config;
 mod context;
 mod denial;
 mod journal;
+mod loops;
 mod properties;
 mod replies;
+mod retries;
 mod slash;
 mod streams;
+mod subagents;

@@ -1,69 +1,155 @@
 //! `/unloop`.
 
 use dsh_unloop::detect::text::Channel;
-use dsh_unloop::guard::Reply;
-use dsh_unloop::slash::{self, Answer, Session, Tally, Visible};
+use dsh_unloop::guard::{Earlier, Reply};
+use dsh_unloop::host::Source;
+use dsh_unloop::slash::{self, Answer, Logged, Lost, SessionView};
 use serde_json::json;
 
 use crate::agent::{Agent, NOTHING, prose, utf16};
 
-fn run(agent: &mut Agent, input: &str, replies: &[(String, bool)], is_running: bool) -> Answer {
-    let texts: Vec<_> = replies.iter().map(|(text, has_calls)| (utf16(text), *has_calls)).collect();
-    let visible = |(seq, (text, has_calls)): (u32, _)| Visible {
-        seq,
-        reply: Reply { text, reasoning: &[], has_calls },
-    };
-    let replies: Vec<_> =
-        (0..).zip(texts.iter().map(|(text, has_calls)| (&text[..], *has_calls))).map(visible).collect();
-    let mut tally = Tally::default();
-    agent.incidents.iter().for_each(|(_, incident)| tally.add(incident));
-    slash::run(
-        &mut agent.guard,
-        &agent.policy,
-        &Session { tally: &tally, replies: &replies, is_running },
-        input,
-    )
+/// A session's messages, which a view borrows.
+#[derive(Default)]
+struct Transcript {
+    messages: Vec<(Option<Source>, String, [Vec<u16>; 2], bool)>,
 }
+
+impl Transcript {
+    fn person(mut self, text: &str) -> Self {
+        let source = Source { kind: "user".into(), ..Source::default() };
+        self.messages.push((Some(source), text.into(), Default::default(), false));
+        self
+    }
+
+    fn reply(mut self, reasoning: &str, text: &str, has_calls: bool) -> Self {
+        self.messages.push((None, String::new(), [utf16(reasoning), utf16(text)], has_calls));
+        self
+    }
+
+    fn view(&self) -> SessionView<'_> {
+        let logged =
+            self.messages.iter().zip(0..).map(|((source, said, [reasoning, text], has_calls), seq)| {
+                let reply = Earlier::Reply(Reply { text, reasoning, has_calls: *has_calls });
+                Logged {
+                    seq,
+                    time: 0,
+                    message: source.as_ref().map_or(reply, |source| Earlier::Input(source, said)),
+                }
+            });
+        let history: Vec<_> = logged.collect();
+        SessionView { inputs: history.clone(), history, ..SessionView::default() }
+    }
+}
+
+fn run(agent: &mut Agent, input: &str, session: &SessionView) -> Answer {
+    slash::run(&mut agent.guard, &agent.policy, session, input)
+}
+
+fn hidden(answer: &Answer) -> Vec<u32> {
+    answer.hide.iter().map(|(seq, _)| *seq).collect()
+}
+
+const LINE: &str = "Let me try that again.\n";
 
 #[test]
 fn off_silences_everything_until_on() {
     let mut agent = Agent::with(json!({ "mode": "deny" }));
-    run(&mut agent, " OFF ", &[], false);
+    run(&mut agent, " OFF ", &SessionView::default());
     agent.hear("Repeat yourself.");
     agent.times(30, |agent, _| agent.read("a")).stream(Channel::Text, &"Again. ".repeat(5000));
     agent.commit(&"Once again.\n".repeat(50), "", false);
     assert_eq!(agent.log(), NOTHING);
 
-    run(&mut agent, "on", &[], false);
+    run(&mut agent, "on", &SessionView::default());
     assert_eq!(agent.times(6, |agent, _| agent.read("a")).log(), ["37 repeated-call notice"]);
-    let status = run(&mut agent, "", &[], false).text;
-    assert!(status.contains("mode deny") && status.contains("1. repeated-call (notice)"), "{status}");
 }
 
 #[test]
-fn clean_lists_degenerate_replies_and_hides_those_without_calls() {
-    let line = "Let me try that again.";
-    let flood = format!("{line}\n").repeat(40);
-    let history = [
-        (prose(1, 90), false),
-        (flood.clone(), false),
-        (flood, true),
-        ("好。".repeat(9000), false),
-        (line.into(), false),
-    ];
-    let mut agent = Agent::new();
-
-    let listed = run(&mut agent, "clean", &history, false);
+fn the_state_names_what_is_switched_off() {
+    let state = |config| run(&mut Agent::with(config), "", &SessionView::default()).text;
+    assert!(state(json!({})).starts_with("dsh-unloop is on, in mode remind."));
+    assert!(state(json!({ "cutStreams": false })).contains("cuts no reply"));
+    assert!(state(json!({ "mode": "remind" })).contains("stops no loop of calls"));
     assert!(
-        listed.hide.is_empty() && listed.text.contains("still sees: 4") && listed.text.contains("hides 3"),
-        "{}",
-        listed.text
+        state(json!({ "mode": "deny", "stopLoops": false })).starts_with("dsh-unloop is on, in mode deny.")
     );
-    let hidden: Vec<_> =
-        run(&mut agent, "clean confirm", &history, false).hide.iter().map(|hidden| hidden.seq).collect();
-    assert_eq!(hidden, [1, 3, 4]);
+    assert!(state(json!({ "mode": "observe" })).contains("only records"));
+}
 
-    let refused = run(&mut agent, "clean confirm", &history, true);
+#[test]
+fn a_guard_that_has_read_nothing_answers_in_the_language_of_the_session() {
+    let session = Transcript::default().person("帮我修一下解析器").reply("", "好的。", false).person("2");
+    assert!(run(&mut Agent::new(), "", &session.view()).text.contains("已开启"));
+}
+
+#[test]
+fn clean_hides_the_chosen_replies_that_made_no_calls() {
+    let flood = LINE.repeat(40);
+    let session = Transcript::default()
+        .reply("", &prose(1, 90), false)
+        .reply("", &flood, false)
+        .reply("", &flood, true)
+        .reply("", &"好。".repeat(9000), false)
+        .reply("", LINE, false);
+    let (mut agent, view) = (Agent::new(), session.view());
+
+    let listed = run(&mut agent, "clean", &view);
+    let first = listed.text.lines().next().unwrap();
+    assert!(listed.hide.is_empty() && first.ends_with("sees: 4. /unloop clean confirm hides 3."), "{first}");
+    assert_eq!(hidden(&run(&mut agent, "clean confirm", &view)), [1, 3, 4]);
+    for typed in ["clean confirm 1 3", "Clean 3，1 confirm", "clean confirm 1, 2, 3"] {
+        assert_eq!(hidden(&run(&mut agent, typed, &view)), [1, 3], "{typed}");
+    }
+    for wrong in ["clean confirm 1 5", "clean confirm 0", "clear"] {
+        let refused = run(&mut agent, wrong, &view);
+        assert!(refused.is_error && refused.hide.is_empty(), "{wrong}");
+    }
+    let refused = run(&mut agent, "clean confirm", &SessionView { is_running: true, ..session.view() });
     assert!(refused.is_error && refused.hide.is_empty());
-    assert!(run(&mut agent, "clear", &history, false).is_error);
+}
+
+#[test]
+fn clean_keeps_what_is_sound_and_none_of_the_loop() {
+    let cases = [
+        (LINE, "The parser drops the last field.\n", "Add a check to splitRow, then release."),
+        ("好，我再试一次。", "解析器会丢掉最后一个字段。\n", "给拆分函数加上检查，然后发布新版本。"),
+    ];
+    for (line, before, answer) in cases {
+        for copies in [200, 5000] {
+            let looping = format!("{before}{}", line.repeat(copies));
+            let in_reasoning = Transcript::default().reply(&looping, answer, false);
+            let in_text = Transcript::default().reply("", &format!("{looping}{answer}"), false);
+            for session in [in_reasoning, in_text] {
+                let mut agent = Agent::new();
+                assert!(run(&mut agent, "clean", &session.view()).text.contains("Its answer is kept"));
+                let kept = run(&mut agent, "clean confirm", &session.view()).hide.remove(0).1.message;
+                assert!(kept.contains(before.trim()) && kept.ends_with(answer), "{kept}");
+                assert!(!kept.contains(line.trim()), "{kept}");
+            }
+        }
+    }
+}
+
+#[test]
+fn clean_leaves_repetition_that_was_asked_for() {
+    let lines = "I will not push to main on a Friday.\n".repeat(60);
+    let session = Transcript::default()
+        .person("Write that sentence 60 times.")
+        .reply("", &lines, false)
+        .person("Now fix the parser.")
+        .reply(&LINE.repeat(400), "Fixed.", false);
+    assert_eq!(hidden(&run(&mut Agent::new(), "clean confirm", &session.view())), [3]);
+}
+
+#[test]
+fn show_gives_back_a_lost_reply_as_text() {
+    let (reasoning, text) = (utf16("Think first."), utf16("a\tb\n\x1b[2Jend"));
+    let lost = vec![
+        Lost { is_hidden: false, parts: [&reasoning, &[], &[]] },
+        Lost { is_hidden: true, parts: [&[], &text, &[]] },
+    ];
+    let (mut agent, view) = (Agent::new(), SessionView { lost, ..SessionView::default() });
+    assert!(run(&mut agent, "show", &view).text.contains("- 1: cut, 12 characters: \"Think first.\""));
+    assert!(run(&mut agent, "show 2", &view).text.ends_with("Answer:\na\tb\n�[2Jend"));
+    assert!(run(&mut agent, "show 3", &view).is_error);
 }

@@ -2,7 +2,6 @@
 
 use dsh_unloop::detect::text::Channel::{Arguments, Reasoning, Text};
 use dsh_unloop::incident::Action::{self, Cut, Stop};
-use dsh_unloop::quote::units;
 use serde_json::json;
 
 use crate::agent::{Agent, prose, utf16};
@@ -39,41 +38,6 @@ fn only_something_new_refills_the_budget() {
     assert_eq!(third_after(|agent| agent.say("Found the cause.")), Cut);
     assert_eq!(third_after(|agent| _ = agent.read("b")), Cut);
     assert_eq!(third_after(|agent| agent.hear("Try again.")), Cut);
-}
-
-#[test]
-fn the_notice_hands_back_what_came_before_and_little_of_the_loop() {
-    let mut agent = Agent::new();
-    agent.stream(Reasoning, &format!("{}\nSo the bug is in the parser.\n{}", prose(1, 20_000), flood()));
-    let (notice, quotation) = agent.message(0).split_once("\n> ").unwrap();
-    assert!(units(notice) < 700 && (1400..=1500).contains(&units(quotation)));
-    assert!(quotation.ends_with("> So the bug is in the parser."), "{quotation}");
-    assert!((1..=80 / 7).contains(&agent.message(0).matches("执行").count()));
-
-    let mut agent = Agent::with(json!({ "carryOverChars": 0 }));
-    agent.stream(Reasoning, &format!("{}{}", prose(1, 200), flood()));
-    assert!(!agent.message(0).contains('\n'));
-}
-
-#[test]
-fn a_sentence_that_ends_as_the_loop_does_is_handed_back_whole() {
-    for (plan, lap) in [
-        ("The parser needs a check.\n", "OK. Write it. Run it.\n"),
-        ("The parser is wrong, so I will mend it. ", "OK. Write it. Run it. "),
-        ("解析器有问题，改完再执行。", "好。写。执行。"),
-    ] {
-        let mut agent = Agent::new();
-        agent.stream(Reasoning, &format!("{plan}{}", lap.repeat(500)));
-        assert!(agent.message(0).ends_with(&format!("\n> {}", plan.trim())), "{}", agent.message(0));
-    }
-}
-
-#[test]
-fn no_lap_of_a_long_cycle_is_handed_back() {
-    let mut agent = Agent::new();
-    let paragraph = format!("{}.\n\n", prose(3, 120));
-    agent.stream(Text, &format!("First the plan!{}", paragraph.repeat(20)));
-    assert!(agent.message(0).ends_with(":\n> First the plan!"), "{}", agent.message(0));
 }
 
 #[test]

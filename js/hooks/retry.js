@@ -1,0 +1,64 @@
+/** What follows a request that this plugin has failed: a retry, a person's message, or the end of the turn. */
+import { appendNotice, appendRetry, replaceMessage } from '../session-format.js'
+import { tellOfStop } from './stop.js'
+
+/**
+ * @typedef {import('../host-types.js').Context} Context
+ * @typedef {import('../runtime.js').StepState} StepState
+ */
+
+/**
+ * @param {Context} ctx
+ * @param {import('../runtime.js').Runtime} runtime
+ */
+export function watchFailures(ctx, runtime) {
+  // First in line: the host's own retry plugin could otherwise retry a stop without end.
+  ctx.on(
+    'agent/request-error',
+    async (failed, next) => {
+      const { agent, failure } = failed
+      const step = runtime.withAgent('agent/request-error', agent.session, (state) => state.step)
+      const verdict = step?.verdict
+      if (!step || !verdict?.notice || failure.code !== verdict.failure?.code) return next()
+      step.verdict = undefined
+      const { retry, notice, quotation } = verdict
+      if (!retry) return tellOfStop(ctx, runtime, agent, notice.text)
+      runtime.log.contain('adding a notice', () => {
+        appendRetry(agent.session, failed)
+        addNotice(ctx, agent.session, step, notice, quotation)
+      })
+      step.isGivingWay = runtime.log.contain('reading the queue', () => bringForward(agent, step.waiting))
+      return { kind: 'retry' }
+    },
+    { prepend: true },
+  )
+}
+
+/**
+ * Only the latest notice of a step keeps its quotation, so that they do not pile up.
+ * @param {Context} ctx
+ * @param {import('../host-types.js').Session} session
+ * @param {StepState} step
+ * @param {import('../addon.js').Notice} notice
+ * @param {string | undefined} quotation
+ */
+function addNotice(ctx, session, step, notice, quotation) {
+  if (quotation && step.quoting) replaceMessage(session, step.quoting, ctx.get('tokenMeter'))
+  const { seq } = appendNotice(session, { ...notice, text: notice.text + (quotation ?? '') })
+  // Without its loop, since the web UI would count the shortened copy as another cut.
+  if (quotation) step.quoting = { seq, notice: { ...notice, loopId: undefined } }
+}
+
+/**
+ * Steers those of the messages `ids` that are queued for a later turn, as the web UI's button does.
+ * @param {import('../host-types.js').Agent} agent
+ * @param {string[]} ids
+ * @returns {boolean} whether any of them now waits for the next step
+ */
+function bringForward(agent, ids) {
+  for (const message of agent.inbox.nextTurn.filter(({ id }) => ids.includes(id))) {
+    agent.inbox.remove(message.id)
+    agent.steer(message)
+  }
+  return agent.inbox.nextStep.some(({ id }) => ids.includes(id))
+}

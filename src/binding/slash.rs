@@ -1,0 +1,88 @@
+//! `/unloop`.
+
+use napi_derive::napi;
+
+use super::agent::AgentGuard;
+use super::engine::Engine;
+use super::fault;
+use super::history::SessionHistory;
+use super::objects::{Notice, StreamedReply};
+use crate::slash::{self, Lost, SessionView};
+
+/// A reply that the model does not see.
+#[napi(object, object_to_js = false)]
+pub struct LostReply {
+    /// Whether `/unloop clean` hid it. Otherwise it was cut.
+    pub is_hidden: bool,
+    /// Its content.
+    pub streamed: StreamedReply,
+}
+
+/// What the command needs to know of the session.
+#[napi(object, object_to_js = false)]
+pub struct CommandContext {
+    /// What the model sees.
+    pub history: SessionHistory,
+    /// All messages in the user's role, those that a compaction has replaced too.
+    pub inputs: SessionHistory,
+    /// The times of the turns that this plugin ended.
+    pub stops: Vec<f64>,
+    /// Oldest first.
+    pub lost: Vec<LostReply>,
+    /// Whether a turn is running.
+    pub is_running: bool,
+}
+
+/// A reply to take out of the model's view.
+#[napi(object, object_from_js = false)]
+pub struct HiddenReply {
+    /// Its event in the session log.
+    pub seq: u32,
+    /// What takes its place.
+    pub notice: Notice,
+}
+
+/// What `/unloop` answers.
+#[napi(object, object_from_js = false)]
+pub struct CommandAnswer {
+    /// For the person.
+    pub text: String,
+    /// Whether the command was refused.
+    pub is_error: bool,
+    /// The replies to hide.
+    pub hide: Vec<HiddenReply>,
+}
+
+#[napi]
+impl AgentGuard {
+    /// Runs `/unloop` with the words in `input`.
+    #[napi(catch_unwind)]
+    pub fn command(
+        &mut self,
+        engine: &Engine,
+        input: String,
+        context: CommandContext,
+        now: f64,
+    ) -> CommandAnswer {
+        fault::point("command");
+        let (visible_inputs, all_inputs) = (context.history.inputs(), context.inputs.inputs());
+        let lost = context
+            .lost
+            .iter()
+            .map(|LostReply { is_hidden, streamed }| Lost { is_hidden: *is_hidden, parts: streamed.parts() });
+        let session = SessionView {
+            loops: self.record.loops(engine, self.inner.current_loop()),
+            history: context.history.guarded(&visible_inputs).collect(),
+            inputs: context.inputs.guarded(&all_inputs).collect(),
+            stops: context.stops.iter().map(|&time| time as u64).collect(),
+            lost: lost.collect(),
+            is_running: context.is_running,
+            now: now as u64,
+        };
+        let slash::Answer { text, is_error, hide } =
+            slash::run(&mut self.inner, &engine.policy, &session, &input);
+        self.record_loops(engine);
+        let hide = hide.into_iter().map(|(seq, note)| HiddenReply { seq, notice: note.into() }).collect();
+        CommandAnswer { text, is_error, hide }
+    }
+}

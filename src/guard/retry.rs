@@ -1,0 +1,107 @@
+//! What a retry gets after a cut: more room, other settings, or the person's message first.
+
+use super::Guard;
+use crate::config::Policy;
+use crate::detect::overlap::PhraseSet;
+use crate::detect::text::{Channel, Runaway};
+use crate::host::{Origin, Source};
+use crate::notice::ByChannel;
+use crate::quote::one_line;
+
+/// Request settings that take the place of the session's own for one retry.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "each field is the config key of the same name")]
+pub struct Escalation {
+    pub model: Option<String>,
+    pub reasoning_effort: Option<String>,
+    pub temperature: Option<f64>,
+}
+
+/// The runaway replies since the last progress.
+#[derive(Debug, Default)]
+pub(super) struct Retries {
+    pub(super) runaways: u32,
+    /// Those of them that might have been finite and meant.
+    pub(super) doubtful: u32,
+    pub(super) is_person_waiting: bool,
+    /// Present from a cut until a reply completes.
+    pub(super) dropped: Option<Dropped>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Dropped {
+    /// Of the latest loop.
+    wording: Vec<u16>,
+    /// Where the sound part of the latest attempt ends, until it has been quoted.
+    pub(super) sound_end: Option<(Channel, usize)>,
+    /// The sound work of the attempts before it.
+    pub(super) kept: ByChannel<Vec<u16>>,
+    /// What is left of the config's settings for this retry, once the provider has refused one.
+    escalation: Option<Escalation>,
+}
+
+impl Retries {
+    pub(super) fn refill(&mut self) {
+        (self.runaways, self.doubtful) = (0, 0);
+    }
+
+    /// Ends a run of retries, and tells whether the last was given room because its repetition might be meant.
+    pub(super) fn finish(&mut self) -> bool {
+        self.dropped.take().is_some() && self.doubtful > 0
+    }
+
+    /// Counts a runaway reply, and tells whether it has the `wording` of the one before.
+    pub(super) fn add(&mut self, channel: Channel, runaway: &Runaway, wording: &[u16]) -> bool {
+        self.runaways += 1;
+        self.doubtful += u32::from(runaway.is_doubtful);
+        let is_relapse =
+            self.dropped.as_ref().is_some_and(|last| PhraseSet::of(&last.wording).covers(wording));
+        let dropped = self.dropped.get_or_insert_default();
+        (dropped.wording, dropped.escalation) = (wording.to_vec(), None);
+        // Text that led into the same loop twice would lead into it a third time.
+        dropped.sound_end = (!is_relapse).then_some((channel, runaway.sound_end));
+        is_relapse
+    }
+}
+
+impl Guard {
+    /// A message from `source` has joined the host's queue. Tells whether it is a person's: a reply of this
+    /// step that runs away then gives way to it, however many have before.
+    pub fn message_waiting(&mut self, source: &Source) -> bool {
+        let is_person = source.origin() == Origin::Person;
+        self.retries.is_person_waiting |= is_person;
+        is_person
+    }
+
+    /// The settings for the request that is going out, if it is a retry that is to differ from the session's own.
+    pub fn escalation(&mut self, policy: &Policy) -> Option<Escalation> {
+        let config = &policy.config;
+        let is_due = self.retries.runaways >= config.cut_retries.min(2);
+        let dropped = self.retries.dropped.as_mut().filter(|_| is_due)?;
+        let escalation = dropped.escalation.get_or_insert_with(|| Escalation {
+            model: config.retry_model.clone(),
+            reasoning_effort: config.retry_reasoning_effort.clone(),
+            temperature: config.retry_temperature,
+        });
+        (*escalation != Escalation::default()).then(|| escalation.clone())
+    }
+
+    /// The provider has refused the [`escalation`](Self::escalation), saying `why`. Drops the setting that is
+    /// most likely at fault, and returns a warning.
+    pub fn escalation_refused(&mut self, why: &str) -> Option<String> {
+        let Escalation { model, reasoning_effort, temperature } =
+            self.retries.dropped.as_mut()?.escalation.as_mut()?;
+        let blames = |word| why.to_lowercase().contains(word);
+        let effort = |effort: &mut Option<String>| Some(format!("retryReasoningEffort {}", effort.take()?));
+        let heat = |temperature: &mut Option<f64>| Some(format!("retryTemperature {}", temperature.take()?));
+        let setting = (blames("effort").then(|| effort(reasoning_effort)).flatten())
+            .or_else(|| blames("temperature").then(|| heat(temperature)).flatten())
+            .or_else(|| Some(format!("retryModel {}", model.take()?)))
+            .or_else(|| effort(reasoning_effort))
+            .or_else(|| heat(temperature))?;
+        Some(format!(
+            "the retry goes out without {setting}, since the provider refused it: {}",
+            one_line(why, 300)
+        ))
+    }
+}

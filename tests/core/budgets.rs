@@ -1,0 +1,80 @@
+//! `maxRequests`, `maxTokens` and `maxMinutes`.
+
+use dsh_unloop::detect::text::Channel;
+use dsh_unloop::guard::TurnEnd;
+use serde_json::{Value, json};
+
+use crate::agent::{Agent, NOTHING};
+
+/// Does healthy work until a request is stopped, and tells how many went out.
+fn work(agent: &mut Agent, tokens: u64) -> usize {
+    let sent = (0..200).take_while(|_| {
+        let is_sent = agent.edit();
+        agent.guard.usage(if is_sent { tokens } else { 0 }, agent.now);
+        is_sent
+    });
+    let sent = sent.count();
+    agent.guard.turn_ended(&agent.policy, TurnEnd::Stopped);
+    sent
+}
+
+#[test]
+fn the_request_that_would_pass_a_budget_is_not_sent_and_the_stop_names_the_key() {
+    // A step takes a second.
+    for (key, value, sent) in [("maxRequests", 7.0, 7), ("maxTokens", 5500.0, 5), ("maxMinutes", 0.5, 30)] {
+        for request in ["Do the task.", "请完成任务。"] {
+            let mut agent = Agent::with(json!({ key: value, "mode": "remind" }));
+            agent.hear(request);
+            assert_eq!(work(&mut agent, 1000), sent, "{key}");
+            assert_eq!(agent.log(), [format!("{} over-budget stop", sent + 1)]);
+            assert!(agent.message(0).contains(key));
+        }
+    }
+    let mut unlimited = Agent::new();
+    assert_eq!((work(&mut unlimited, 1_000_000), unlimited.log()), (200, NOTHING.map(String::from).into()));
+}
+
+#[test]
+fn only_a_new_task_restarts_them() {
+    let after = |between: fn(&mut Agent)| {
+        let mut agent = Agent::with(json!({ "maxRequests": 5 }));
+        work(&mut agent, 0);
+        between(&mut agent);
+        work(&mut agent, 0)
+    };
+    assert_eq!(after(|agent| agent.receive("goal", "", &["Round 2."])), 0);
+    assert_eq!(after(|agent| agent.receive("subagent-settled", "", &["It has finished."])), 0);
+    assert_eq!(after(|agent| agent.guard.set_off(true)), 0);
+    assert_eq!(after(|agent| agent.guard.goal_changed("block")), 0);
+    assert_eq!(after(|agent| agent.guard.goal_changed("resume")), 5);
+    assert_eq!(after(|agent| agent.hear("Go on.")), 5);
+}
+
+#[test]
+fn subagents_spend_from_their_parents_budget() {
+    let config = || -> Value { json!({ "maxRequests": 10 }) };
+    let [mut parent, mut child, mut grandchild] = [(); 3].map(|()| Agent::with(config()));
+    child.guard.work_for(&parent.guard);
+    grandchild.guard.work_for(&child.guard);
+    parent.times(3, |agent, _| agent.edit());
+    child.hear("Do your part.");
+    child.times(3, |agent, _| agent.edit());
+    assert_eq!((work(&mut grandchild, 0), work(&mut parent, 0)), (4, 0));
+}
+
+#[test]
+fn a_cut_reply_counts_by_its_estimate() {
+    let mut agent = Agent::with(json!({ "maxTokens": 35_000, "cutRetries": 9 }));
+    agent.edit();
+    agent.guard.usage(10_000, 0);
+    (0..2).for_each(|_| _ = agent.stream(Channel::Text, &"Again. ".repeat(999)));
+    assert!(!agent.step());
+}
+
+#[test]
+fn observe_mode_records_one_stop_and_sends_on() {
+    let mut agent = Agent::with(json!({ "maxRequests": 3, "mode": "observe" }));
+    agent.times(20, |agent, _| agent.edit());
+    assert_eq!(agent.log(), ["4 over-budget stop"]);
+    assert!(agent.incidents[0].1.failure().is_none());
+}
