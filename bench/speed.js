@@ -1,13 +1,14 @@
 /** Measures speed and memory from JavaScript, as ratios in one run. `--only NAME` runs one part. */
 import { readCommandLine } from './lib/corpus.js'
 import { density } from './speed/density.js'
+import { hook } from './speed/hook.js'
 import { host } from './speed/host.js'
 import { memory } from './speed/memory.js'
 import { history, size } from './speed/scaling.js'
 import { scan } from './speed/scan.js'
 import { stream } from './speed/stream.js'
 
-const PARTS = { stream, density, scan, history, size, memory, host }
+const PARTS = { stream, hook, density, scan, history, size, memory, host }
 
 const { flags, corpus } = readCommandLine('bench:speed', {
   json: { type: 'boolean' },

@@ -1,0 +1,76 @@
+/** The cost of the whole `llm/stream` hook, beside a listener that only passes chunks on. */
+import { watchStreams } from '../../js/hooks/stream.js'
+import { Runtime } from '../../js/runtime.js'
+import { deltasOf } from '../lib/corpus.js'
+import { startRuntime } from '../lib/plugin.js'
+import { printTable } from '../lib/table.js'
+import { rounded } from './timing.js'
+
+/**
+ * @typedef {import('../../js/host-types.js').Chunk} Chunk
+ * @typedef {(options: object, next: () => AsyncIterable<Chunk>) => AsyncIterable<Chunk>} Listener
+ */
+
+const STRIDE = 20
+const ROUNDS = 7
+const DELTA_UNITS = 3
+
+/** @param {Chunk[]} chunks As a provider's adapter gives them. */
+async function* reply(chunks) {
+  for (const chunk of chunks) yield chunk
+}
+
+/** @type {Listener} */
+async function* passThrough(_, next) {
+  for await (const chunk of next()) yield chunk
+}
+
+/**
+ * The listener that the plugin registers. Each request is the first of a new agent.
+ * @returns {Listener}
+ */
+function pluginListener() {
+  const listeners = new Map()
+  /** @type {any} */
+  const ctx = { on: listeners.set.bind(listeners), agents: { get: () => ({ session: { id: 'benchmark' } }) } }
+  Runtime.current = startRuntime()
+  watchStreams(ctx, Runtime.current)
+  return listeners.get('llm/stream')
+}
+
+/**
+ * @param {Listener} listener
+ * @param {Chunk[]} chunks
+ */
+async function milliseconds(listener, chunks) {
+  const start = performance.now()
+  /** @type {Chunk | undefined} */
+  let last
+  for await (last of listener({ sessionId: 'benchmark' }, () => reply(chunks)));
+  if (last !== chunks.at(-1)) throw new Error('a reply did not arrive whole')
+  return performance.now() - start
+}
+
+/** @param {import('../lib/corpus.js').Corpus} corpus */
+export async function hook({ texts }) {
+  const sample = texts.filter(({ label }) => label === 'healthy').filter((_, at) => at % STRIDE === 0)
+  const listeners = [pluginListener(), passThrough]
+  const totals = listeners.map(() => 0)
+  for (const { text } of sample) {
+    const chunks = deltasOf(text, DELTA_UNITS).map((text) => ({ type: 'text-delta', index: 0, text }))
+    const best = listeners.map(() => Infinity)
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [at, listener] of listeners.entries()) {
+        best[at] = Math.min(best[at], await milliseconds(listener, chunks))
+      }
+    }
+    best.forEach((ms, at) => (totals[at] += ms))
+  }
+  const units = sample.reduce((sum, { text }) => sum + text.length, 0)
+  printTable(
+    `Through the llm/stream hook: ${sample.length} healthy texts, ${DELTA_UNITS} units a delta`,
+    ['listener', 'ns a unit'],
+    ['dsh-unloop', 'passes chunks on'].map((name, at) => [name, rounded((totals[at] * 1e6) / units)]),
+  )
+  return { hookVsPassThrough: rounded(totals[0] / totals[1]) }
+}
