@@ -17,7 +17,7 @@ const size = ({ text, reasoning = '', calls = [] }) =>
  * @param {boolean} guarded
  */
 async function play(scene, guarded) {
-  const home = await Home.create(guarded ? { config: scene.config } : { guarded })
+  const home = await Home.create({ guarded })
   try {
     scene.prepare?.(home)
     const run = await home.run(scene.task, scene.script)

@@ -28,7 +28,8 @@ const files = {
   'config.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
   'js/config-types.d.ts': await typings(schema, GENERATED, manifest.prettier),
   'js/client.bundle.js': clientBundle(manifest.name, `${GENERATED} The source is in js/client.`),
-  'docs/configuration.md': withKeyTables(read('docs/configuration.md'), schema),
+  'docs/configuration.md': withKeyTables(read('docs/configuration.md'), schema, 'en'),
+  'docs/configuration.zh.md': withKeyTables(read('docs/configuration.zh.md'), schema, 'zh'),
 }
 for (const [path, text] of Object.entries(files)) {
   if (existsSync(located(path)) && read(path) === text) continue

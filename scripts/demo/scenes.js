@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { calling, shell, write } from '../../tests/support/index.js'
-import { notices, refusals, textsOf } from '../../tests/support/seen.js'
+import { notices, textsOf } from '../../tests/support/seen.js'
 
 /**
  * @typedef {import('../../tests/support/home.js').Home} Home
@@ -12,7 +12,6 @@ import { notices, refusals, textsOf } from '../../tests/support/seen.js'
  * @property {string} title
  * @property {string} story
  * @property {string} task
- * @property {object} [config]
  * @property {(home: Home) => void} [prepare]
  * @property {import('../../tests/support/model.js').Script} script
  * @property {(run: Run, home: Home) => Record<string, string | number>} facts Rows of the table, besides the common ones.
@@ -21,7 +20,7 @@ import { notices, refusals, textsOf } from '../../tests/support/seen.js'
  */
 
 const REPLY_LIMIT = 200_000
-const CALL_LIMIT = 60
+const CALL_LIMIT = 100
 /** The start of the loop comes slowly enough for the host to keep up, so that the count at the cut is a fair one. */
 const SLOW_START = 5000
 
@@ -62,9 +61,8 @@ const toolLoop = {
   title: 'A tool loop',
   story:
     'The model runs a failing check again and again, changes nothing, and ignores every reminder. ' +
-    `The script gives up after ${CALL_LIMIT} calls. The plugin is set to "mode: deny".`,
+    `The script gives up after ${CALL_LIMIT} calls. The plugin has no config.`,
   task: 'Make the check pass',
-  config: { mode: 'deny' },
   prepare: (home) =>
     writeFileSync(join(home.workspace, 'check.js'), "console.log('1 failed: totals'); process.exit(1)\n"),
   script: (_request, index) => (index < CALL_LIMIT ? calling(shell('node check.js')) : 'It still fails.'),
@@ -77,7 +75,6 @@ const toolLoop = {
   },
   quotes: ({ requests, stderr }) => ({
     'The model was warned': requests.flatMap(notices)[0],
-    'Then its call was refused': requests.flatMap(refusals)[0],
     'DSH printed': stderr.match(/^dsh: LOOP_DETECTED.*/m)?.[0],
   }),
   status: 1,
