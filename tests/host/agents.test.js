@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { assertCompleted, assertReopens } from '../support/checks.js'
-import { byPrompt, calling, endless, read, times, write } from '../support/index.js'
+import { assertReopens } from '../support/checks.js'
+import { calling, endless, times, write } from '../support/index.js'
 import { LOOP, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, textsOf } from '../support/seen.js'
@@ -20,6 +20,9 @@ describe('goals', () => {
     assert.equal(notices(run.requests[2]).length, 0)
     assert.equal(notices(run.requests[3]).length, 1)
     assert.equal(incidents(home).at(-1), 'repeated-output stop')
+    const { goal: last } = home.sessions()[0].events.findLast(({ type }) => type === 'goal/change').data
+    assert.equal(last.blockedReason.code, 'loop-detected')
+    assert.match(last.blockedReason.message, /Waiting\./)
     assert.equal((await assertReopens(home)).length, 1, 'resuming starts no further round')
   })
 
@@ -30,49 +33,6 @@ describe('goals', () => {
 
     assert.deepEqual(endings(run), times(10, 'completed'))
     assert.deepEqual(incidents(home), [])
-  })
-})
-
-describe('a subagent', () => {
-  // The child works in the background, and its result may wake the parent for one more reply.
-  const ANSWERS = times(2, 'Done.')
-  const delegate = calling({
-    name: 'subagent',
-    arguments: { description: 'Study the parser', prompt: 'Study the parser' },
-  })
-
-  it('is guarded on its own counts, unseen by its parent', async (t) => {
-    const home = await homeFor(t, { files: ['notes.txt'] })
-    const reread = calling(read('notes.txt'))
-    const script = byPrompt({
-      'Fix the parser': [...times(4, reread), delegate, ...ANSWERS],
-      'Study the parser': [RUNAWAY, ...times(4, reread), 'It drops a field.'],
-    })
-    const run = await home.run('Fix the parser', script)
-
-    assertCompleted(run)
-    const [parent, child] = home.sessions().map(({ header }) => header.id)
-    const last = (id) => run.requests.findLast(({ session }) => session === id)
-    assert.equal(notices(last(child)).length, 1)
-    assert.deepEqual(notices(last(parent)), [])
-    assert.ok(textsOf(last(parent), 'user').includes('It drops a field.'))
-    assert.deepEqual(
-      home.journal().map(({ kind, session }) => [kind, session]),
-      [['runaway-stream', child]],
-    )
-  })
-
-  it('that never stops looping fails alone', async (t) => {
-    const home = await homeFor(t)
-    const script = byPrompt({
-      'Fix the parser': [delegate, ...ANSWERS],
-      'Study the parser': times(9, RUNAWAY),
-    })
-    const run = await home.run('Fix the parser', script)
-
-    assertCompleted(run)
-    assert.deepEqual(incidents(home), [...times(2, 'runaway-stream cut'), 'runaway-stream stop'])
-    assert.equal(run.requests.filter(({ closedByClient }) => closedByClient).length, 3)
   })
 })
 

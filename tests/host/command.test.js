@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { describe, it } from 'node:test'
-import { assertReopens } from '../support/checks.js'
-import { endless, HOSTS, NEWEST, times } from '../support/index.js'
-import { LONG_LOOP, LOOP, MARK, RUNAWAY } from '../support/loops.js'
+import { assertUpgrades } from '../support/checks.js'
+import { endless, HOSTS, times } from '../support/index.js'
+import { LONG_LOOP, LOOP, MARK, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, ownWords } from '../support/seen.js'
 
@@ -11,10 +13,10 @@ const KEPT_LOOP = 'Hmm, let me think again.\n'
 
 for (const host of HOSTS) {
   describe(`/unloop on DSH ${host}`, () => {
-    it('shows the mode and incidents, and switches one session off and on', async (t) => {
+    it('shows the mode and the loops, after a restart too, and switches one session off and on', async (t) => {
       const home = await homeFor(t, { host })
       const steps = [
-        { say: 'Fix the parser' },
+        { say: '修一下解析器' },
         { command: '/unloop' },
         { command: '/unloop off' },
         { say: 'Repeat yourself, please' },
@@ -32,12 +34,31 @@ for (const host of HOSTS) {
         [true, false, false, true, false, true, false],
       )
       const [status, off, on, typo] = answers(run)
-      assert.match(status.text, /remind[^]*runaway-stream/)
-      assert.match(off.text, /is off/)
+      assert.match(status.text, /remind.*循环：1 个.*\n- 失控的回复.*已恢复.*\n.*1 次请求.*估算.*截断 1 次/)
+      assert.match(off.text, /已对本会话关闭/)
       assert.match(on.text, /is on/)
       assert.equal(typo.kind, 'error')
       assert.match(typo.text, /clean confirm/)
-      await assertReopens(home)
+
+      const resume = run.outcomes[0].session
+      const restarted = await home.drive(
+        [
+          { resume, command: '/unloop' },
+          { command: '/unloop show 2' },
+          { command: '/unloop clean' },
+          { say: '继续' },
+        ],
+        ['Done.'],
+      )
+      const [again, shown, listed] = answers(restarted)
+      assert.match(again.text, /is on.*Loops: 2\.[^]*Retries: 2 of 2 worked/)
+      assert.ok(shown.text.includes(PLAN + LOOP))
+      assert.match(listed.text, /sees: 0\./, 'what was written under /unloop off was wanted')
+      assert.deepEqual(notices(restarted.requests[0]), notices(run.requests[4]))
+
+      rmSync(dirname(home.journalPath), { recursive: true })
+      const [fromLog] = answers(await home.drive([{ resume, command: '/unloop' }], []))
+      assert.match(fromLog.text, /循环：2 个/)
     })
 
     it('cleans a polluted session, which then resumes, compacts and migrates', async (t) => {
@@ -54,14 +75,16 @@ for (const host of HOSTS) {
         { say: 'Go on' },
         { command: '/unloop clean confirm' },
         { say: 'And on' },
+        { command: '/unloop show 1' },
       ]
       const cleaning = await home.drive(steps, ['Going on.', 'Done.'])
 
-      const [list, confirmed] = answers(cleaning)
+      const [list, confirmed, shown] = answers(cleaning)
       assert.equal(list.text.match(/^- /gm).length, 3)
       assert.equal(confirmed.kind, 'success', confirmed.text)
       assert.ok(ownWords(cleaning.requests[0]).includes(LOOP), 'listing hides nothing')
       assertClean(cleaning.requests[1])
+      assert.ok(shown.text.includes(LOOP.repeat(900)) && shown.text.endsWith(LONG_LOOP.text))
       assert.deepEqual(home.sessions()[0].events.slice(0, logged.length), logged)
 
       const compacting = await home.drive(
@@ -74,11 +97,8 @@ for (const host of HOSTS) {
       assertClean(compacting.requests[0])
       assertClean(compacting.compactions[0])
 
-      home.host = NEWEST
-      await home.install()
-      const [migrated] = await assertReopens(home, { unpacked: host !== NEWEST })
+      const [migrated] = await assertUpgrades(home)
       assert.ok(!ownWords(migrated).includes(LOOP))
-      assert.equal(home.sessions()[0].header.version, 4)
     })
   })
 }
@@ -112,5 +132,7 @@ function assertClean(request) {
   assert.ok(!words.includes(LOOP), 'the loops without calls are hidden')
   assert.ok(words.includes(KEPT_LOOP), 'the loop that made a call stays')
   assert.ok(words.includes('The mark is made.'), 'sound replies stay')
-  assert.equal(notices(request).filter((text) => text.includes('hidden')).length, 2)
+  const kept = notices(request).filter((text) => text.includes('hidden'))
+  assert.equal(kept.length, 2)
+  for (const text of kept) assert.ok(text.includes(PLAN.trim()) && text.endsWith(LONG_LOOP.text), text)
 }

@@ -7,7 +7,7 @@ import { assertReopens } from '../support/checks.js'
 import { calling, MIDDLE, read, testPlugin, times } from '../support/index.js'
 import { LONG_LOOP, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
-import { endings, faults } from '../support/seen.js'
+import { endings, faults, textsOf } from '../support/seen.js'
 
 const REREAD = calling(read('large.txt'))
 /** Between them these reach every hook. The first turn completes whether or not its loop is cut. */
@@ -19,6 +19,8 @@ const STEPS = [
   { close: true },
 ]
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
+
+const OFF_THE_MAIN_PATH = ['workFor', 'subagentStopped', 'goalChanged', 'retrySettingsRefused']
 
 async function faultyHome(t, host) {
   const home = await homeFor(t, {
@@ -52,6 +54,8 @@ it('a panic in the addon costs no turn and no session', async (t) => {
     assertSurvives(home, `panic injected into ${name}`, { env: { DSH_UNLOOP_INJECT_PANIC: name } })
 
   for (const name of [...members('Engine'), ...members('AgentGuard')]) {
+    // Only a request of the web UI asks for `loops`, and that has no turn to lose.
+    if (OFF_THE_MAIN_PATH.includes(name) || name === 'loops') continue
     await t.test(name, async () => assert.notDeepEqual(await panicIn(name), []))
   }
   // These run before there is a log to report to, and the guard does not need them.
@@ -64,6 +68,24 @@ it('a panic in the addon costs no turn and no session', async (t) => {
   }
   await assertReopens(home)
 })
+
+for (const name of OFF_THE_MAIN_PATH) {
+  it(`a panic in ${name} costs no turn of a goal that delegates`, async (t) => {
+    const home = await homeFor(t, { config: { cutRetries: 1, retryReasoningEffort: 'extreme' } })
+    const delegate = calling({ name: 'subagent', arguments: { description: 'Study', prompt: 'Study' } })
+    const script = (request, index) => {
+      if (textsOf(request, 'user').includes('Study')) return RUNAWAY
+      return index === 0 ? delegate : 'Done.'
+    }
+    const run = await home.drive([{ goal: { objective: 'Fix the parser', maxGoalRounds: 1 } }], script, {
+      env: { DSH_UNLOOP_INJECT_PANIC: name },
+    })
+
+    assert.deepEqual(new Set(endings(run)), new Set(['completed']))
+    assert.equal(faults(run).length, 1)
+    assert.match(faults(run)[0], new RegExp(`panic injected into ${name}`))
+  })
+}
 
 for (const name of ['checkSettings', 'settingsWarning']) {
   it(`a panic in ${name}, over the saved settings of DSH 0.1, leaves the row's config in force`, async (t) => {
@@ -84,7 +106,7 @@ it('a throw in a hook costs no turn and no session', async (t) => {
     now: ['agent/pre-step', 'llm/stream', 'session/event', 'the tool guard', 'tools/post-execute'],
     get: ['llm/stream'],
     append: ['adding a notice'],
-    deriveMessages: ['reading the history'],
+    snapshotEvents: ['reading the history'],
   }
   for (const [breaks, hooks] of Object.entries(HOOKS_HIT)) {
     await t.test(`${breaks}() throws in ${hooks.join(', ')}`, async () => {

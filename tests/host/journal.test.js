@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, it } from 'node:test'
@@ -94,6 +96,40 @@ describe('the journal', () => {
       ['runaway-stream', 'repeated-call'],
     )
   })
+
+  it('records how each incident turned out, apart from the incidents', async (t) => {
+    const home = await homeFor(t, { files })
+    const run = await overhear(home, TWO_INCIDENTS)
+
+    const updates = readJsonLines(join(dirname(home.journalPath), 'outcomes.jsonl'))
+    assert.deepEqual(
+      updates.flatMap(({ settled }) => settled),
+      home.journal().map(({ action, time }) => ({ action, raised: time, outcome: 'recovered' })),
+    )
+    assert.deepEqual(run.heard, home.journal())
+    assert.equal(run.heard.length, 2)
+  })
+
+  it(
+    'does not wait for a process that holds a lock on it',
+    { skip: process.platform !== 'linux' },
+    async (t) => {
+      const home = await homeFor(t, { files })
+      const folder = dirname(home.journalPath)
+      mkdirSync(folder)
+      // The last of these says that all the locks are held, and keeps them until its input closes.
+      const locks = ['incidents.jsonl', 'incidents.lock', 'outcomes.jsonl'].flatMap((name) => [
+        'flock',
+        join(folder, name),
+      ])
+      const holder = spawn(locks[0], [...locks.slice(1), 'sh', '-c', 'echo held; cat'])
+      t.after(() => holder.stdin.end())
+      await once(holder.stdout, 'data')
+
+      assertCompleted(await home.run('Fix the parser', TWO_INCIDENTS))
+      assert.equal(home.journal().length, 2)
+    },
+  )
 
   // Permissions would not hold back root, which is who runs the tests in most containers.
   const OBSTACLES = {

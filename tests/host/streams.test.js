@@ -5,7 +5,7 @@ import { assertCompleted, assertStopped } from '../support/checks.js'
 import { calling, endless, HOSTS, times, write } from '../support/index.js'
 import { LOOP, MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
-import { incidents, notices, ownWords } from '../support/seen.js'
+import { incidents, notices, ownWords, toldToScript } from '../support/seen.js'
 
 for (const host of HOSTS) {
   describe(`runaway replies on DSH ${host}`, () => {
@@ -24,10 +24,10 @@ for (const host of HOSTS) {
       assert.deepEqual(settingsOf(retry), settingsOf(cut))
       const [notice] = notices(retry)
       assert.ok(notice.includes(PLAN.trim()), 'the sound reasoning is handed back')
-      const quoted = notice.split('Write it.').length - 1
-      assert.ok(quoted >= 1 && quoted <= Math.ceil(80 / LOOP.length), notice)
+      assert.equal(notice.split('Write it.').length - 1, 1, notice)
       assert.ok(notice.length < 700 + PLAN.length)
       assert.deepEqual(incidents(home), ['runaway-stream cut'])
+      assert.equal(toldToScript(run).length, 1)
     })
 
     it('gives up after two retries and says how to turn the guard off', async (t) => {
@@ -35,7 +35,7 @@ for (const host of HOSTS) {
       const run = await home.run('Fix the parser', () => ({ text: endless(LOOP) }))
 
       assertStopped(run)
-      assert.match(run.stderr, /LOOP_DETECTED.*(\/unloop off|cutStreams)/)
+      assert.match(run.stderr, /LOOP_DETECTED.*\/unloop off.*cutStreams.*retryModel/)
       assert.deepEqual(
         run.requests.map((request) => request.closedByClient),
         [true, true, true],

@@ -1,5 +1,6 @@
 /** How a run on a real host must end. */
 import assert from 'node:assert/strict'
+import { NEWEST } from './releases.js'
 import { endings, faults, PREFIX } from './seen.js'
 
 /**
@@ -49,4 +50,17 @@ export async function assertReopens(home, options) {
   )
   assert.deepEqual(faults(run), [])
   return run.requests
+}
+
+/**
+ * The same under the newest release, which migrates the logs of an older one.
+ * @param {import('./home.js').Home} home
+ */
+export async function assertUpgrades(home) {
+  const unpacked = home.host !== NEWEST
+  home.host = NEWEST
+  await home.install()
+  const requests = await assertReopens(home, { unpacked })
+  assert.equal(home.sessions()[0].header.version, 4)
+  return requests
 }

@@ -50,3 +50,10 @@ export const endings = ({ outcomes }) =>
  * @param {Exit} exit
  */
 export const faults = ({ stderr }) => stderr.match(/\[dsh-unloop\] fault.*/g) ?? []
+
+/**
+ * The lines that tell a script what the plugin did, as `kind action`.
+ * @param {Exit} exit
+ */
+export const toldToScript = ({ stderr }) =>
+  [...stderr.matchAll(/^\[dsh-unloop\] acted in \S+ (.*)/gm)].map(([, line]) => line)

@@ -9,6 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @property {boolean} [fresh] Go on in a new session.
  * @property {string} [say] Send a message and wait for the turn to end.
  * @property {{ afterUnits: number } & Step} [meanwhile] With `say`: a step taken once so much has streamed.
+ * @property {boolean} [settle] With `say`: wait for the subagents too, and for the turns that they start.
+ * @property {string} [steer] Send a message into the running turn. Only `meanwhile`.
+ * @property {string} [queue] Send a message for after the running turn. Only `meanwhile`.
+ * @property {boolean} [crash] Kill the host once its log is on disk.
  * @property {string} [command] Run a slash command, such as `/compact`.
  * @property {{ objective: string, maxGoalRounds: number }} [goal] Set a goal and wait until its rounds are over.
  * @property {string[]} [crowd] Send each message to a new agent, all at once.
@@ -29,11 +33,20 @@ export const inject = ['agents', 'sessions', 'agentDefaultModel']
 /** Long enough for a goal that is wrongly still running to start another round. */
 const QUIET_MS = 500
 
+/** @param {string} text */
+const fromPerson = (text) => ({
+  id: randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: 'user' },
+})
+
 class Person {
   /** @type {any} */
   agent
   /** @type {Outcome['turns']} */
   turns = []
+  events = 0
   /** @type {Step['meanwhile']} */
   interruption
   /** @type {Map<unknown, () => Promise<void>>} */
@@ -43,6 +56,7 @@ class Person {
   constructor(ctx) {
     this.ctx = ctx
     ctx.on('session/event', (/** @type {any} */ session, /** @type {any} */ event) => {
+      this.events++
       if (event.type === 'turn/end' && !session.header.parentSession) this.turns.push(event.data.reason)
     })
     ctx.on('llm/stream', (/** @type {any} */ options, /** @type {() => AsyncIterable<any>} */ next) =>
@@ -81,12 +95,7 @@ class Person {
    * @param {string} text
    */
   async say(agent, text) {
-    agent.followup({
-      id: randomUUID(),
-      role: 'user',
-      content: [{ type: 'text', text }],
-      source: { kind: 'user' },
-    })
+    agent.followup(fromPerson(text))
     await agent.whenIdle()
     await this.ctx.sessions.flush(agent.session)
   }
@@ -96,11 +105,18 @@ class Person {
     const goals = this.ctx.get('goals')
     goals.create(this.agent, goal)
     for (;;) {
-      await this.agent.whenIdle()
-      const { seq } = this.agent.session
-      await sleep(QUIET_MS)
+      await this.settle()
       const { phase, activation } = goals.get(this.agent)
-      if (seq === this.agent.session.seq && (phase !== 'active' || activation !== 'armed')) return
+      if (phase !== 'active' || activation !== 'armed') return
+    }
+  }
+
+  /** Waits until no agent runs or writes to its session. */
+  async settle() {
+    for (let before; before !== this.events;) {
+      await Promise.all(this.ctx.agents.list().map((/** @type {any} */ agent) => agent.whenIdle()))
+      before = this.events
+      await sleep(QUIET_MS)
     }
   }
 
@@ -115,13 +131,20 @@ class Person {
    * @param {Step} step
    * @returns {Promise<Outcome['command']>}
    */
-  async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, prune, close, row }) {
+  async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, prune, close, row, ...more }) {
     if (resume || fresh || !this.agent) this.agent = await this.open(resume)
     if (meanwhile) this.interruption = meanwhile
     if (row) await this.changeRow(row)
     if (cancel) this.agent.cancel({ kind: 'user' })
+    if (more.steer) this.agent.steer(fromPerson(more.steer))
+    if (more.queue) this.agent.followup(fromPerson(more.queue))
+    if (more.crash) {
+      await this.ctx.sessions.flush(this.agent.session)
+      process.kill(process.pid, 'SIGKILL')
+    }
     if (prune) this.ctx.get('toolResultPruner').pruneSession(this.agent.session)
     if (say) await this.say(this.agent, say)
+    if (more.settle) await this.settle()
     if (goal) await this.pursue(goal)
     if (crowd) await Promise.all(crowd.map(async (text) => this.say(await this.open(), text)))
     if (close) await this.disposers.get(this.agent)?.()

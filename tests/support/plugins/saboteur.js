@@ -22,7 +22,7 @@ function sabotage(owner, method) {
 
 /**
  * @param {any} ctx
- * @param {{ breaks: 'now' | 'get' | 'append' | 'deriveMessages' }} config
+ * @param {{ breaks: 'now' | 'get' | 'append' | 'snapshotEvents' }} config
  */
 export function apply(ctx, { breaks }) {
   if (breaks === 'now') sabotage(Date, breaks)
