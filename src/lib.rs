@@ -3,6 +3,7 @@
 //! [`guard::Guard`] takes one agent's events and returns verdicts. It does no I/O and reads no clock,
 //! so the live plugin and the replay of a log reach the same verdicts.
 
+pub mod account;
 #[cfg(feature = "addon")]
 pub mod binding;
 pub mod cli;

@@ -1,0 +1,9 @@
+//! Loops as they are reported: one record for each, their totals, and the words for both.
+
+mod record;
+mod totals;
+mod words;
+
+pub use record::{Actions, LoopRecord, OutcomeCounts, Outcomes};
+pub use totals::LoopTotals;
+pub use words::{Words, count};
