@@ -1,16 +1,17 @@
 //! The `dsh-unloop` command.
 
+mod chosen;
 mod doctor;
 mod home;
+mod incident_counts;
 mod incidents;
-mod listing;
+mod loops;
 mod mistakes;
 mod patch;
 mod scan;
 mod sessions;
 mod settings;
 mod study;
-mod tally;
 mod terminal;
 mod yaml;
 
@@ -25,8 +26,8 @@ pub use doctor::ignored_config;
 
 const EXAMPLES: &str = "\
 Examples:
-  dsh-unloop scan                      What would the guard have done in my sessions?
-  dsh-unloop study --html report.html  Which preset suits them?
+  dsh-unloop scan                      Which loops are in my sessions?
+  dsh-unloop study --html report.html  What did they cost, and what should I set?
   dsh-unloop incidents                 What did the guard do?
   dsh-unloop doctor --profile web      Is it installed and switched on?
 
@@ -42,11 +43,11 @@ struct Arguments {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Replay saved sessions, and list what the guard would have done
+    /// List the loops in saved sessions, with what the guard did or would have done
     Scan(scan::Scan),
-    /// Show how repetitive the saved messages are, and compare the presets on them
+    /// Show what loops have cost over time, compare the presets, and recommend a config
     Study(study::Study),
-    /// List what the live guard has done, from its journal
+    /// List the loops that the live guard met, from its journal
     Incidents(incidents::Incidents),
     /// Check that the plugin is installed, switched on and validly configured
     Doctor(doctor::Doctor),
@@ -82,7 +83,7 @@ pub enum Build {
 pub enum Status {
     /// Nothing was found.
     Clean = 0,
-    /// `scan` found incidents, or `doctor` a fault.
+    /// `scan` found incidents, `incidents` what `--fail-on` names, or `doctor` a fault.
     Findings = 1,
     /// A usage error, or a file that could not be read.
     Trouble = 2,
@@ -119,14 +120,12 @@ pub fn run(args: Vec<String>, package: &Package) -> Status {
         Command::Incidents(incidents) => incidents.run(&mut out),
         Command::Doctor(doctor) => doctor.run(&mut out, package),
     };
-    // A status that is known stands, even if nobody reads the last of the output.
+    // A status that is known holds, even if nobody reads the last of the output.
     let unwritten = out.flush().err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
     match unwritten.map_or(outcome, |error| Err(error.into())) {
         Ok(status) => return status,
-        // Whoever was reading, such as `head`, has seen enough. Only incidents fill a pipe.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
-            return if matches!(command, Command::Incidents(_)) { Status::Clean } else { Status::Findings };
-        }
+        // Whoever was reading, such as `head`, has seen enough. Only findings fill a pipe.
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Status::Findings,
         Err(Failure::Output(error)) => terminal::warn(format_args!("cannot write the output: {error}.")),
         Err(Failure::Usage(sentence)) => terminal::warn(sentence),
     }

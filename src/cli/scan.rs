@@ -1,30 +1,33 @@
-//! `dsh-unloop scan`: what the guard would have done in saved sessions.
+//! `dsh-unloop scan`: the loops in saved sessions, and what the guard did or would have done about them.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use console::style;
-use indicatif::HumanCount;
 use serde::Serialize;
+use serde_json::json;
 
-use super::listing::{extent, would, write_incident, write_session};
+use super::chosen::Chosen;
+use super::incident_counts::IncidentCounts;
+use super::loops::{SessionTree, write_facts, write_line, write_totals, write_tree};
 use super::sessions::{Coverage, Sessions};
 use super::settings::Settings;
-use super::tally::Tally;
-use super::terminal::{count, percent, write_json};
+use super::terminal::write_json;
 use super::{Failure, Status};
-use crate::notice::Language;
-use crate::quote::plain;
-use crate::replay::{Found, Log, Session, Setup};
+use crate::account::{LoopTotals, Words};
+use crate::config::Config;
+use crate::replay::{Found, Setup};
 
 const EXAMPLES: &str = "\
 Examples:
   dsh-unloop scan
-  dsh-unloop scan ~/.dsh/sessions --config ~/.dsh/profiles/web/cordis.patch.yml
+  dsh-unloop scan --profile web
+  dsh-unloop scan ~/Downloads/dsh-session-72dd4712.zip --explain
   dsh-unloop scan session.v4.jsonl.zstd --set mode=deny --set preset=aggressive --json
 
 Reads log formats v0 to v4, plain or zstd, and never writes to a log. A line may be up to 256 MiB.
 Exits 0 with no incident, 1 with some, and 2 on a usage error or if a file could not be read.";
+
+/// Loops are gathered so that subagents can go under their parents, and printed once there are this many.
+const LOOPS_GATHERED: usize = 5000;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -33,13 +36,19 @@ pub(super) struct Scan {
     sessions: Sessions,
     #[command(flatten)]
     settings: Settings,
+    /// Show the evidence for incidents, line by line or call by call
+    #[arg(long, conflicts_with = "loops")]
+    explain: bool,
     /// Print one JSON object a line: the incidents, then a summary
     #[arg(long)]
     json: bool,
+    /// Print one JSON object a line: the loops, then a summary
+    #[arg(long)]
+    loops: bool,
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct IncidentLine<'a> {
     file: &'a str,
     session: &'a str,
     #[serde(flatten)]
@@ -47,44 +56,50 @@ struct Line<'a> {
 }
 
 #[derive(Serialize)]
-struct Summary<'a> {
+struct Summary<'a, Counts> {
     #[serde(flatten)]
     coverage: &'a Coverage,
     #[serde(flatten)]
-    tally: &'a Tally,
+    counts: &'a Counts,
 }
 
 impl Scan {
     pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let setup = Setup { policies: vec![self.settings.config()?.into()], studied: None };
-        let (mut tally, mut troubled, mut last) = (Tally::default(), 0, PathBuf::new());
+        let chosen = self.settings.choose()?;
+        let policies = vec![Config { debug: self.explain, ..chosen.config.clone() }.into()];
+        let setup = Setup { policies, studied: None, explains: self.explain };
+        let (mut incidents, mut totals) = (IncidentCounts::default(), LoopTotals::default());
+        let mut tree = SessionTree::default();
         let coverage = self.sessions.replay(&setup, |log, news| {
-            for found in &news.found {
-                tally.add_found(found);
-                if self.json {
-                    write_json(
-                        out,
-                        &Line { file: &log.path.to_string_lossy(), session: &news.session.id, found },
-                    )?;
-                    continue;
+            news.found.iter().for_each(|found| incidents.add(found));
+            news.loops.iter().for_each(|record| totals.add(record));
+            let (file, session) = (&log.path.to_string_lossy(), &news.session.id);
+            if self.loops {
+                news.loops
+                    .iter()
+                    .try_for_each(|record| write_line(out, Some(file), &news.session, record))?;
+            } else if self.json {
+                news.found
+                    .iter()
+                    .try_for_each(|found| write_json(out, &IncidentLine { file, session, found }))?;
+            } else {
+                tree.add_from_log(&log.path, news.session, news.loops);
+                if tree.loops() >= LOOPS_GATHERED {
+                    write_tree(out, &tree)?;
+                    tree.keep(0, |_| 0);
                 }
-                if last != log.path {
-                    write_heading(out, log, &news.session, troubled == 0)?;
-                    (troubled, last) = (troubled + 1, log.path.clone());
-                }
-                write_found(out, found)?;
             }
             out.flush()
         })?;
-        if self.json {
-            write_json(
-                out,
-                &serde_json::json!({ "summary": Summary { coverage: &coverage, tally: &tally } }),
-            )?;
+        if self.loops {
+            write_json(out, &json!({ "summary": Summary { coverage: &coverage, counts: &totals } }))?;
+        } else if self.json {
+            write_json(out, &json!({ "summary": Summary { coverage: &coverage, counts: &incidents } }))?;
         } else if coverage.totals.sessions > 0 {
-            write_totals(out, &coverage, &tally, troubled)?;
+            write_tree(out, &tree)?;
+            write_overview(out, &coverage, &totals, &chosen)?;
         }
-        Ok(match (coverage.unreadable, tally.incidents) {
+        Ok(match (coverage.unreadable, incidents.incidents) {
             (0, 0) => Status::Clean,
             (0, _) => Status::Findings,
             _ => Status::Trouble,
@@ -92,26 +107,16 @@ impl Scan {
     }
 }
 
-fn write_heading(out: &mut dyn Write, log: &Log, session: &Session, is_first: bool) -> io::Result<()> {
-    write_session(out, &session.id, session.title.as_deref(), is_first)?;
-    writeln!(out, "{}", style(plain(log.path.display())).dim())
-}
-
-fn write_found(out: &mut dyn Write, found: &Found) -> io::Result<()> {
-    write_incident(out, found.time, &found.incident, would(found.incident.action, Language::En))?;
-    extent(found, Language::En).map_or(Ok(()), |extent| writeln!(out, "      {extent}"))
-}
-
-fn write_totals(out: &mut dyn Write, coverage: &Coverage, tally: &Tally, troubled: u64) -> io::Result<()> {
-    if troubled > 0 {
-        writeln!(out)?;
-    }
+/// What was read, what its loops really came to, and what the `chosen` config would have made of them.
+pub(super) fn write_overview(
+    out: &mut dyn Write,
+    coverage: &Coverage,
+    totals: &LoopTotals,
+    chosen: &Chosen,
+) -> io::Result<()> {
+    let words = Words::default();
     writeln!(out, "{coverage}")?;
-    writeln!(out, "{}", style(tally.sentence(troubled)).bold())?;
-    if tally.incidents > 0 {
-        let (after, all) = (tally.after_cut, coverage.totals.output);
-        let (share, all) = (percent(after, all), HumanCount(all));
-        writeln!(out, "Output after the point of a cut: {} ({share} of {all}).", count(after, "character"))?;
-    }
-    Ok(())
+    write_totals(out, totals, &words.facts(totals, coverage.totals.tokens))?;
+    writeln!(out, "{}", chosen.describe(words))?;
+    if totals.loops == 0 { Ok(()) } else { write_facts(out, &words.would_totals(totals)) }
 }

@@ -9,7 +9,8 @@ use std::thread::available_parallelism;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::home::{dsh_home, expand};
-use super::terminal::{count, warn};
+use super::terminal::warn;
+use crate::account::count;
 use crate::quote::plain;
 use crate::replay::{Log, Progress, Search, Setup, Totals, replay_all};
 
@@ -44,6 +45,9 @@ impl fmt::Display for Coverage {
         let mut parts = vec![count(totals.messages, "message"), count(totals.calls, "call")];
         parts.extend((totals.attempts > 0).then(|| count(totals.attempts, "uncommitted attempt")));
         write!(out, "Read {}: {}.", count(totals.sessions, "session"), parts.join(", "))?;
+        if totals.unguarded > 0 {
+            write!(out, " Not judged: {} written under /unloop off.", count(totals.unguarded, "message"))?;
+        }
         if self.unreadable > 0 {
             write!(out, " {} could not be read in full.", count(self.unreadable, "path"))?;
         }
@@ -52,7 +56,7 @@ impl fmt::Display for Coverage {
 }
 
 impl Sessions {
-    /// Hands `report` the news of each log in order. It may print when the news holds incidents.
+    /// Hands `report` the news of each log in order. It may print when the news holds incidents or loops.
     pub(super) fn replay(
         &self,
         setup: &Setup,
@@ -74,7 +78,7 @@ impl Sessions {
         replay_all(&search.logs, setup, threads, on_bytes, |log, update| match update {
             Ok(progress) => {
                 coverage.totals += progress.totals;
-                if progress.found.is_empty() {
+                if progress.found.is_empty() && progress.loops.is_empty() {
                     report(log, progress)
                 } else {
                     bar.suspend(|| report(log, progress))

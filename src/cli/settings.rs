@@ -1,21 +1,26 @@
-//! The config of a replay, from `--config` and `--set`.
+//! The config of a replay, from `--profile` or `--config`, and `--set`.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+use super::chosen::{Chosen, ConfigOrigin, ConfigSource};
 use super::patch::{self, ROW_ID};
 use super::terminal::warn;
-use super::{Failure, home, mistakes, yaml};
-use crate::config::Config;
+use super::{Failure, doctor, home, mistakes, yaml};
+use crate::account::Words;
+use crate::config::{Config, MODE_VARIABLE};
 
 /// The options that choose a config.
 #[derive(Debug, clap::Args)]
 pub(super) struct Settings {
+    /// Take the config that DSH gives the plugin in this profile
+    #[arg(long, value_name = "NAME", conflicts_with = "config")]
+    profile: Option<String>,
     /// Take the config from a profile's cordis.patch.yml, or from a file that holds only a config block
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Set one config key, over --config; may be repeated
+    /// Set one config key, over --profile or --config; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     set: Vec<(String, Value)>,
 }
@@ -28,17 +33,27 @@ fn assignment(typed: &str) -> Result<(String, Value), &'static str> {
 }
 
 impl Settings {
-    pub(super) fn config(&self) -> Result<Config, Failure> {
-        let mut block = self.config.as_deref().map(block_in).transpose()?.unwrap_or_default();
+    pub(super) fn choose(&self) -> Result<Chosen, Failure> {
+        let (mut block, base) = match (&self.profile, &self.config) {
+            (Some(name), _) => {
+                let block = doctor::profile_config(&home::dsh_home(), name).map_err(Failure::Usage)?;
+                (block, ConfigSource::Profile(name.clone()))
+            }
+            (None, Some(path)) => (block_in(path)?, ConfigSource::File(path.clone())),
+            (None, None) => (Value::Null, ConfigSource::Defaults),
+        };
+        // Only a profile's config is meant to be what DSH would run, and DSH heeds the variable.
+        let mode = doctor::mode_variable()
+            .filter(|_| self.profile.is_some() && self.set.iter().all(|(key, _)| key != "mode"));
+        let overrides = [mode.as_ref().map(|_| MODE_VARIABLE), (!self.set.is_empty()).then_some("--set")];
+        let origin = ConfigOrigin { base, overrides: overrides.into_iter().flatten().collect() };
         if block.is_null() {
             block = Map::new().into();
         }
         if let Some(entries) = block.as_object_mut() {
             entries.extend(self.set.iter().cloned());
         }
-        let file = self.config.as_ref().map(|path| path.display().to_string());
-        let given: Vec<_> = file.into_iter().chain((!self.set.is_empty()).then(|| "--set".into())).collect();
-        let given = given.join(" and ");
+        let given = origin.name(Words::default());
         let computed = yaml::remove_computed(&mut block);
         if !computed.is_empty() {
             return Err(Failure::Usage(format!(
@@ -47,7 +62,8 @@ impl Settings {
                 computed.join(" and ")
             )));
         }
-        Config::from_value(&block).map_err(|problems| {
+        let config = Config::from_value(&block).and_then(|config| config.with_mode(mode.as_deref()));
+        config.map(|config| Chosen { config, origin }).map_err(|problems| {
             let lines: String = problems.0.iter().map(|problem| format!("\n  {}", problem.message)).collect();
             Failure::Usage(format!("the config from {given} is not valid:{lines}"))
         })

@@ -1,15 +1,17 @@
-//! Words and numbers as a person reads them.
+//! Warnings, times and JSON, safe to print.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use indicatif::HumanCount;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::NAME;
 use crate::quote::{plain_lines, visible};
+
+/// The machine's.
+pub(super) static ZONE: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
 
 /// A sentence on standard error.
 pub(super) fn warn(message: impl Display) {
@@ -17,18 +19,8 @@ pub(super) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "{NAME}: {}", plain_lines(&message.to_string()));
 }
 
-/// "1 call", "1,200 calls".
-pub(super) fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
-}
-
-pub(super) fn percent(part: u64, whole: u64) -> String {
-    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
-}
-
 /// In the machine's time zone. A log may have no times.
 pub(super) fn local_time(milliseconds: u64) -> String {
-    static ZONE: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
     let time = i64::try_from(milliseconds).ok().filter(|&ms| ms > 0).map(Timestamp::from_millisecond);
     time.and_then(Result::ok)
         .map_or("(no time)".into(), |time| ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string())

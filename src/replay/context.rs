@@ -1,10 +1,17 @@
 //! What surrounds an incident, for a person to judge it by.
 
-use crate::incident::Incident;
+use super::recent_calls::RecentCalls;
+use super::surface::Surface;
+use crate::guard::Earlier;
+use crate::incident::{Incident, Kind};
 use crate::quote::floor_boundary;
 
 const UNITS_BEFORE: usize = 320;
 const UNITS_LOOPING: usize = 560;
+
+pub(super) fn is_about_calls(kind: Kind) -> bool {
+    matches!(kind, Kind::RepeatedCall | Kind::CallCycle | Kind::StalledCalls)
+}
 
 /// A bounded stretch of text or calls, split at the onset of a loop. It may hold any character.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +35,24 @@ impl Context {
             before: format!("{}{}", dots(start > 0), String::from_utf16_lossy(&text[start..onset])),
             looping: format!("{}{}", String::from_utf16_lossy(&text[onset..end]), dots(end < text.len())),
         }
+    }
+
+    /// For an incident that earlier calls or replies led to.
+    pub(super) fn leading_to(surface: &Surface, calls: &RecentCalls, incident: &Incident) -> Self {
+        if is_about_calls(incident.kind) {
+            return Self::of_calls(calls, incident, None);
+        }
+        let texts = surface.history().flat_map(|message| match message {
+            Earlier::Reply(reply) => [reply.text, reply.reasoning],
+            _ => [&[][..]; 2],
+        });
+        Self::quoted(texts, incident)
+    }
+
+    /// For an incident about calls. `identity` is that of the call which raised it.
+    pub(super) fn of_calls(calls: &RecentCalls, incident: &Incident, identity: Option<u64>) -> Self {
+        let (before, looping) = calls.around_onset(incident.kind, identity);
+        Self { prompt: None, before, looping }
     }
 
     /// The first of `texts` that holds the incident's excerpt, from where it does.

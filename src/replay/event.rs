@@ -10,6 +10,9 @@ use super::part::Part;
 use super::text::Text;
 use crate::host::Source;
 
+/// The turn and the step, if the log numbers them.
+pub(super) type Step = Option<(u64, u64)>;
+
 /// The first line.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -17,11 +20,20 @@ pub(super) struct Header<'a> {
     pub(super) r#type: Raw<'a>,
     pub(super) version: Option<u64>,
     pub(super) id: Raw<'a>,
-    pub(super) cwd: Raw<'a>,
+    parent_session: Raw<'a>,
+    origin: Raw<'a>,
     /// Up to v1, how many events a fork inherited.
     pub(super) seed_length: Option<u64>,
     /// From v2, whether a `session/end-seed` marks the end of inherited events.
     pub(super) is_seeded: Option<bool>,
+}
+
+impl Header<'_> {
+    /// The session that this one is a subagent of. A person's fork has a parent too, but no `origin`.
+    pub(super) fn parent(&self) -> Option<String> {
+        let is_fork = self.is_seeded == Some(true) || self.seed_length.is_some();
+        word(self.parent_session).filter(|_| !is_fork || word(self.origin).as_deref() == Some("subagent"))
+    }
 }
 
 /// Any later line.
@@ -58,8 +70,13 @@ pub(super) struct Data<'a> {
     pub(super) error: Raw<'a>,
     pub(super) stream: Raw<'a>,
     chunk: Raw<'a>,
-    #[serde(alias = "args")]
     texts: Raw<'a>,
+    /// Packed chunks of a call, or what follows a slash command.
+    pub(super) args: Raw<'a>,
+    pub(super) usage: Raw<'a>,
+    pub(super) reason: Raw<'a>,
+    pub(super) header: Raw<'a>,
+    pub(super) operation: Raw<'a>,
     pub(super) inherited: Raw<'a>,
     pub(super) title: Raw<'a>,
 }
@@ -95,15 +112,14 @@ impl<'a> Event<'a> {
     /// The chunk, or the packed chunks, that a v0 or v1 event holds.
     pub(super) fn chunks(&self) -> Result<Part<'a>> {
         match self.data.chunk {
-            None => Ok(Part::packed(self.r#type.clone(), read(self.data.texts)?)),
+            None => Ok(Part::packed(self.r#type.clone(), read(self.data.texts.or(self.data.args))?)),
             chunk => read(chunk),
         }
     }
 }
 
 impl<'a> Data<'a> {
-    /// The turn and the step, if the log numbers them.
-    pub(super) fn step(&self) -> Option<(u64, u64)> {
+    pub(super) fn step(&self) -> Step {
         let number = |raw: Raw| raw.and_then(|raw| raw.get().parse().ok());
         Some((number(self.turn).unwrap_or(0), number(self.step)?))
     }

@@ -6,6 +6,7 @@ use serde_json::Result;
 use serde_json::value::RawValue;
 
 use super::text::Text;
+use crate::FAILURE_CODE;
 
 pub(super) type Raw<'a> = Option<&'a RawValue>;
 
@@ -31,7 +32,7 @@ pub(super) fn arguments(raw: Raw) -> Result<Text> {
     }
 }
 
-/// The fields of a message's `source`, a chunk's `reason` and a result's `error`.
+/// The fields of a message's `source`, a `reason`, and an `error`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub(super) struct Tag<'a> {
@@ -41,4 +42,33 @@ pub(super) struct Tag<'a> {
     pub(super) summary: Raw<'a>,
     pub(super) call_id: Raw<'a>,
     pub(super) code: Raw<'a>,
+    message: Raw<'a>,
+    error: Raw<'a>,
+    failure: Raw<'a>,
+}
+
+/// Why a stream or a turn ended.
+#[derive(Debug, Default)]
+pub(super) struct Reason {
+    pub(super) kind: String,
+    /// Of its error.
+    pub(super) code: Option<String>,
+    message: Option<String>,
+}
+
+impl Reason {
+    pub(super) fn read(raw: Raw) -> Self {
+        let reason = read::<Tag>(raw).unwrap_or_default();
+        let error = read::<Tag>(reason.error.or(reason.failure)).unwrap_or_default();
+        Self {
+            kind: word(reason.kind).unwrap_or_default(),
+            code: word(error.code),
+            message: word(error.message),
+        }
+    }
+
+    /// The live guard's message, if it was the live guard that ended it.
+    pub(super) fn live_guard_said(&self) -> Option<&str> {
+        (self.code.as_deref() == Some(FAILURE_CODE)).then(|| self.message.as_deref().unwrap_or_default())
+    }
 }

@@ -41,10 +41,10 @@ pub(super) fn replay(
     // With no mark, the log was torn before the fork had done anything of its own.
     let first_own = if has_marks { u64::MAX } else { header.seed_length.unwrap_or(0) };
     let session =
-        Session { id: word(header.id).unwrap_or_default(), cwd: word(header.cwd), ..Session::default() };
+        Session { id: word(header.id).unwrap_or_default(), parent: header.parent(), ..Session::default() };
     let mut playback = Playback::new(setup, session, first_own);
     let outcome = play_events(&mut lines, &mut playback, has_marks, &mut report);
-    playback.end_attempt();
+    playback.end_process();
     let mut last = playback.take();
     last.totals.sessions = 1;
     report(last);

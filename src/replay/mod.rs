@@ -3,11 +3,16 @@
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
 
 mod archive;
+mod attempt;
+mod chronicle;
 mod context;
 mod event;
+mod evidence;
 mod field;
 mod find;
+mod findings;
 mod lines;
+mod live;
 mod log;
 mod output;
 mod parallel;
@@ -16,6 +21,8 @@ mod player;
 mod problem;
 mod recent_calls;
 mod returned;
+mod running;
+mod usage;
 
 mod session;
 mod shortcut;
@@ -23,15 +30,17 @@ mod surface;
 mod text;
 
 pub use context::Context;
+pub use evidence::Grounds;
 pub use find::{Log, Search};
 pub use parallel::{Update, replay_all};
 pub use problem::Problem;
 
 use serde::Serialize;
 
+use crate::account::LoopRecord;
 use crate::config::Policy;
 use crate::incident::Incident;
-use crate::notice::Language;
+use crate::language::Language;
 
 const NEWEST_FORMAT: u64 = 4;
 
@@ -43,8 +52,10 @@ type Meter<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 pub struct Setup {
     /// At least one. Each has its own guard, and the logs are read once for all.
     pub policies: Vec<Policy>,
-    /// The policy under which densities are measured and incidents get their context.
+    /// The policy under which densities are measured and loops get their context.
     pub studied: Option<usize>,
+    /// Whether incidents get their evidence. That about calls needs a policy with `debug`.
+    pub explains: bool,
 }
 
 /// What is known of a session so far.
@@ -52,16 +63,16 @@ pub struct Setup {
 pub struct Session {
     /// The id in its header.
     pub id: String,
-    /// The agent's working directory.
-    pub cwd: Option<String>,
+    /// For a subagent, the id of its parent's session.
+    pub parent: Option<String>,
     /// The title that the host gave it.
     pub title: Option<String>,
-    /// The language that its notices would be in.
-    pub language: Language,
+    /// That of the person's last message with words.
+    pub language: Option<Language>,
 }
 
 /// An incident, and where in its log it was raised.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Found {
     /// The index of the policy that raised it.
@@ -69,7 +80,7 @@ pub struct Found {
     pub policy: usize,
     /// Of the event that raised it.
     pub seq: u64,
-    /// The incident, without its message.
+    /// The incident.
     #[serde(flatten)]
     pub incident: Incident,
     /// For a runaway reply, the units that it went on for after the verdict, in all channels.
@@ -77,9 +88,36 @@ pub struct Found {
     pub after_cut: Option<usize>,
     /// Of that event, in milliseconds since 1970.
     pub time: u64,
-    /// Under the studied policy, what surrounds it.
-    #[serde(skip)]
+    /// Why it was raised, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Grounds>>,
+}
+
+/// A loop, with what only a replay knows of it.
+#[derive(Debug)]
+pub struct DetailedLoop {
+    /// The loop.
+    pub record: LoopRecord,
+    /// The index of the policy that it was replayed under.
+    pub policy: usize,
+    /// The first incident of each action that the replay raised.
+    pub firsts: Vec<Found>,
+    /// Under the studied policy, what surrounds the first incident.
     pub context: Option<Box<Context>>,
+}
+
+impl From<LoopRecord> for DetailedLoop {
+    fn from(record: LoopRecord) -> Self {
+        Self { record, policy: 0, firsts: Vec::new(), context: None }
+    }
+}
+
+impl std::ops::Deref for DetailedLoop {
+    type Target = LoopRecord;
+
+    fn deref(&self) -> &LoopRecord {
+        &self.record
+    }
 }
 
 /// How much new work has been replayed. Inherited and rewritten history is none.
@@ -95,6 +133,12 @@ pub struct Totals {
     pub calls: u64,
     /// UTF-16 units of reasoning, text and arguments.
     pub output: u64,
+    /// Of all requests: input, cached input and output together.
+    #[serde(skip)]
+    pub tokens: u64,
+    /// Messages written under `/unloop off`, which are not judged.
+    #[serde(skip)]
+    pub unguarded: u64,
 }
 
 impl std::ops::AddAssign for Totals {
@@ -104,6 +148,8 @@ impl std::ops::AddAssign for Totals {
         self.attempts += more.attempts;
         self.calls += more.calls;
         self.output += more.output;
+        self.tokens += more.tokens;
+        self.unguarded += more.unguarded;
     }
 }
 
@@ -114,6 +160,8 @@ pub struct Progress {
     pub session: Session,
     /// In order, for each policy.
     pub found: Vec<Found>,
+    /// Those that have ended, in order, for each policy.
+    pub loops: Vec<DetailedLoop>,
     /// Of this stretch.
     pub totals: Totals,
     /// Under the studied policy, of each message that is long enough to have one.

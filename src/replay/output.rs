@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::part::Part;
 use crate::detect::text::Channel;
 use crate::guard::Reply;
+use crate::quote::{floor_boundary, one_line_utf16};
 
 /// Many times the longest reply that a model may give. Past it, uncommitted chunks are only counted.
 const CHUNK_UNITS_KEPT: usize = 4 << 20;
 const PIECES_KEPT: usize = 1 << 19;
+const ENDING_UNITS: usize = 60;
 
-/// Where an event stands in its log.
+/// Where an event is in its log.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Position {
     pub(super) seq: u64,
@@ -26,7 +28,7 @@ struct Piece {
 
 #[derive(Debug, Default)]
 pub(super) struct Output {
-    /// By channel. A line break stands between blocks, outside every piece.
+    /// By channel. A line break goes between blocks, outside every piece.
     units: [Vec<u16>; 3],
     pieces: Vec<Piece>,
     streamed: usize,
@@ -84,6 +86,18 @@ impl Output {
     /// All that was streamed in `channel`, which is what a span's offsets count.
     pub(super) fn channel(&self, channel: Channel) -> Vec<u16> {
         self.pieces().filter(|piece| piece.0 == channel).flat_map(|piece| piece.1).copied().collect()
+    }
+
+    /// How it ends, on one short line.
+    pub(super) fn ending(&self) -> String {
+        let Some(last) = self.pieces.iter().rfind(|piece| !piece.range.is_empty()) else {
+            return String::new();
+        };
+        let units = &self.units[last.channel as usize];
+        one_line_utf16(
+            &units[floor_boundary(units, units.len().saturating_sub(ENDING_UNITS))..],
+            ENDING_UNITS + 1,
+        )
     }
 
     /// The units in all channels.

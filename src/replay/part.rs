@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::field::{Raw, Tag, arguments, read, word};
+use super::field::{Raw, Reason, arguments};
 use super::text::Text;
 use crate::detect::text::Channel;
 
@@ -45,9 +45,8 @@ impl<'a> Part<'a> {
     }
 
     /// Why the stream ended, if this chunk ends it.
-    pub(super) fn finish(&self) -> Option<String> {
-        let kind = || word(read::<Tag>(self.reason).ok()?.kind);
-        (self.r#type == "finish").then(|| kind().unwrap_or_default())
+    pub(super) fn finish(&self) -> Option<Reason> {
+        (self.r#type == "finish").then(|| Reason::read(self.reason))
     }
 
     pub(super) fn text(&self) -> Cow<'_, str> {

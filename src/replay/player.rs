@@ -1,49 +1,56 @@
 //! One guard under one policy, called in the order in which the live plugin calls it.
 
-use std::collections::VecDeque;
-
+use super::context::is_about_calls;
 use super::event::Replaced;
+use super::evidence::Grounds;
+use super::findings::{Findings, ReplyDetails};
 use super::output::{Output, Position};
 use super::recent_calls::RecentCalls;
 use super::returned::Returned;
+use super::running::Running;
 use super::surface::Surface;
-use super::{Context, Found, Setup};
+use super::usage::Usage;
+use super::{Context, Setup};
 use crate::NAME;
 use crate::config::Policy;
-use crate::detect::calls::Call;
-use crate::guard::{Caller, Earlier, Guard, Input, Verdict};
+use crate::detect::text::explain;
+use crate::guard::{Caller, Guard, Input, TurnEnd, Verdict};
 use crate::host::{Origin, Source};
 use crate::incident::{Incident, Kind};
-use crate::notice::Language;
+use crate::loops::Cost;
 
-/// Far more than the host runs at once. A call that never returns is forgotten in the end.
-const RUNNING_KEPT: usize = 1024;
+/// What became of a request.
+#[derive(Debug)]
+pub(super) enum Fate {
+    Committed,
+    /// The live guard failed it: a cut, or with no output a stop.
+    Dropped(Incident),
+    /// It broke off for any other reason.
+    Lost,
+}
 
 #[derive(Debug)]
 pub(super) struct Player<'a> {
     policy: &'a Policy,
-    index: usize,
-    guard: Guard,
+    pub(super) guard: Guard,
     surface: Surface,
     has_input: bool,
-    /// Calls by id until they return. One that is refused or not tracked is `None`.
-    running: VecDeque<(String, Option<Call>)>,
-    /// Present when incidents are wanted in context.
-    recent_calls: Option<RecentCalls>,
-    pub(super) found: Vec<Found>,
+    /// The label of the call that returned last.
+    last_call: String,
+    pub(super) running: Running,
+    pub(super) findings: Findings,
 }
 
 impl<'a> Player<'a> {
     pub(super) fn new(setup: &'a Setup, index: usize) -> Self {
         Self {
             policy: &setup.policies[index],
-            index,
             guard: Guard::default(),
             surface: Surface::default(),
             has_input: false,
-            running: VecDeque::new(),
-            recent_calls: (setup.studied == Some(index)).then(RecentCalls::default),
-            found: Vec::new(),
+            last_call: String::new(),
+            running: Running::default(),
+            findings: Findings::new(setup, index),
         }
     }
 
@@ -51,89 +58,125 @@ impl<'a> Player<'a> {
         self.recall(at);
         self.has_input = true;
         let texts = || input.blocks.iter().map(AsRef::as_ref);
-        self.surface.add_input(at.seq, input.source, texts().next().unwrap_or_default());
-        if let (Origin::Person, Some(calls)) = (input.source.origin(), &mut self.recent_calls) {
+        self.surface.add_input(at.seq, input.source, &texts().collect::<String>());
+        if let (Origin::Person, Some(calls)) = (input.source.origin(), &mut self.findings.recent_calls) {
             *calls = RecentCalls::default();
         }
-        let incident = self.guard.input(self.policy, input, at.time);
-        self.raise(incident, at, |_, incident| {
+        let verdict = self.guard.input(self.policy, input, at.time);
+        self.raise(verdict, at, None, |_, _, incident| {
             let blocks: Vec<Vec<u16>> = texts().map(|text| text.encode_utf16().collect()).collect();
             Context::quoted(blocks.iter().map(Vec::as_slice), incident)
         });
     }
 
-    /// A step, or a retry, begins.
-    pub(super) fn request(&mut self, at: Position) {
+    /// A step, or a retry, began at `time`. The log first shows it `at` its reply.
+    pub(super) fn request(&mut self, time: u64, at: Position) {
         self.recall(at);
+        self.findings.loops.move_on();
         let notice = self.guard.take_notice(self.policy, std::mem::take(&mut self.has_input));
         // The log lacks the notice that would have kept this incident to once a session.
         if let Some(notice) = notice.filter(|notice| notice.kind == Kind::PollutedHistory) {
-            let summary = Some(notice.headline());
-            self.surface.add_input(at.seq, &Source { kind: NAME.into(), summary, ..Source::default() }, "");
+            let source = Source { kind: NAME.into(), summary: Some(notice.headline()), ..Source::default() };
+            self.surface.add_input(at.seq, &source, "");
         }
-        let stop = self.guard.request(self.policy, at.time);
-        self.raise(stop, at, Self::recent);
+        let stop = self.guard.request(self.policy, time);
+        self.raise(stop, at, None, Context::leading_to);
     }
 
-    /// The answer to a request. `committed` is where its message stands.
-    pub(super) fn answer(&mut self, output: &Output, committed: Option<Position>) {
-        let mut read = [0; 3];
-        let verdict = output.pieces().find_map(|(channel, units, at)| {
-            let incident = self.guard.stream(self.policy, channel, units, at.time);
-            let offset = incident.as_ref().and_then(|incident| incident.span).map(|span| span.offset);
+    /// The answer to a request, which ended `at` this event.
+    pub(super) fn answer(&mut self, output: &Output, fate: &Fate, usage: Usage, at: Position) {
+        let would_drop = self.stream(output, fate, usage);
+        let Usage { tokens, is_estimate, headroom, .. } = usage;
+        let is_stop = matches!(fate, Fate::Dropped(_)) && output.streamed() == 0;
+        if !is_estimate {
+            self.guard.usage(tokens, at.time);
+        } else if !matches!((fate, would_drop), (Fate::Dropped(_), Some(_))) {
+            let cost = Cost { requests: u64::from(!is_stop), tokens, estimated_tokens: tokens };
+            self.guard.assume_cost(cost, at.time);
+        }
+        match fate {
+            Fate::Committed => {
+                self.findings.loops.committed();
+                let reply = output.reply();
+                if would_drop != Some(true) {
+                    self.surface.add_reply(at.seq, &reply);
+                }
+                let verdict = self.guard.reply(self.policy, &reply, at.time);
+                self.raise(verdict, at, None, |_, _, incident| {
+                    Context::quoted([reply.text, reply.reasoning].into_iter(), incident)
+                });
+            }
+            Fate::Dropped(cut) if !is_stop => {
+                if would_drop.is_none() {
+                    self.witness(cut, at);
+                }
+                self.findings.loops.dropped(headroom, would_drop.is_some());
+            }
+            Fate::Dropped(_) | Fate::Lost => {}
+        }
+    }
+
+    /// Streams `output` up to a verdict. If there is one, tells whether it would have been acted on.
+    fn stream(&mut self, output: &Output, fate: &Fate, usage: Usage) -> Option<bool> {
+        let (leeway, mut read) = (self.guard.leeway(self.policy), [0; 3]);
+        let (verdict, at) = output.pieces().find_map(|(channel, units, at)| {
+            let verdict = self.guard.stream(self.policy, channel, units, at.time);
+            let offset = verdict.as_ref().and_then(|verdict| verdict.span).map(|span| span.offset);
             read[channel as usize] = offset.unwrap_or(read[channel as usize] + units.len());
-            Some((incident?, at))
-        });
-        let is_dropped = verdict.as_ref().is_some_and(|(verdict, _)| verdict.acted);
-        if let Some((incident, at)) = verdict
-            && let Some(span) = incident.span
-            && let Some(found) =
-                self.raise(Some(incident), at, |_, _| Context::at(&output.channel(span.channel), span.onset))
-        {
-            found.after_cut = Some(output.streamed().saturating_sub(read.iter().sum()));
+            Some((verdict?, at))
+        })?;
+        let (span, acted) = (verdict.span?, verdict.acted);
+        let text = || output.channel(span.channel);
+        let grounds = self.findings.explains().then(|| explain(&text(), span.channel, leeway)).flatten();
+        let after_cut = output.streamed().saturating_sub(read.iter().sum());
+        // What follows a stop is counted whole, and a live cut falls only a few deltas after its verdict.
+        let is_saving = !(self.findings.loops.is_past_stop() || matches!(fate, Fate::Dropped(_)));
+        let details = ReplyDetails { after_cut, grounds: grounds.map(Grounds::Reply) };
+        self.raise(Some(verdict), at, Some(details), |_, _, _| Context::at(&text(), span.onset));
+        if is_saving {
+            self.findings
+                .loops
+                .ran_past_cut(usage.output_tokens * after_cut as u64 / output.streamed() as u64);
         }
-        let (Some(at), reply) = (committed, output.reply()) else { return };
-        if !is_dropped {
-            self.surface.add_reply(at.seq, &reply);
-        }
-        let incident = self.guard.reply(self.policy, &reply, at.time);
-        self.raise(incident, at, |_, incident| {
-            Context::quoted([reply.text, reply.reasoning].into_iter(), incident)
-        });
+        Some(acted)
     }
 
-    pub(super) fn call(&mut self, id: &str, name: &str, arguments: &str, at: Position) {
+    pub(super) fn call(&mut self, id: &str, name: &str, arguments: &str, caller: Caller, at: Position) {
         let call = Guard::read_call(self.policy, name, arguments);
         let refusal =
-            call.as_ref().and_then(|call| self.guard.before_call(self.policy, call, Caller::Model, at.time));
+            call.as_ref().and_then(|call| self.guard.before_call(self.policy, call, caller, at.time));
         let identity = call.as_ref().map(|call| call.identity);
-        if self.running.len() == RUNNING_KEPT {
-            self.running.pop_front();
-        }
-        self.running.push_back((id.into(), call.filter(|_| refusal.is_none())));
-        self.raise(refusal, at, |player, incident| player.calls(incident, identity));
-    }
-
-    pub(super) fn is_running(&self, id: &str) -> bool {
-        self.running.iter().any(|(running, _)| running == id)
-    }
-
-    pub(super) fn is_idle(&self) -> bool {
-        self.running.is_empty()
-    }
-
-    /// Takes a call off the running ones. Results come in the order of their calls, but ids may recur.
-    pub(super) fn settle(&mut self, id: &str) -> Option<Call> {
-        let latest = self.running.iter().rposition(|(running, _)| running == id);
-        self.running.remove(if id.is_empty() { 0 } else { latest? })?.1
+        self.running.start(id, call.filter(|_| refusal.is_none()).map(|call| (call, caller)));
+        self.raise(refusal, at, None, |_, calls, incident| Context::of_calls(calls, incident, identity));
     }
 
     pub(super) fn result(&mut self, result: &Returned, at: Position) {
-        let Some(call) = self.settle(&result.call_id) else { return };
-        self.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
-        let incident =
-            self.guard.after_call(self.policy, &call, Caller::Model, &result.text, result.is_error, at.time);
-        self.raise(incident, at, |player, incident| player.calls(incident, Some(call.identity)));
+        let Some((call, caller)) = self.running.finish(&result.call_id) else { return };
+        if caller == Caller::Model {
+            self.surface.add_result(at.seq, &result.text);
+            self.findings.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
+        }
+        let verdict =
+            self.guard.after_call(self.policy, &call, caller, &result.text, result.is_error, at.time);
+        self.raise(verdict, at, None, |_, calls, incident| {
+            Context::of_calls(calls, incident, Some(call.identity))
+        });
+        self.last_call = call.label;
+    }
+
+    /// The live guard sent a notice, refused a call or ended the turn.
+    pub(super) fn live_guard_did(&mut self, incident: &Incident, at: Position) {
+        self.findings.follow(&mut self.guard);
+        if !self.findings.loops.did(incident.action) {
+            let excerpt = if is_about_calls(incident.kind) { self.last_call.clone() } else { String::new() };
+            self.witness(&Incident { excerpt, ..incident.clone() }, at);
+            self.findings.loops.did(incident.action);
+        }
+    }
+
+    pub(super) fn turn_ended(&mut self, how: TurnEnd) {
+        self.guard.turn_ended(self.policy, how);
+        self.findings.follow(&mut self.guard);
     }
 
     pub(super) fn results_pruned(&mut self, replaced: Replaced, at: Position) {
@@ -146,51 +189,38 @@ impl<'a> Player<'a> {
         self.guard.history_rewritten();
     }
 
-    /// Another process took the session up, with a guard of its own.
-    pub(super) fn resumed(&mut self) {
-        self.guard = Guard::default();
-        self.running.clear();
+    /// The log is over, or another process has taken the session up with a guard of its own.
+    pub(super) fn process_ended(&mut self) {
+        self.guard.session_ended();
+        self.findings.follow(&mut self.guard);
+        self.findings.loops.move_on();
+        (self.guard, self.running) = Default::default();
     }
 
-    pub(super) fn language(&self) -> Language {
-        self.guard.language(self.policy)
+    /// Opens a loop that only the live guard found.
+    fn witness(&mut self, incident: &Incident, at: Position) {
+        self.guard.witnessed(incident, at.time);
+        self.findings.follow_open_loop(&mut self.guard);
     }
 
     fn recall(&mut self, at: Position) {
         if self.guard.asks_for_history() {
-            let incident = self.guard.recall(self.policy, self.surface.history(), at.time);
-            self.raise(incident, at, Self::recent);
+            let verdict = self.guard.recall(self.policy, self.surface.history(), at.time);
+            self.raise(verdict, at, None, Context::leading_to);
         }
-    }
-
-    fn calls(&self, incident: &Incident, identity: Option<u64>) -> Context {
-        self.recent_calls.as_ref().map(|calls| calls.context(incident.kind, identity)).unwrap_or_default()
-    }
-
-    /// The context of an incident that earlier events led to.
-    fn recent(&self, incident: &Incident) -> Context {
-        if matches!(incident.kind, Kind::RepeatedCall | Kind::CallCycle | Kind::StalledCalls) {
-            return self.calls(incident, None);
-        }
-        let texts = self.surface.history().flat_map(|message| match message {
-            Earlier::Reply(reply) => [reply.text, reply.reasoning],
-            Earlier::Input(..) | Earlier::Result(_) => [&[][..]; 2],
-        });
-        Context::quoted(texts, incident)
     }
 
     fn raise(
         &mut self,
         verdict: Option<Verdict>,
-        Position { seq, time }: Position,
-        context: impl FnOnce(&Self, &Incident) -> Context,
-    ) -> Option<&mut Found> {
-        let incident = verdict?.incident;
-        let context = self.recent_calls.is_some().then(|| {
-            let prompt = self.surface.prompt().map(String::from);
-            Box::new(Context { prompt, ..context(self, &incident) })
+        at: Position,
+        reply: Option<ReplyDetails>,
+        context: impl FnOnce(&Surface, &RecentCalls, &Incident) -> Context,
+    ) {
+        let Some(verdict) = verdict else { return self.findings.follow(&mut self.guard) };
+        self.findings.add(&mut self.guard, verdict, at, reply, |calls, incident| Context {
+            prompt: self.surface.prompt(),
+            ..context(&self.surface, calls, incident)
         });
-        self.found.push(Found { policy: self.index, seq, time, incident, after_cut: None, context });
-        self.found.last_mut()
     }
 }

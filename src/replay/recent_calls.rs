@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use super::Context;
 use crate::detect::calls::Call;
 use crate::incident::Kind;
 use crate::quote::one_line;
@@ -31,9 +30,9 @@ impl RecentCalls {
         self.0.push_back(Ran { identity, label, result: one_line(result, RESULT_UNITS) });
     }
 
-    /// The calls from where `kind` of loop set in: the first run of a repeated call, or else the start of
-    /// the closing run in which every call, or result apart from its numbers, has a twin.
-    pub(super) fn context(&self, kind: Kind, identity: Option<u64>) -> Context {
+    /// The calls before, and from, the onset of a loop of `kind`: the first run of a repeated call, or else
+    /// the start of the closing run in which every call, or result apart from its numbers, has a twin.
+    pub(super) fn around_onset(&self, kind: Kind, identity: Option<u64>) -> (String, String) {
         let wording = |ran: &Ran| ran.result.replace(|c: char| c.is_ascii_digit(), "");
         let has_twin = |ran: &Ran| {
             let is_twin = |other: &&Ran| {
@@ -48,10 +47,6 @@ impl RecentCalls {
         let onset = first_run.unwrap_or(self.0.len().saturating_sub(run.max(1)));
         let list =
             |range| self.0.range(range).map(|ran| format!("{}  ⟶  {}\n", ran.label, ran.result)).collect();
-        Context {
-            prompt: None,
-            before: list(onset.saturating_sub(CALLS_BEFORE)..onset),
-            looping: list(onset..self.0.len()),
-        }
+        (list(onset.saturating_sub(CALLS_BEFORE)..onset), list(onset..self.0.len()))
     }
 }

@@ -2,26 +2,22 @@
 
 use serde_json::Result;
 
-use super::event::{Data, Event};
-use super::field::{read, word};
+use super::attempt::Streamed;
+use super::event::{Data, Event, Step};
+use super::field::{Reason, word};
+use super::live::LiveGuard;
 use super::output::{Output, Position};
 use super::part::Part;
-use super::player::Player;
+use super::player::{Fate, Player};
 use super::shortcut::reached_limit;
+use super::usage::{TokenCounter, Usage};
 use super::{Progress, Session, Setup};
 use crate::detect::text::{Channel, density, lines};
-use crate::guard::{Input, Reply};
-
-type Step = Option<(u64, u64)>;
-
-/// The chunks of a v0 or v1 reply, until it is known whether a message commits them.
-#[derive(Debug)]
-struct Streaming {
-    output: Output,
-    step: Step,
-    start: Position,
-    finish: Option<String>,
-}
+use crate::guard::{Caller, Input, Reply, TurnEnd};
+use crate::host::Origin;
+use crate::incident::Incident;
+use crate::language::Language;
+use crate::slash;
 
 #[derive(Debug)]
 pub(super) struct Playback<'a> {
@@ -34,7 +30,14 @@ pub(super) struct Playback<'a> {
     step: Step,
     /// Calls that the last reply made and that have not started.
     announced: usize,
-    streaming: Option<Streaming>,
+    /// The time of the last event that a request can follow, since none marks the request itself.
+    ready: Option<u64>,
+    is_in_turn: bool,
+    /// Whether the live guard failed the last request.
+    was_dropped: bool,
+    streaming: Option<Streamed>,
+    live: LiveGuard,
+    tokens: TokenCounter,
     progress: Progress,
 }
 
@@ -48,7 +51,12 @@ impl<'a> Playback<'a> {
             next_seq: 0,
             step: None,
             announced: 0,
+            ready: None,
+            is_in_turn: false,
+            was_dropped: false,
             streaming: None,
+            live: LiveGuard::default(),
+            tokens: TokenCounter::default(),
             progress: Progress { session, ..Progress::default() },
         }
     }
@@ -73,7 +81,10 @@ impl<'a> Playback<'a> {
         if let Some(replaced) = event.replaces()? {
             match &*event.r#type {
                 "tool/result" => self.each(|player| player.results_pruned(replaced, at)),
-                "user/message" => self.each(|player| player.history_rewritten(replaced, at)),
+                "user/message" => {
+                    self.tokens.history_rewritten();
+                    self.each(|player| player.history_rewritten(replaced, at));
+                }
                 _ => {}
             }
             return Ok(());
@@ -85,49 +96,85 @@ impl<'a> Playback<'a> {
             "assistant/message" => self.message(event.data)?,
             "assistant/attempt" => {
                 self.end_attempt();
-                self.answer(&self.streamed(&event.data)?, event.data.step(), at, None);
+                self.uncommitted(&Streamed::of_event(&event.data, at)?);
             }
             "user/message" | "steering/message" => self.input(event.data.into_message()?)?,
             "tool/call" => self.top_call(&event.data)?,
-            "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.call(&event.data)?,
+            "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => {
+                self.call(&event.data, Caller::Program)?
+            }
             "tool/code-dispatch" | "tool/ptc-dispatch" => {
-                if !event.data.call_id().is_some_and(|id| self.players[0].is_running(&id)) {
-                    self.call(&event.data)?;
+                if !event.data.call_id().is_some_and(|id| self.players[0].running.contains(&id)) {
+                    self.call(&event.data, Caller::Program)?;
                 }
                 self.result(event.data)?;
             }
             "tool/result" => self.result(event.data)?,
-            "session/end-seed" => {
-                self.end_attempt();
-                self.each(Player::resumed);
-            }
-            "step/end" | "turn/end" | "llm/retry" => self.end_attempt(),
-            _ => {}
+            other => self.course(other, &event.data),
         }
         Ok(())
     }
 
+    /// Takes an event that holds no work, but may change how work is judged or counted.
+    fn course(&mut self, r#type: &str, data: &Data) {
+        match r#type {
+            "turn/start" => self.is_in_turn = true,
+            "step/start" => self.ready = Some(self.at.time),
+            "step/end" | "llm/retry" => self.end_attempt(),
+            "turn/end" => self.end_turn(&Reason::read(data.reason)),
+            "session/end-seed" => self.end_process(),
+            "request/header" => self.tokens.read_limit(data.header),
+            "image/offload" => self.each(|player| player.guard.results_forgotten()),
+            "goal/change" if !self.is_in_turn => {
+                let operation = word(data.operation).unwrap_or_default();
+                self.each(|player| player.guard.goal_changed(&operation));
+            }
+            "command/run" if word(data.name).as_deref() == Some("unloop") => {
+                if let Some(is_on) = word(data.args).and_then(|args| slash::switch(&args)) {
+                    self.each(|player| player.guard.set_off(!is_on));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn end_turn(&mut self, reason: &Reason) {
+        self.end_attempt();
+        self.is_in_turn = false;
+        self.live_guard_did(reason.live_guard_said().map(|message| self.live.stop(message)));
+        self.each(|player| player.turn_ended(TurnEnd::of(&reason.kind, reason.code.as_deref())));
+    }
+
+    /// The log is over, or the session was opened anew.
+    pub(super) fn end_process(&mut self) {
+        self.end_attempt();
+        self.is_in_turn = false;
+        self.each(Player::process_ended);
+    }
+
     /// Ends a reply whose chunks no message has committed.
-    pub(super) fn end_attempt(&mut self) {
-        if let Some(Streaming { output, step, start, .. }) = self.streaming.take() {
-            self.answer(&output, step, start, None);
+    fn end_attempt(&mut self) {
+        if let Some(streamed) = self.streaming.take() {
+            self.uncommitted(&streamed);
         }
     }
 
     /// How much has gathered since the last [`take`](Self::take).
     pub(super) fn gathered(&self) -> usize {
-        self.players.iter().map(|player| player.found.len()).sum::<usize>()
+        self.players.iter().map(|player| player.findings.gathered()).sum::<usize>()
             + self.progress.densities.len() / 64
     }
 
     pub(super) fn take(&mut self) -> Progress {
-        self.progress.session.language = self.players[0].language();
-        let session = self.progress.session.clone();
-        let found = self.players.iter_mut().flat_map(|player| player.found.drain(..)).collect();
-        Progress {
-            found,
-            ..std::mem::replace(&mut self.progress, Progress { session, ..Progress::default() })
-        }
+        let rest = Progress { session: self.progress.session.clone(), ..Progress::default() };
+        let mut progress = std::mem::replace(&mut self.progress, rest);
+        self.each(|player| player.findings.move_into(&mut progress.found, &mut progress.loops));
+        progress
+    }
+
+    fn live_guard_did(&mut self, incident: Option<Incident>) {
+        let (Some(incident), at) = (incident, self.at) else { return };
+        self.each(|player| player.live_guard_did(&incident, at));
     }
 
     fn each(&mut self, action: impl FnMut(&mut Player<'a>)) {
@@ -139,43 +186,53 @@ impl<'a> Playback<'a> {
         let (id, source, at) = (word(message.id).unwrap_or_default(), message.source()?, self.at);
         let blocks = message.blocks()?;
         let texts = blocks.iter().filter(|block| block.channel() == Some(Channel::Text)).map(Part::text);
-        let input = Input { id: &id, source: &source, blocks: &texts.collect::<Vec<_>>() };
-        self.each(|player| player.input(&input, at));
+        let texts: Vec<_> = texts.collect();
+        if source.origin() == Origin::Person {
+            let language = &mut self.progress.session.language;
+            *language = texts.iter().find_map(|text| Language::of(text)).or(*language);
+        }
+        self.ready = Some(at.time);
+        self.tokens.add_text(texts.iter().map(|text| text.len()).sum());
+        self.each(|player| player.input(&Input { id: &id, source: &source, blocks: &texts }, at));
+        let notice = self.live.notice(&source);
+        self.live_guard_did(notice);
         Ok(())
     }
 
     fn chunks(&mut self, chunks: &Part, step: Step) {
-        let is_over =
-            |reply: &Streaming| reply.step != step || (reply.finish.is_some() && chunks.r#type != "usage");
-        if self.streaming.as_ref().is_some_and(is_over) {
+        if self.streaming.as_ref().is_some_and(|reply| !reply.goes_on_with(chunks, step)) {
             self.end_attempt();
         }
-        let fresh = || Streaming { output: Output::default(), step, start: self.at, finish: None };
-        let reply = self.streaming.get_or_insert_with(fresh);
-        reply.output.add_chunks(chunks, self.at);
-        reply.finish = reply.finish.take().or_else(|| chunks.finish());
+        self.streaming.get_or_insert_with(|| Streamed::new(step, self.at)).add(chunks, self.at);
     }
 
-    /// The reply in an event's `stream`.
-    fn streamed(&self, data: &Data) -> Result<Output> {
-        let mut output = Output::default();
-        for entry in read::<Vec<Part>>(data.stream)? {
-            output.add_chunks(entry.unwrapped(), self.at);
-        }
-        Ok(output)
+    fn uncommitted(&mut self, Streamed { output, step, first, last, finish }: &Streamed) {
+        let message = finish.as_ref().and_then(Reason::live_guard_said);
+        let fate = message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output)));
+        self.progress.totals.attempts += 1;
+        self.answer(output, *step, &fate, self.tokens.estimate(output.streamed()), [*first, *last]);
     }
 
     fn message(&mut self, data: Data) -> Result<()> {
-        let (step, at) = (data.step(), self.at);
-        let is_own = |reply: &mut Streaming| reply.step == step && reply.finish.as_deref() != Some("error");
-        let chunks = self.streaming.take_if(is_own).map(|reply| reply.output);
+        let (step, usage, at) = (data.step(), data.usage, self.at);
+        let chunks = self.streaming.take_if(|reply| reply.is_committed_by(step));
         self.end_attempt();
         let is_cut_short = data.stream.is_some_and(|stream| reached_limit(stream.get()));
-        let streamed = if is_cut_short { Some(self.streamed(&data)?) } else { chunks };
+        let streamed = if is_cut_short { Some(Streamed::of_event(&data, at)?) } else { chunks };
         let mut output = Output::of_blocks(&data.into_message()?.blocks()?, at);
-        streamed.inspect(|streamed| output.add_dropped_calls(streamed, at));
-        self.measure(&output.reply());
-        self.answer(&output, step, at, Some(at));
+        streamed.inspect(|streamed| output.add_dropped_calls(&streamed.output, at));
+        // When a person writes during a cut reply, the plugin closes the step with no request.
+        if std::mem::take(&mut self.was_dropped) && output.streamed() == 0 && output.calls() == 0 {
+            return Ok(());
+        }
+        self.progress.totals.messages += 1;
+        if self.players[0].guard.is_off() {
+            self.progress.totals.unguarded += 1;
+        } else {
+            self.measure(&output.reply());
+        }
+        let usage = self.tokens.committed(usage, output.streamed());
+        self.answer(&output, step, &Fate::Committed, usage, [at; 2]);
         Ok(())
     }
 
@@ -188,15 +245,22 @@ impl<'a> Playback<'a> {
         self.progress.densities.extend(parts.map(|part| density(part, window)).reduce(f64::max));
     }
 
-    fn answer(&mut self, output: &Output, step: Step, start: Position, committed: Option<Position>) {
+    fn answer(
+        &mut self,
+        output: &Output,
+        step: Step,
+        fate: &Fate,
+        usage: Usage,
+        [first, last]: [Position; 2],
+    ) {
         (self.step, self.announced) = (step, output.calls());
-        let totals = &mut self.progress.totals;
-        totals.messages += u64::from(committed.is_some());
-        totals.attempts += u64::from(committed.is_none());
-        totals.output += output.streamed() as u64;
+        self.was_dropped = matches!(fate, Fate::Dropped(_));
+        self.progress.totals.output += output.streamed() as u64;
+        self.progress.totals.tokens += usage.tokens;
+        let sent = self.ready.replace(last.time).unwrap_or(first.time);
         for player in &mut self.players {
-            player.request(start);
-            player.answer(output, committed);
+            player.request(sent, first);
+            player.answer(output, fate, usage, last);
         }
     }
 
@@ -206,33 +270,36 @@ impl<'a> Playback<'a> {
         let (step, at) = (data.step(), self.at);
         let is_new_step = match (self.step, step) {
             (Some(last), Some(this)) => last != this,
-            _ => self.announced == 0 && self.players[0].is_idle(),
+            _ => self.announced == 0 && self.players[0].running.is_empty(),
         };
         if is_new_step {
-            self.each(|player| player.request(at));
+            self.each(|player| player.request(at.time, at));
         }
         (self.step, self.announced) = (step, self.announced.saturating_sub(1));
-        self.call(data)
+        self.call(data, Caller::Model)
     }
 
-    fn call(&mut self, data: &Data) -> Result<()> {
+    fn call(&mut self, data: &Data, caller: Caller) -> Result<()> {
         let (id, name) = (data.call_id().unwrap_or_default(), word(data.name).unwrap_or_default());
         let (arguments, at) = (data.arguments()?, self.at);
         let arguments = arguments.escaped();
         // The host runs a call that has no arguments with an empty object.
         let arguments = if arguments.is_empty() { "{}" } else { &arguments };
         self.progress.totals.calls += 1;
-        self.each(|player| player.call(&id, &name, arguments, at));
+        self.each(|player| player.call(&id, &name, arguments, caller, at));
         Ok(())
     }
 
     fn result(&mut self, data: Data) -> Result<()> {
         let (is_made_up, result, at) = (data.is_made_up(), data.into_result()?, self.at);
+        self.ready = Some(at.time);
+        self.tokens.add_text(result.text.len());
         if is_made_up {
-            self.each(|player| drop(player.settle(&result.call_id)));
+            self.each(|player| drop(player.running.finish(&result.call_id)));
         } else {
             self.each(|player| player.result(&result, at));
         }
+        self.live_guard_did(self.live.refusal(&result));
         Ok(())
     }
 }

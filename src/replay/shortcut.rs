@@ -7,7 +7,7 @@ use serde_json::Result;
 use super::event::Event;
 
 impl<'a> Event<'a> {
-    /// As [`parse`](Self::parse), but without the `stream` if it stands where the host puts it. `shortened`
+    /// As [`parse`](Self::parse), but without the `stream` if it is where the host puts it. `shortened`
     /// is room for the rest of the line.
     pub(super) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
         let quick = around_stream(line).and_then(|(before, after)| {
@@ -24,7 +24,7 @@ pub(super) fn reached_limit(stream: &str) -> bool {
     memmem::find(stream.as_bytes(), br#""max-tokens""#).is_some()
 }
 
-/// What stands before and after a `stream` that is not needed. Quotes within a string are escaped, so
+/// What comes before and after a `stream` that is not needed. Quotes within a string are escaped, so
 /// the key cannot be the model's text.
 fn around_stream(line: &str) -> Option<(&str, &str)> {
     const END: &str = r#"},"surfaceOp":"append"}"#;

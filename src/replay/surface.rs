@@ -13,13 +13,17 @@ use crate::quote::one_line;
 /// About half a million tokens of the model's own output. Older messages are forgotten.
 const BYTES_KEPT: usize = 4 << 20;
 const REPLACEMENTS_KEPT: usize = 4096;
-/// Enough of a person's message to tell its language.
-const INPUT_UNITS: usize = 400;
+/// The guard reads only the latest few again.
+const RESULTS_KEPT: usize = 4;
+/// Of one message or result.
+const TEXT_BYTES: usize = BYTES_KEPT / 16;
+const PROMPT_UNITS: usize = 400;
 
 #[derive(Debug)]
 enum Message {
     Input(Source, String),
-    Reply { text: Vec<u16>, reasoning: Vec<u16> },
+    Reply { text: Vec<u16>, reasoning: Vec<u16>, has_calls: bool },
+    Result(String),
 }
 
 impl Message {
@@ -27,36 +31,67 @@ impl Message {
         size_of::<Self>()
             + match self {
                 Self::Input(source, text) => text.len() + source.summary.as_ref().map_or(0, String::len),
-                Self::Reply { text, reasoning } => 2 * (text.len() + reasoning.len()),
+                Self::Reply { text, reasoning, .. } => 2 * (text.len() + reasoning.len()),
+                Self::Result(text) => text.len(),
             }
     }
+}
+
+fn shortened(text: &str) -> String {
+    let end = (0..=text.len().min(TEXT_BYTES)).rfind(|&end| text.is_char_boundary(end));
+    text[..end.unwrap_or(0)].into()
 }
 
 #[derive(Debug)]
 pub(super) struct Surface {
     messages: VecDeque<(u64, Message)>,
     bytes: usize,
-    /// A replacement has a late `seq` but stands where the messages that it replaced stood.
+    /// The `seq` of each result among them.
+    results: VecDeque<u64>,
+    /// A replacement has a late `seq` but takes the place of the messages that it replaced.
     places: LruCache<u64, RangeInclusive<u64>>,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { messages: VecDeque::new(), bytes: 0, places: LruCache::new(REPLACEMENTS_KEPT) }
+        Self {
+            messages: VecDeque::new(),
+            bytes: 0,
+            results: VecDeque::new(),
+            places: LruCache::new(REPLACEMENTS_KEPT),
+        }
     }
 }
 
 impl Surface {
     pub(super) fn add_input(&mut self, seq: u64, source: &Source, text: &str) {
-        if matches!(source.origin(), Origin::Person | Origin::Guard) {
-            self.add(seq, Message::Input(source.clone(), one_line(text, INPUT_UNITS)));
+        if source.origin() != Origin::Snapshot {
+            self.add(seq, Message::Input(source.clone(), shortened(text)));
+        }
+    }
+
+    pub(super) fn add_result(&mut self, seq: u64, text: &str) {
+        self.add(seq, Message::Result(shortened(text)));
+        self.results.push_back(seq);
+        let oldest = (self.results.len() > RESULTS_KEPT).then(|| self.results.pop_front()).flatten();
+        let place =
+            oldest.and_then(|oldest| self.messages.binary_search_by_key(&oldest, |(seq, _)| *seq).ok());
+        if let Some((_, message)) = place.and_then(|place| self.messages.remove(place)) {
+            self.bytes -= message.bytes();
         }
     }
 
     pub(super) fn add_reply(&mut self, seq: u64, reply: &Reply) {
         let kept = |units: &[u16]| units[..units.len().min(BYTES_KEPT / 8)].to_vec();
         if !(reply.text.is_empty() && reply.reasoning.is_empty()) {
-            self.add(seq, Message::Reply { text: kept(reply.text), reasoning: kept(reply.reasoning) });
+            self.add(
+                seq,
+                Message::Reply {
+                    text: kept(reply.text),
+                    reasoning: kept(reply.reasoning),
+                    has_calls: reply.has_calls,
+                },
+            );
         }
     }
 
@@ -83,14 +118,19 @@ impl Surface {
     pub(super) fn history(&self) -> impl Iterator<Item = Earlier<'_>> {
         self.messages.iter().map(|(_, message)| match message {
             Message::Input(source, text) => Earlier::Input(source, text),
-            Message::Reply { text, reasoning } => Earlier::Reply(Reply { text, reasoning, has_calls: false }),
+            &Message::Reply { ref text, ref reasoning, has_calls } => {
+                Earlier::Reply(Reply { text, reasoning, has_calls })
+            }
+            Message::Result(text) => Earlier::Result(text),
         })
     }
 
     /// The last message from a person.
-    pub(super) fn prompt(&self) -> Option<&str> {
+    pub(super) fn prompt(&self) -> Option<String> {
         self.messages.iter().rev().find_map(|(_, message)| match message {
-            Message::Input(source, text) if source.origin() == Origin::Person => Some(text.as_str()),
+            Message::Input(source, text) if source.origin() == Origin::Person => {
+                Some(one_line(text, PROMPT_UNITS))
+            }
             _ => None,
         })
     }

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::Check;
 use super::files::saved_section;
+use super::{Check, effects};
 use crate::cli::patch::{self, ROW_ID, Row};
 use crate::cli::yaml;
 use crate::config::Config;
+
+const SETTINGS_FILE: &str = "settings.yaml";
 
 pub(super) fn check(home: &Path, own: &[&Row]) -> Vec<Check> {
     let mut checks = Vec::new();
@@ -26,7 +28,7 @@ pub(super) fn check(home: &Path, own: &[&Row]) -> Vec<Check> {
             computed.join(", ")
         )));
     }
-    let settings = home.join("settings.yaml");
+    let settings = home.join(SETTINGS_FILE);
     let in_force = validate(&block, &origin).and_then(|config| {
         let Some(saved) = saved_section(&settings)? else { return Ok(config) };
         let section =
@@ -34,10 +36,20 @@ pub(super) fn check(home: &Path, own: &[&Row]) -> Vec<Check> {
         origin = format!("{origin}\nand over that {section}");
         validate(&overlay(block, saved), &section)
     });
-    let valid =
-        |config: Config| Check::Passed(format!("the config is valid: {}\nfrom {origin}", config.outline()));
-    checks.push(in_force.map_or_else(|failure| failure, valid));
+    match in_force {
+        Ok(config) => {
+            checks.push(Check::Passed(format!("the config is valid: {}\nfrom {origin}", config.outline())));
+            checks.extend(effects::check(config));
+        }
+        Err(failure) => checks.push(failure),
+    }
     checks
+}
+
+/// The block of the last row that has one, and over it what the settings page saved.
+pub(super) fn block_in_force(home: &Path, own: &[&Row]) -> Result<Value, Check> {
+    let block = patch::configuring(own).and_then(|row| row.config.clone()).unwrap_or_default();
+    Ok(saved_section(&home.join(SETTINGS_FILE))?.into_iter().fold(block, overlay))
 }
 
 fn validate(block: &Value, origin: &str) -> Result<Config, Check> {

@@ -1,6 +1,7 @@
 //! The files that can configure or disable the row, in the order in which DSH applies them: each bundle's
 //! patch, the profile's, the home's, and up to DSH 0.1.5 the settings page's own file.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -10,8 +11,16 @@ use super::install::{Profile, manifest};
 use super::{Check, config, leftovers};
 use crate::NAME;
 use crate::cli::patch::{self, OLD_PLUGINS, ROW_ID, Row};
+use crate::cli::terminal::warn;
 use crate::cli::{mistakes, yaml};
 use crate::quote::plain;
+
+pub(super) fn profiles_in(home: &Path) -> Vec<Profile> {
+    let entries = fs::read_dir(home.join("profiles")).into_iter().flatten().flatten();
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
+    folders.sort();
+    folders.into_iter().filter_map(Profile::at).collect()
+}
 
 /// The rows of every patch that can be read, and a failure for each of the others.
 fn read_rows(home: &Path, profile: &Profile) -> (Vec<Row>, Vec<Check>) {
@@ -33,6 +42,26 @@ pub fn ignored_config(home: &Path, folder: &Path) -> Vec<String> {
     let (rows, _) = read_rows(home, &profile);
     let orphans = rows.iter().filter_map(|row| leftovers::orphaned_config(&profile, row));
     mistakes::all(&rows).into_iter().chain(orphans).map(plain).collect()
+}
+
+/// The config block that DSH would hand the plugin in the profile `name`, or a sentence on why that is not known.
+pub(in crate::cli) fn profile_config(home: &Path, name: &str) -> Result<Value, String> {
+    let profiles = profiles_in(home);
+    let profile = profiles.iter().find(|profile| profile.name == name).ok_or_else(|| {
+        let names: Vec<_> = profiles.iter().map(|profile| profile.name.as_str()).collect();
+        let others = if names.is_empty() { "none".into() } else { names.join(", ") };
+        format!("there is no profile {name} in {}, which has {others}.", home.join("profiles").display())
+    })?;
+    let (rows, failures) = read_rows(home, profile);
+    let own = patch::own_rows(&rows);
+    let block = failures.into_iter().next().map_or_else(|| config::block_in_force(home, &own), Err);
+    ignored_config(home, &profile.folder).into_iter().for_each(warn);
+    if !profile.lists_plugin() || patch::disabling(&own).is_some() {
+        warn(format_args!("the profile {name} may not load {NAME}; this replay runs it all the same."));
+    }
+    block.map_err(|_| {
+        format!("the config of the profile {name} cannot be read. `{NAME} doctor --profile {name}` says why.")
+    })
 }
 
 pub(super) fn check(home: &Path, profile: &Profile) -> Vec<Check> {

@@ -1,24 +1,26 @@
 //! `dsh-unloop doctor`: whether the guard will run, and what to do if not.
 
 mod config;
+mod effects;
 mod files;
 mod install;
 mod layers;
 mod leftovers;
 mod sample;
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use console::style;
 
 use super::home::dsh_home;
-use super::terminal::count;
 use super::{Failure, Package, Status};
+use crate::account::count;
 use crate::quote::{plain, plain_lines};
+pub(super) use effects::mode_variable;
 use install::Profile;
 pub use layers::ignored_config;
+pub(super) use layers::profile_config;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,7 +75,7 @@ impl Doctor {
     pub(super) fn run(&self, out: &mut dyn Write, package: &Package) -> Result<Status, Failure> {
         let home = dsh_home();
         let mut sections = vec![(format!("dsh-unloop {}", env!("CARGO_PKG_VERSION")), vec![sample::check()])];
-        let profiles = profiles_in(&home);
+        let profiles = layers::profiles_in(&home);
         let source = install::source(&profiles, package);
         let any_has_it = profiles.iter().any(Profile::lists_plugin);
         let (chosen, others): (Vec<_>, Vec<_>) = profiles.iter().partition(|profile| match &self.profile {
@@ -119,11 +121,4 @@ impl Doctor {
             format!("{instead}, or {add}"),
         )
     }
-}
-
-fn profiles_in(home: &Path) -> Vec<Profile> {
-    let entries = fs::read_dir(home.join("profiles")).into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
-    folders.sort();
-    folders.into_iter().filter_map(Profile::at).collect()
 }

@@ -1,9 +1,12 @@
-//! `dsh-unloop study`: how repetitive the model's messages are, and what each preset would make of them.
+//! `dsh-unloop study`: what loops have cost, what each preset would make of them, and what to set.
 
+mod advice;
+mod comparison;
 mod distribution;
 mod report;
 mod results;
 mod text;
+mod timeline;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -15,13 +18,14 @@ use super::sessions::Sessions;
 use super::settings::Settings;
 use super::terminal::write_json;
 use super::{Failure, Status, home};
+use crate::account::Words;
 use crate::quote::plain;
-use results::{Results, setup};
+use results::Results;
 
 const EXAMPLES: &str = "\
 Examples:
   dsh-unloop study
-  dsh-unloop study --html report.html
+  dsh-unloop study --profile web --html report.html
   dsh-unloop study ~/.dsh/sessions --set language=zh --set repeatDensity=0.6 --html report.html
 
 Exits 0, or 2 on a usage error or if a file could not be read.";
@@ -33,7 +37,7 @@ pub(super) struct Study {
     sessions: Sessions,
     #[command(flatten)]
     settings: Settings,
-    /// Also write a self-contained report, with a chart and each incident in context
+    /// Also write a self-contained report, with charts and each loop in context
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Print the figures as one JSON object
@@ -43,28 +47,29 @@ pub(super) struct Study {
 
 impl Study {
     pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let config = self.settings.config()?;
+        let chosen = self.settings.choose()?;
         let page = self.html.as_deref().map(home::expand);
         page.as_deref().map(check_page).transpose()?;
-        let setup = setup(&config);
-        let mut results = Results::new(&setup);
-        results.coverage = self.sessions.replay(&setup, |log, news| {
+        let (mut results, setup) = Results::prepare(&chosen.config);
+        let coverage = self.sessions.replay(&setup, |log, news| {
             results.add(log, news);
             Ok(())
         })?;
+        results.finish(coverage);
         let page = page.filter(|_| results.coverage.totals.sessions > 0);
         if let Some(path) = &page {
-            let report = report::Report::new(&results, &config);
+            let report = report::ReportPage::new(&results, &chosen);
             let write = |mut file: BufWriter<File>| report.write_into(&mut file).and_then(|()| file.flush());
             File::create(path)
                 .map(BufWriter::new)
                 .and_then(write)
                 .map_err(|error| unwritable(path, &error))?;
         }
+        let advice = advice::recommend(&results, &chosen.config, Words::default());
         if self.json {
-            write_json(out, &results.to_json())?;
+            write_json(out, &results.to_json(&chosen.config, &advice))?;
         } else if results.coverage.totals.sessions > 0 {
-            text::write(out, &results, &config)?;
+            text::write(out, &results, &chosen, &advice)?;
             if let Some(path) = page {
                 writeln!(
                     out,

@@ -1,55 +1,56 @@
 //! A study as one web page, in English or Chinese. The template escapes all that it is given, and the
 //! page's own policy forbids scripts and requests besides.
 
+use std::borrow::Borrow;
+
 use askama::Template;
 use indicatif::HumanCount;
 
-use super::results::Results;
-use crate::cli::listing::{extent, would};
-use crate::cli::terminal::{local_time, percent};
-use crate::config::Config;
-use crate::notice::Language;
+use super::results::{Results, by_cost};
+use super::{advice, comparison};
+use crate::account::{LoopRecord, LoopTotals, Words, count};
+use crate::cli::chosen::Chosen;
+use crate::cli::loops::Branch;
+use crate::cli::terminal::local_time;
+use crate::language::Language;
+use crate::loops::{Cost, Ending};
 use crate::quote::{plain, plain_lines};
-use crate::replay::Found;
-
-/// The plot within the chart's view box.
-const PLOT_LEFT: f64 = 20.0;
-const PLOT_WIDTH: f64 = 840.0;
-const PLOT_BOTTOM: f64 = 250.0;
-const PLOT_HEIGHT: f64 = 185.0;
+use crate::replay::DetailedLoop;
 
 #[derive(Template)]
 #[template(path = "report.html.jinja", escape = "html")]
-pub(super) struct Report<'a> {
+pub(super) struct ReportPage<'a> {
     results: &'a Results,
-    config: &'a Config,
-    language: Language,
-    /// Under the config in force.
-    incidents: u64,
-    after_cut: u64,
+    chosen: &'a Chosen,
+    /// Under the chosen config.
+    totals: &'a LoopTotals,
+    words: Words,
 }
 
-impl<'a> Report<'a> {
-    pub(super) fn new(results: &'a Results, config: &'a Config) -> Self {
-        let in_force = results.trials.iter().find(|trial| trial.in_force).map(|trial| &trial.tally);
-        let (incidents, after_cut) = in_force.map_or((0, 0), |tally| (tally.incidents, tally.after_cut));
-        Self { results, config, language: config.language.or(results.language()), incidents, after_cut }
+impl<'a> ReportPage<'a> {
+    pub(super) fn new(results: &'a Results, chosen: &'a Chosen) -> Self {
+        let words = Words(chosen.config.language.or(results.language()));
+        Self { results, chosen, totals: &results.chosen().loops, words }
     }
 
     fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
-        self.language.pick(english, chinese)
+        self.words.pick(english, chinese)
     }
 
     fn is_chinese(&self) -> bool {
-        self.language == Language::Zh
+        self.words.0 == Language::Zh
     }
 
-    fn number(&self, number: impl std::borrow::Borrow<u64>) -> HumanCount {
+    fn number(&self, number: impl Borrow<u64>) -> HumanCount {
         HumanCount(*number.borrow())
     }
 
-    fn share_after_cut(&self) -> String {
-        percent(self.after_cut, self.results.coverage.totals.output)
+    fn tokens(&self, cost: &Cost) -> String {
+        format!("{}{}", if cost.estimated_tokens > 0 { "~" } else { "" }, HumanCount(cost.tokens))
+    }
+
+    fn loop_count(&self, loops: impl Borrow<u64>) -> String {
+        self.words.pick(count(*loops.borrow(), "loop"), format!("{} 个循环", self.number(loops)))
     }
 
     fn line(&self, text: impl std::fmt::Display) -> String {
@@ -60,23 +61,62 @@ impl<'a> Report<'a> {
         plain_lines(text)
     }
 
-    fn time(&self, found: &Found) -> String {
-        local_time(found.time)
+    fn replayed(&self) -> String {
+        self.chosen.describe(self.words)
     }
 
-    fn x(&self, density: impl std::borrow::Borrow<f64>) -> i32 {
-        (PLOT_LEFT + density.borrow() * PLOT_WIDTH).round() as i32
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        self.words.facts(self.totals, self.results.coverage.totals.tokens)
     }
 
-    fn y(&self, height: impl std::borrow::Borrow<f64>) -> i32 {
-        (PLOT_BOTTOM - height.borrow() * PLOT_HEIGHT).round() as i32
+    fn comparison(&self) -> Vec<comparison::TableRow> {
+        comparison::table(&self.results.trials, self.words)
     }
 
-    fn action(&self, found: &Found) -> &'static str {
-        would(found.incident.action, self.language)
+    fn recommendation(&self) -> Vec<String> {
+        advice::recommend(self.results, &self.chosen.config, self.words)
     }
 
-    fn span(&self, found: &Found) -> Option<String> {
-        extent(found, self.language)
+    /// Each session that is no subagent, followed by its subagents, with their depths.
+    fn families(&self) -> Vec<Vec<(usize, &Branch)>> {
+        self.results.sessions.in_order(by_cost).chunk_by(|_, (depth, _)| *depth > 0).map(Vec::from).collect()
+    }
+
+    fn has_more_loops(&self) -> bool {
+        (self.results.sessions.loops() as u64) < self.totals.loops
+    }
+
+    fn family_cost(&self, family: &[(usize, &Branch)]) -> String {
+        let mut totals = LoopTotals::default();
+        family.iter().flat_map(|(_, branch)| &branch.loops).for_each(|record| totals.add(record));
+        self.words.list([self.loop_count(totals.loops), self.words.cost(totals.cost)])
+    }
+
+    fn name(&self, branch: &Branch) -> String {
+        plain(branch.session.title.as_ref().unwrap_or(&branch.session.id))
+    }
+
+    fn time(&self, record: &LoopRecord) -> String {
+        local_time(record.start)
+    }
+
+    fn ending_class(&self, record: &LoopRecord) -> &'static str {
+        match record.ending {
+            Some(Ending::Recovered) => "recovered",
+            Some(Ending::Stopped) => "stopped",
+            Some(Ending::RanOn) | None => "ran-on",
+        }
+    }
+
+    /// Where the first runaway reply of a loop began and was caught, and how long it went on.
+    fn extent(&self, record: &DetailedLoop) -> Option<String> {
+        let (span, after_cut) =
+            record.firsts.iter().find_map(|found| found.incident.span.zip(found.after_cut))?;
+        let [onset, offset, more] =
+            [span.onset, span.offset, after_cut].map(|units| HumanCount(units as u64));
+        Some(self.words.pick(
+            format!("Began at character {onset}, caught at {offset}, went on for {more} more."),
+            format!("循环始于第 {onset} 个字符，在第 {offset} 个字符处被发现，之后又输出了 {more} 个字符。"),
+        ))
     }
 }

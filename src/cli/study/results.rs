@@ -1,23 +1,22 @@
 //! What a study gathers from the logs.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::distribution::Distribution;
+use super::distribution::{Bar, Distribution};
+use super::timeline::Timeline;
+use crate::account::{LoopRecord, LoopTotals};
+use crate::cli::incident_counts::IncidentCounts;
+use crate::cli::loops::SessionTree;
 use crate::cli::sessions::Coverage;
-use crate::cli::tally::Tally;
 use crate::config::{Config, Policy, Preset};
-use crate::incident::Kind;
-use crate::notice::Language;
-use crate::replay::{Found, Log, Progress, Session, Setup};
+use crate::language::Language;
+use crate::replay::{Log, Progress, Setup};
 
 /// A page with more would be slow to open, and nobody would read it.
-const INCIDENTS_SHOWN: u64 = 2000;
+const LOOPS_SHOWN: usize = 300;
 
-/// What one preset, or a config with a `repeatDensity` of its own, would raise.
+/// What one preset, or a config with a `repeatDensity` of its own, would do.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Trial {
@@ -25,15 +24,8 @@ pub(super) struct Trial {
     pub(super) repeat_density: f64,
     pub(super) in_force: bool,
     #[serde(flatten)]
-    pub(super) tally: Tally,
-}
-
-/// A session with incidents under the config in force.
-#[derive(Debug)]
-pub(super) struct Troubled {
-    pub(super) path: PathBuf,
-    pub(super) session: Session,
-    pub(super) found: Vec<Found>,
+    pub(super) incidents: IncidentCounts,
+    pub(super) loops: LoopTotals,
 }
 
 #[derive(Debug, Default)]
@@ -41,68 +33,104 @@ pub(super) struct Results {
     pub(super) coverage: Coverage,
     pub(super) densities: Distribution,
     pub(super) trials: Vec<Trial>,
-    pub(super) troubled: Vec<Troubled>,
-    /// Incidents in `troubled`.
-    pub(super) shown: u64,
-    chinese_sessions: u64,
+    /// If the chosen config lets loops run, what it would do with `stopLoops` and `cutStreams` on.
+    pub(super) with_all_on: LoopTotals,
+    /// These two are under the chosen config.
+    pub(super) timeline: Timeline,
+    pub(super) sessions: SessionTree,
+    chosen: usize,
+    /// Sessions in which the person wrote Chinese, less those in English.
+    chinese_lead: i64,
 }
 
-/// The three presets as they come, and `config` itself if it is none of them.
-pub(super) fn setup(config: &Config) -> Setup {
-    let presets = [Preset::Conservative, Preset::Balanced, Preset::Aggressive];
-    let mut configs =
-        Vec::from(presets.map(|preset| Config { preset, repeat_density: None, ..config.clone() }));
-    configs.extend(config.repeat_density.map(|_| config.clone()));
-    let studied = configs.iter().position(|other| other == config);
-    Setup { policies: configs.into_iter().map(Policy::from).collect(), studied }
+/// The costliest first.
+pub(super) fn by_cost(record: &LoopRecord) -> u64 {
+    u64::MAX - record.cost.map_or(0, |cost| cost.tokens)
 }
 
 impl Results {
-    pub(super) fn new(setup: &Setup) -> Self {
+    /// Tries the three presets as they come, and `config` itself if it is none of them.
+    pub(super) fn prepare(config: &Config) -> (Self, Setup) {
+        let presets = [Preset::Conservative, Preset::Balanced, Preset::Aggressive];
+        let mut configs =
+            Vec::from(presets.map(|preset| Config { preset, repeat_density: None, ..config.clone() }));
+        configs.extend(config.repeat_density.map(|_| config.clone()));
+        let chosen = configs.iter().position(|other| other == config).unwrap_or_default();
+        let mut policies: Vec<_> = configs.into_iter().map(Policy::from).collect();
         let trial = |(index, policy): (usize, &Policy)| Trial {
             preset: match policy.config.repeat_density {
                 Some(_) => "custom".into(),
                 None => format!("{:?}", policy.config.preset).to_lowercase(),
             },
             repeat_density: policy.dense_rule().density,
-            in_force: setup.studied == Some(index),
-            tally: Tally::default(),
+            in_force: index == chosen,
+            incidents: IncidentCounts::default(),
+            loops: LoopTotals::default(),
         };
-        Self { trials: setup.policies.iter().enumerate().map(trial).collect(), ..Self::default() }
+        let trials = policies.iter().enumerate().map(trial).collect();
+        if !(policies[chosen].stops() && config.cut_streams) {
+            policies.push(Config { stop_loops: true, cut_streams: true, ..config.clone() }.into());
+        }
+        (
+            Self { trials, chosen, ..Self::default() },
+            Setup { policies, studied: Some(chosen), explains: false },
+        )
     }
 
-    pub(super) fn add(&mut self, log: &Log, news: Progress) {
+    pub(super) fn add(&mut self, log: &Log, mut news: Progress) {
         news.densities.iter().for_each(|&density| self.densities.add(density));
-        self.chinese_sessions += news.session.language.pick(0, news.totals.sessions);
-        for found in news.found {
-            let trial = &mut self.trials[found.policy];
-            trial.tally.add_found(&found);
-            if !trial.in_force || self.shown == INCIDENTS_SHOWN {
-                continue;
-            }
-            self.shown += 1;
-            match self.troubled.last_mut().filter(|last| last.path == log.path) {
-                Some(last) => last.found.push(found),
-                None => self.troubled.push(Troubled {
-                    path: log.path.clone(),
-                    session: news.session.clone(),
-                    found: vec![found],
-                }),
-            }
+        // A subagent's prompt is written by a model.
+        if let Some(language) = news.session.language.filter(|_| news.session.parent.is_none()) {
+            self.chinese_lead += language.pick(-1, 1) * news.totals.sessions as i64;
+        }
+        for found in &news.found {
+            self.trials.get_mut(found.policy).into_iter().for_each(|trial| trial.incidents.add(found));
+        }
+        for record in &news.loops {
+            self.trials
+                .get_mut(record.policy)
+                .map_or(&mut self.with_all_on, |trial| &mut trial.loops)
+                .add(record);
+        }
+        news.loops.retain(|record| record.policy == self.chosen);
+        news.loops.iter().for_each(|record| self.timeline.add(record));
+        self.sessions.add_from_log(&log.path, news.session, news.loops);
+        if self.sessions.loops() >= 2 * LOOPS_SHOWN {
+            self.sessions.keep(LOOPS_SHOWN, by_cost);
         }
     }
 
-    /// The kinds that any trial raised.
-    pub(super) fn kinds(&self) -> BTreeSet<Kind> {
-        self.trials.iter().flat_map(|trial| trial.tally.kinds.keys().copied()).collect()
+    pub(super) fn finish(&mut self, coverage: Coverage) {
+        self.coverage = coverage;
+        self.sessions.keep(LOOPS_SHOWN, by_cost);
     }
 
-    /// That of most sessions.
+    /// The trial of the chosen config.
+    pub(super) fn chosen(&self) -> &Trial {
+        &self.trials[self.chosen]
+    }
+
+    /// Those that were judged, but are too short to have a density.
+    pub(super) fn short_messages(&self) -> u64 {
+        self.coverage.totals.messages - self.coverage.totals.unguarded - self.densities.messages()
+    }
+
+    /// The histogram, with the presets whose thresholds fall in each bar.
+    pub(super) fn density_bars(&self) -> Vec<(Bar, Vec<&str>)> {
+        let presets_in = |bar: Bar| {
+            let within =
+                self.trials.iter().filter(|trial| (bar.from..bar.to).contains(&trial.repeat_density));
+            (bar, within.map(|trial| trial.preset.as_str()).collect())
+        };
+        self.densities.histogram().into_iter().map(presets_in).collect()
+    }
+
+    /// That in which the person wrote most sessions.
     pub(super) fn language(&self) -> Language {
-        if self.chinese_sessions * 2 > self.coverage.totals.sessions { Language::Zh } else { Language::En }
+        if self.chinese_lead > 0 { Language::Zh } else { Language::En }
     }
 
-    pub(super) fn to_json(&self) -> Value {
+    pub(super) fn to_json(&self, config: &Config, recommendation: &[String]) -> Value {
         let percentiles: Map<_, _> =
             self.densities.percentiles().into_iter().map(|(name, value)| (name, value.into())).collect();
         let density = json!({
@@ -110,6 +138,13 @@ impl Results {
             "percentiles": percentiles,
             "histogram": self.densities.histogram(),
         });
-        json!({ "summary": self.coverage, "density": density, "presets": self.trials })
+        json!({
+            "summary": self.coverage,
+            "density": density,
+            "presets": self.trials,
+            "config": config,
+            "timeline": self.timeline.periods(),
+            "recommendation": recommendation,
+        })
     }
 }

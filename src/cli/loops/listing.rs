@@ -1,0 +1,125 @@
+//! Loops on the terminal.
+
+use std::io::{self, Write};
+
+use console::style;
+use serde::Serialize;
+
+use super::{Branch, SessionTree};
+use crate::account::{LoopRecord, LoopTotals, Words};
+use crate::cli::terminal::{local_time, write_json};
+use crate::language::Language;
+use crate::loops::{Cost, Ending};
+use crate::quote::{one_line, plain};
+use crate::replay::{DetailedLoop, Found, Grounds, Session};
+
+const WORDS: Words = Words(Language::En);
+
+/// Oldest first, so that the latest end up beside the prompt. A blank line follows each session.
+pub(in crate::cli) fn write_tree(out: &mut dyn Write, tree: &SessionTree) -> io::Result<()> {
+    for (depth, branch) in tree.in_order(|record| record.start) {
+        let indent = "    ".repeat(depth);
+        for line in heading(branch, depth).into_iter().chain(branch.loops.iter().flat_map(lines)) {
+            writeln!(out, "{indent}{line}")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn heading(Branch { session, path, .. }: &Branch, depth: usize) -> Vec<String> {
+    let title = session.title.as_ref().map_or(String::new(), |title| format!("  {}", one_line(title, 60)));
+    let id = style(one_line(&session.id, 100)).bold();
+    let name = match &session.parent {
+        Some(parent) if depth == 0 => format!("subagent {id} of {}{title}", one_line(parent, 100)),
+        Some(_) => format!("subagent {id}{title}"),
+        None => format!("{id}{title}"),
+    };
+    [name].into_iter().chain(path.iter().map(|path| style(plain(path.display())).dim().to_string())).collect()
+}
+
+fn lines(record: &DetailedLoop) -> Vec<String> {
+    let ending = style(WORDS.ending(record.ending));
+    let ending = match record.ending {
+        Some(Ending::Recovered) => ending.green(),
+        Some(Ending::RanOn) => ending.red(),
+        Some(Ending::Stopped) | None => ending.yellow(),
+    };
+    let mut details = vec![one_line(&record.summary, 200)];
+    if !record.excerpt.is_empty() {
+        details.push(format!("{} {}", style(">").dim(), one_line(&record.excerpt, 300)));
+    }
+    let labelled = |label: &str, text: String| format!("{} {text}", style(format!("{label:<10}")).dim());
+    details.push(labelled("cost:", WORDS.cost_of(record)));
+    details.push(labelled("guard did:", WORDS.actions(record.did)));
+    let is_news = record.would_save != Cost::default() || record.cut_before_verdict > 0;
+    if is_news || (record.would.any() && record.would != record.did) {
+        details.push(labelled("would do:", WORDS.would(record)));
+    }
+    details.extend(record.firsts.iter().flat_map(evidence));
+    let opening = format!("  {}  {}  {ending}", local_time(record.start), style(record.kind).bold());
+    [opening].into_iter().chain(details.iter().map(|line| format!("      {line}"))).collect()
+}
+
+fn evidence(found: &Found) -> Vec<String> {
+    let Some(grounds) = found.evidence.as_deref() else { return Vec::new() };
+    let mut lines = Vec::new();
+    match grounds {
+        Grounds::Decisions { decisions } => lines.extend(decisions.iter().map(|line| one_line(line, 300))),
+        Grounds::Reply(explanation) => {
+            lines.push(plain(&explanation.reason));
+            lines.push(style("character  evidence  finding and text").dim().to_string());
+            for step in &explanation.steps {
+                lines.extend((step.skipped > 0).then(|| format!("{:>9}  ({} more)", "…", step.skipped)));
+                lines.push(format!(
+                    "{:>9}  {:>7}%  {}: {}",
+                    step.offset, step.percent, step.finding, step.text
+                ));
+            }
+        }
+    }
+    let action = found.incident.action;
+    let opening = format!(
+        "Evidence for the first {action}, at event {}: {}",
+        found.seq,
+        plain(&found.incident.summary)
+    );
+    [style(opening).bold().to_string()]
+        .into_iter()
+        .chain(lines.iter().map(|line| format!("  {line}")))
+        .collect()
+}
+
+/// The number of loops, and then a line for each of `facts`.
+pub(in crate::cli) fn write_totals(
+    out: &mut dyn Write,
+    totals: &LoopTotals,
+    facts: &[(&str, String)],
+) -> io::Result<()> {
+    writeln!(out, "{}", style(WORDS.headline(totals)).bold())?;
+    write_facts(out, if totals.loops > 0 { facts } else { &[] })
+}
+
+pub(in crate::cli) fn write_facts(out: &mut dyn Write, facts: &[(&str, String)]) -> io::Result<()> {
+    facts.iter().try_for_each(|(label, text)| writeln!(out, "  {:<15}{text}", format!("{label}:")))
+}
+
+/// One loop as a line of JSON.
+pub(in crate::cli) fn write_line(
+    out: &mut dyn Write,
+    file: Option<&str>,
+    Session { id, parent, .. }: &Session,
+    record: &LoopRecord,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct LoopLine<'a> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<&'a str>,
+        session: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        parent: Option<&'a str>,
+        #[serde(flatten)]
+        record: &'a LoopRecord,
+    }
+    write_json(out, &LoopLine { file, session: id, parent: parent.as_deref(), record })
+}

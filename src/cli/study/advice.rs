@@ -1,0 +1,130 @@
+//! What to set, going only by what the logs show.
+
+use indicatif::HumanCount;
+
+use super::comparison::runaways;
+use super::results::Results;
+use crate::account::{Words, count};
+use crate::config::{Config, Mode};
+use crate::loops::Cost;
+
+/// Fewer retries say nothing of the next.
+const RETRIES_NEEDED: u64 = 4;
+/// A smaller saving is not worth a change of preset: it is a fraction of one request in a real session.
+const TOKENS_WORTH_A_CHANGE: u64 = 10_000;
+
+/// At least one piece of advice, the weightiest first.
+pub(super) fn recommend(results: &Results, config: &Config, words: Words) -> Vec<String> {
+    let changes = [switch_on, let_it_stop, change_preset, change_retries];
+    let mut advice: Vec<_> = changes.iter().filter_map(|change| change(results, config, words)).collect();
+    let totals = &results.chosen().loops;
+    if advice.is_empty() {
+        advice.push(match totals.loops {
+            0 => words
+                .pick(
+                    "Keep this config: it finds no loop in these sessions.",
+                    "保持此配置：这些会话中没有发现循环。",
+                )
+                .into(),
+            _ => words
+                .pick(
+                    "Keep this config: nothing in these sessions calls for a change.",
+                    "保持此配置：这些会话中没有需要调整的迹象。",
+                )
+                .into(),
+        });
+    }
+    let left = totals.left_after_stop;
+    advice.extend((left > 0).then(|| {
+        words.pick(
+            format!(
+                "This config would stop {} that the model later left by itself. If that work was wanted, raise stopAfter.",
+                count(left, "loop")
+            ),
+            format!("有 {left} 个循环会被此配置终止，而模型后来自己走了出来。如果那些工作是需要的，请调高 stopAfter。"),
+        )
+    }));
+    advice
+}
+
+fn switch_on(results: &Results, config: &Config, words: Words) -> Option<String> {
+    let totals = &results.chosen().loops;
+    let (loops, saved) =
+        (Some(totals.unguarded).filter(|&loops| loops > 0)?, words.cost(totals.unguarded_saving));
+    let (english, chinese) = match config.mode {
+        Mode::Observe => {
+            ("Leave observe mode, by deleting `mode: observe`", "请删除 `mode: observe`，退出观察模式")
+        }
+        _ => (
+            "Run the guard with this config (`dsh-unloop doctor` tells whether it is on)",
+            "请用此配置开启防护（`dsh-unloop doctor` 可检查是否已开启）",
+        ),
+    };
+    Some(words.pick(
+        format!(
+            "{english}. The guard did nothing in {} that it would have cut or stopped, saving {saved}.",
+            count(loops, "loop")
+        ),
+        format!("{chinese}。有 {loops} 个本可截断或终止的循环没有受到任何干预，本可节省 {saved}。"),
+    ))
+}
+
+fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<String> {
+    let (now, then) = (&results.chosen().loops, &results.with_all_on);
+    let needs_stops = !config.stop_loops && config.mode != Mode::Deny && then.would.stops > now.would.stops;
+    let needs_cuts = !config.cut_streams && (then.would.cuts > 0 || then.would.stops > now.would.stops);
+    let keys = [(needs_stops, "`stopLoops: true`"), (needs_cuts, "`cutStreams: true`")];
+    let keys: Vec<_> = keys.into_iter().filter_map(|(is_needed, key)| is_needed.then_some(key)).collect();
+    if keys.is_empty() {
+        // The chosen config may stop what the one in use did not.
+        let is_stricter = config.stop_loops && now.ran_past_stop > 0;
+        return is_stricter.then(|| {
+            let loops = now.ran_past_stop;
+            words.pick(
+                format!(
+                    "Use this config: {} went on past the point where it would have ended the turn. A config that \
+                     writes `mode: remind` needs `stopLoops: true` for that.",
+                    count(loops, "loop")
+                ),
+                format!("请使用此配置：有 {loops} 个循环在它本会结束本轮之后仍在继续。写明 `mode: remind` 的配置需要加上 `stopLoops: true`。"),
+            )
+        });
+    }
+    let more = |figure: fn(&Cost) -> u64| figure(&then.would_save).saturating_sub(figure(&now.would_save));
+    let saved = words.cost(Cost {
+        requests: more(|cost| cost.requests),
+        tokens: more(|cost| cost.tokens),
+        estimated_tokens: more(|cost| cost.estimated_tokens),
+    });
+    Some(words.pick(
+        format!("Set {}. Beyond this config, that would have saved {saved}.", keys.join(" and ")),
+        format!("请设置 {}。相比此配置，本可再节省 {saved}。", keys.join(" 和 ")),
+    ))
+}
+
+/// Cutting the same replies sooner is a plain gain. Cutting others too might lose wanted work.
+fn change_preset(results: &Results, _: &Config, words: Words) -> Option<String> {
+    let chosen = results.chosen();
+    let same_cuts = results.trials.iter().filter(|trial| runaways(trial) == runaways(chosen));
+    let best = same_cuts.max_by_key(|trial| trial.loops.would_save.tokens)?;
+    let gain = best.loops.would_save.tokens - chosen.loops.would_save.tokens;
+    let (preset, tokens) = (&best.preset, HumanCount(gain));
+    (gain >= TOKENS_WORTH_A_CHANGE).then(|| {
+        words.pick(
+            format!("Set `preset: {preset}`. It cuts as many replies, but sooner, saving about {tokens} more tokens."),
+            format!("请设置 `preset: {preset}`。它截断的回复一样多，但更早，可再节省约 {tokens} 个 token。"),
+        )
+    })
+}
+
+fn change_retries(results: &Results, config: &Config, words: Words) -> Option<String> {
+    let retries = results.chosen().loops.outcomes.retries;
+    let (worked, known) = (retries.recovered, retries.known());
+    let is_unset = config.retry_reasoning_effort.is_none() && config.retry_model.is_none();
+    (is_unset && known >= RETRIES_NEEDED && worked * 2 < known).then(|| {
+        words.pick(
+            format!("Try `retryReasoningEffort` or `retryModel`: only {worked} of {known} retries after a cut worked."),
+            format!("可以试试 `retryReasoningEffort` 或 `retryModel`：截断后的 {known} 次重试中只有 {worked} 次成功。"),
+        )
+    })
+}

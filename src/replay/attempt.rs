@@ -1,0 +1,47 @@
+//! The chunks of one reply, until it is known whether a message commits them.
+
+use serde_json::Result;
+
+use super::event::{Data, Step};
+use super::field::{Reason, read};
+use super::output::{Output, Position};
+use super::part::Part;
+
+#[derive(Debug)]
+pub(super) struct Streamed {
+    pub(super) output: Output,
+    pub(super) step: Step,
+    pub(super) first: Position,
+    pub(super) last: Position,
+    /// Why the stream ended, once it has.
+    pub(super) finish: Option<Reason>,
+}
+
+impl Streamed {
+    pub(super) fn new(step: Step, at: Position) -> Self {
+        Self { output: Output::default(), step, first: at, last: at, finish: None }
+    }
+
+    /// From format v2 on, one event holds the whole `stream`.
+    pub(super) fn of_event(data: &Data, at: Position) -> Result<Self> {
+        let mut streamed = Self::new(data.step(), at);
+        read::<Vec<Part>>(data.stream)?.iter().for_each(|entry| streamed.add(entry.unwrapped(), at));
+        Ok(streamed)
+    }
+
+    pub(super) fn add(&mut self, chunks: &Part, at: Position) {
+        self.output.add_chunks(chunks, at);
+        self.finish = self.finish.take().or_else(|| chunks.finish());
+        self.last = at;
+    }
+
+    /// Whether `chunks` of `step` belong to this reply, and not to the next.
+    pub(super) fn goes_on_with(&self, chunks: &Part, step: Step) -> bool {
+        self.step == step && (self.finish.is_none() || chunks.r#type == "usage")
+    }
+
+    /// Whether a message of `step` commits this reply.
+    pub(super) fn is_committed_by(&self, step: Step) -> bool {
+        self.step == step && self.finish.as_ref().is_none_or(|reason| reason.kind != "error")
+    }
+}
