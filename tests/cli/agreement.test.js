@@ -6,10 +6,11 @@ import { calling, endless, HOSTS, read, shell, times, write } from '../support/i
 import { LONG_LOOP, MARK, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { incidents } from '../support/seen.js'
-import { cli, scan } from './support/run.js'
+import { cli, loopsOf, scan } from './support/run.js'
 
 const reading = (file) => calling(read(file))
 const SHARED = ['session', 'kind', 'action', 'summary', 'excerpt', 'channel', 'onset', 'offset']
+const OF_LOOPS = ['session', 'parent', 'kind', 'summary', 'requests', 'tokens', 'did', 'outcomes', 'ending']
 const shared = (list) => list.map((incident) => SHARED.map((field) => incident[field]))
 const bySession = (list) => list.toSorted((a, b) => a.session.localeCompare(b.session))
 
@@ -17,7 +18,9 @@ async function assertAgrees(home, ...args) {
   const replayed = await scan(home.path, ...args)
   assert.equal(replayed.stderr, '')
   assert.deepEqual(shared(bySession(replayed.incidents)), shared(bySession(home.journal())))
-  return replayed
+  const told = async (...command) =>
+    bySession((await loopsOf(home.path, ...command)).loops).map((loop) => OF_LOOPS.map((field) => loop[field]))
+  assert.deepEqual(await told('scan', ...args), await told('incidents'))
 }
 
 for (const host of HOSTS) {
@@ -48,7 +51,7 @@ for (const host of HOSTS) {
       const expected = ['repeated-call notice', 'call-cycle notice', cut, cut, 'repeated-output notice', cut]
       assert.deepEqual(incidents(home), expected)
       await assertAgrees(home)
-      assert.match((await cli(home.path, ['incidents'])).stdout, /only observed[^]*6 incidents in 1 session/)
+      assert.match((await cli(home.path, ['incidents'])).stdout, /6 loops[^]*did: nothing\nWhere the guard only observed/)
     })
 
     it('finds the cuts, refusals and stop that the plugin made', async (t) => {

@@ -162,6 +162,27 @@ describe('doctor', () => {
     assert.equal(status, 0)
   })
 
+  const truths = [
+    [{}, /ok +a loop of calls ends the turn after 5 repeated notices\n +ok +no budget is set/],
+    [{ mode: 'remind' }, /note +a loop of calls .* never stopped[^]*`stopLoops: true`/],
+    [{ mode: 'remind', stopLoops: true, stopAfter: 2 }, /ends the turn after 2 repeated notices/],
+    [{ mode: 'deny', stopLoops: false }, /ends the turn after 5 refusals/],
+    [{ maxRequests: 200, maxMinutes: 0.5 }, /a task is stopped at maxRequests 200 or maxMinutes 0\.5/],
+    [{ mode: 'observe', maxTokens: 9 }, /only records[^]*maxTokens 9 is only recorded/],
+    [{ mode: 'deny' }, /DSH_UNLOOP_MODE is set.* mode observe\n.*only records/, 'Observe'],
+    [{ mode: 'observe' }, /mode remind\n.*ends the turn/, 'remind'],
+    [{}, /FAIL +DSH_UNLOOP_MODE.*deny[^]*correct or unset/, 'dney', 1],
+  ]
+  it('tells whether loops are stopped, the budgets, and what DSH_UNLOOP_MODE makes of both', async (t) => {
+    const home = await homeFor(t)
+    for (const [config, truth, DSH_UNLOOP_MODE = ' ', expected = 0] of truths) {
+      await home.configure(config)
+      const { stdout, status } = await cli(home.path, ['doctor'], { DSH_UNLOOP_MODE })
+      assert.match(stdout, truth)
+      assert.equal(status, expected)
+    }
+  })
+
   it('lets other profiles be, and says where it looked for a missing one', async (t) => {
     const home = await homeFor(t)
     mkdirSync(join(home.path, 'profiles', 'web'))
@@ -183,3 +204,15 @@ describe('doctor', () => {
     )
   })
 })
+
+for (const host of HOSTS) {
+  it(`the plugin warns of a lost mode when DSH ${host} loads it`, async (t) => {
+    const home = await homeFor(t, { host })
+    const rows = ['id: unloop, name: dsh-brake', 'id: dsh-brake', 'id: unloop']
+    const patch = rows.map((row) => `- {${row}, config: {mode: deny}}\n`).join('')
+    writeFileSync(home.patchPath, `${patch}- {id: unloop, config: {window: 9}}\n`)
+    const { stderr, status } = await home.run('Greet', ['Hello.'])
+    assert.match(stderr, /line 1 .*its name is dsh-brake[^]*ignores mode in the row at line 3[^]*line 2 .*for dsh-brake/)
+    assert.equal(status, 0)
+  })
+}

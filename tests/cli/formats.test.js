@@ -122,14 +122,14 @@ describe('a replay', () => {
     assert.deepEqual(await sessions('s/session.v3.jsonl'), ['session-v3', 'session-v3'])
   })
 
-  it('counts calls nested in code mode, with or without their start events', async (t) => {
+  it("counts calls nested in code mode, with or without their start events, but not as the model's", async (t) => {
     const log = new Log().say('Read it').times(6, (log, n) => {
       const call = { subCallId: `sub-${n}`, name: 'read', arguments: { file_path: 'a.txt' } }
       if (n % 2) log.add('tool/ptc-dispatch-start', call)
       log.add(n % 2 ? 'tool/ptc-dispatch' : 'tool/code-dispatch', { ...call, content: [], isError: false })
     })
     const { found, summary } = await scanLog(t, log)
-    assert.deepEqual([found, summary.calls], [[REPEAT], 6])
+    assert.deepEqual([found, summary.calls], [[], 6])
   })
 
   it('tells images apart by their references', async (t) => {

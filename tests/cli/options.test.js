@@ -82,6 +82,40 @@ describe('--config', () => {
   }
 })
 
+describe('--profile', () => {
+  const home = (t, more) =>
+    folderFor(t, {
+      'sessions/log.jsonl': log,
+      'profiles/web/package.json': '{"dependencies":{"dsh-unloop":"1"}}',
+      'profiles/web/cordis.patch.yml': PROFILE,
+      ...more,
+    })
+
+  it("replays the profile's layers, and says so", async (t) => {
+    const folder = home(t, { 'settings.yaml': 'unloop: {preset: aggressive}\n' })
+    for (const command of ['scan', 'study']) {
+      const { stdout, stderr } = await cli(folder, [command, '--profile', 'web'])
+      assert.match(stdout, /1 loop[^]*Replayed with the profile web: mode remind, preset aggressive, callWarnCount 3\./)
+      assert.equal(stderr, '')
+    }
+  })
+
+  it('heeds DSH_UNLOOP_MODE as DSH would, which a replay of the defaults does not', async (t) => {
+    const said = async (...args) => (await cli(home(t), ['scan', ...args], { DSH_UNLOOP_MODE: 'deny' })).stdout
+    assert.match(await said('--profile', 'web'), /the profile web and DSH_UNLOOP_MODE: mode deny/)
+    assert.match(await said('--profile', 'web', '--set', 'mode=observe'), /web and --set: mode observe/)
+    assert.match(await said(), /the defaults: mode remind/)
+  })
+
+  it('refuses a profile that is missing or cannot be read', async (t) => {
+    const missing = await scan(home(t), '--profile', 'wbe')
+    const broken = await scan(home(t, { 'cordis.patch.yml': '- [' }), '--profile', 'web')
+    assert.match(missing.stderr, /no profile wbe in .*, which has web\./)
+    assert.match(broken.stderr, /doctor --profile web` says why/)
+    assert.deepEqual([missing.status, broken.status], [2, 2])
+  })
+})
+
 describe('--set', () => {
   it('wins over the file, its expressions included, and the last wins', async (t) => {
     const config = 'callWarnCount: !!js three()\n'
@@ -103,26 +137,6 @@ describe('--set', () => {
 })
 
 describe('the command', () => {
-  it('prints for a person each incident by session, then totals', async (t) => {
-    const log = troubled(4).add('session/title', { title: 'Parser fix' })
-    const folder = folderFor(t, {
-      [`sessions/work/one/${log.name}`]: log,
-      'sessions/work/two/session.jsonl': new Log(0),
-    })
-    const { stdout, stderr, status } = await cli(folder, ['scan'])
-    const { afterCut } = (await scan(folder)).summary
-
-    assert.match(stdout, /^session-v4 {2}Parser fix\n.*session\.v4\.jsonl\n/)
-    assert.match(stdout, /2026-01-02 03:04:24 {2}repeated-call {2}would add a notice\n.*\n.*a\.txt/)
-    assert.match(stdout, /runaway-stream {2}would cut and retry\n.*\n.*Write it/)
-    assert.match(stdout, /Read 2 sessions: 7 messages, 6 calls\.\n2 incidents in 1 session/)
-    assert.ok(
-      stdout.includes(`after the point of a cut: ${afterCut.toLocaleString('en')} characters`),
-      stdout,
-    )
-    assert.deepEqual([status, stderr], [1, ''])
-  })
-
   it('finds the home as DSH does', async (t) => {
     const folder = folderFor(t, { '.dsh/sessions/a.jsonl': troubled(4), 'other/sessions/a.jsonl': new Log() })
     const status = async (DSH_HOME) =>
@@ -155,7 +169,7 @@ describe('the command', () => {
   describe('with more to print than a pipe holds', () => {
     const started = async (t) => {
       const folder = folderFor(t, { 'log.jsonl': new Log().times(6000, readAgain) })
-      const run = launch(folder, ['scan', 'log.jsonl', '--json', '--set', 'callReWarnEvery=1'])
+      const run = launch(folder, ['scan', 'log.jsonl', '--json', '--set', 'callReWarnEvery=1', '--set', 'stopLoops=false'])
       await once(run.child.stdout, 'data')
       return run
     }

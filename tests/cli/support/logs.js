@@ -16,7 +16,7 @@ function blocksOf({ reasoning, text: said, calls = [] }) {
 }
 
 /** Three units a delta, which splits surrogate pairs as a real stream may. */
-function streamOf(blocks, finish) {
+function streamOf(blocks, finish, failure) {
   const runs = blocks.flatMap((block, index) => {
     const [first, ...rest] = (block.text ?? block.arguments).match(/[^]{1,3}/g) ?? ['']
     const isCall = block.type === 'tool-call'
@@ -28,11 +28,13 @@ function streamOf(blocks, finish) {
       { type: 'chunk', chunk: { type: 'block-end', index, block } },
     ]
   })
-  return finish ? [...runs, { type: 'chunk', chunk: { type: 'finish', reason: { kind: finish } } }] : runs
+  return finish ? [...runs, { type: 'chunk', chunk: { type: 'finish', reason: { kind: finish, failure } } }] : runs
 }
 
 export class Log {
   events = []
+  /** What each reply from now on records as its usage. */
+  usage
   #step = 0
 
   constructor(version = 4, header = {}) {
@@ -77,8 +79,8 @@ export class Log {
   }
 
   /** A reply that is never committed. The next one retries its step. */
-  attempt(parts, finish = 'error') {
-    const [at, stream] = [{ turn: 1, step: this.#step + 1 }, streamOf(blocksOf(parts), finish)]
+  attempt(parts, finish = 'error', failure = undefined) {
+    const [at, stream] = [{ turn: 1, step: this.#step + 1 }, streamOf(blocksOf(parts), finish, failure)]
     return this.version < 2 ? this.#chunks(stream, at) : this.add('assistant/attempt', { ...at, stream })
   }
 
@@ -88,7 +90,7 @@ export class Log {
     if (this.version < 2) this.#chunks(stream, at)
     const content = finish === 'max-tokens' ? blocks.filter(({ type }) => type !== 'tool-call') : blocks
     const message = { role: 'assistant', content, source: { kind: 'model' } }
-    return this.add('assistant/message', { ...at, message, ...(this.version >= 2 && { stream }) }, 'append')
+    return this.add('assistant/message', { ...at, message, usage: this.usage, ...(this.version >= 2 && { stream }) }, 'append')
   }
 
   result(callId, said, { isError = false, replaces } = {}) {
@@ -105,6 +107,36 @@ export class Log {
     const call = { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }
     this.reply({ calls: [{ id, ...call }] }, 'tool-calls')
     return this.add('tool/call', { turn: 1, step: this.#step, callId: id, ...call }).result(id, said, options)
+  }
+
+  /** What the live guard leaves in a log: a notice, a refusal, a cut and a stop. */
+  notice(summary) {
+    const sender = this.version >= 4 ? { kind: 'plugin:dsh-unloop' } : { kind: 'plugin', plugin: 'dsh-unloop' }
+    return this.say(`[dsh-unloop] ${summary}`, { source: { ...sender, form: 'notice', summary } })
+  }
+
+  refusal(name, args) {
+    return this.call(name, args, 'Error: [dsh-unloop] Refused.', { isError: true })
+  }
+
+  cut(parts) {
+    const summary = 'runaway-stream: the reasoning fell into a loop'
+    return this.attempt(parts, 'error', { code: 'LOOP_DETECTED', message: `[dsh-unloop] ${summary}` }).notice(summary)
+  }
+
+  stop(parts = {}, message = '[dsh-unloop] Stopped this turn.') {
+    const error = { code: 'LOOP_DETECTED', message }
+    return this.attempt(parts, 'error', error).endTurn({ kind: 'error', error })
+  }
+
+  endTurn(reason = { kind: 'completed' }) {
+    return this.add('turn/end', { turn: 1, reason })
+  }
+
+  /** Each reply from now on costs this many tokens, most of them cached input. */
+  costing(tokens) {
+    this.usage = { inputTokens: 40, cacheReadTokens: tokens - 100, outputTokens: 60 }
+    return this
   }
 
   times(count, write) {

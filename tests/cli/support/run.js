@@ -29,3 +29,13 @@ export async function scan(folder, ...args) {
 }
 
 export const scanLog = (t, log, ...args) => scan(folderFor(t, { 'log.jsonl': log }), 'log.jsonl', ...args)
+
+/** The lines of `--loops`, which `scan` and `incidents` both take. */
+export async function loopsOf(folder, ...args) {
+  const exit = await cli(folder, [...args, '--loops'])
+  const loops = jsonLines(exit.stdout)
+  return { ...exit, summary: loops.pop()?.summary, loops }
+}
+
+/** Counts of actions, without those that are zero. */
+export const taken = (actions) => Object.fromEntries(Object.entries(actions).filter(([, count]) => count))

@@ -1,0 +1,45 @@
+/**
+ * `released/` is a DSH_HOME that dsh-unloop 0.1.0 wrote on DSH 0.1.2, 0.1.5 and 0.2.1, with the host's own
+ * prompts and tool schemas left out. Each session has a cut, then a notice, two refusals and a stop, and
+ * last a reply under `/unloop off`.
+ */
+import assert from 'node:assert/strict'
+import { cpSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, it } from 'node:test'
+import { fileURLToPath } from 'node:url'
+import { jsonLines } from '../support/records.js'
+import { homeFor } from '../support/scratch.js'
+import { endings, faults, notices } from '../support/seen.js'
+import { cli, loopsOf, taken } from './support/run.js'
+
+const RELEASED = fileURLToPath(new URL('released', import.meta.url))
+const JOURNAL = readFileSync(join(RELEASED, 'unloop', 'incidents.jsonl'), 'utf8')
+const DONE = [{ cuts: 1 }, { notices: 1, refusals: 2, stops: 1 }]
+
+describe('what version 0.1.0 stored', () => {
+  it('is listed by incidents, as it was stored and as loops', async () => {
+    const { stdout, stderr } = await cli(RELEASED, ['incidents', '--json'])
+    const { loops } = await loopsOf(RELEASED, 'incidents')
+    assert.deepEqual([stdout, stderr], [JOURNAL, ''])
+    assert.deepEqual(loops.map(({ did }) => taken(did)), [...DONE, ...DONE, ...DONE])
+  })
+
+  it('is read by scan in formats v0, v3 and v4, with what that guard did', async () => {
+    const { loops, summary, stderr } = await loopsOf(RELEASED, 'scan')
+    assert.deepEqual(loops.map(({ did }) => taken(did)), [...DONE, ...DONE, ...DONE])
+    assert.deepEqual([summary.sessions, summary.recovered, summary.stopped, stderr], [3, 3, 3, ''])
+  })
+
+  it('is resumed by DSH with this version, notices and all', async (t) => {
+    const home = await homeFor(t)
+    cpSync(RELEASED, home.path, { recursive: true })
+    const sessions = [...new Set(jsonLines(JOURNAL).map(({ session }) => session))]
+    const steps = sessions.map((resume) => ({ resume, say: 'Go on' }))
+    const run = await home.drive(steps, ['One.', 'Two.', 'Three.'], { unpacked: true })
+
+    assert.deepEqual([endings(run), faults(run)], [Array(3).fill('completed'), []])
+    assert.ok(run.requests.every((request) => notices(request).length >= 2))
+    assert.ok(readFileSync(home.journalPath, 'utf8').startsWith(JOURNAL))
+  })
+})
