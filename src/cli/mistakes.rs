@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::patch::{self, ROW_ID, Row};
+use super::patch::{self, PatchRow, ROW_ID};
 use super::yaml;
 use crate::NAME;
 
@@ -20,7 +20,7 @@ impl std::fmt::Display for Mistake {
 }
 
 /// Why the host ignores what `row` means to say to the plugin, if it does.
-pub(super) fn ignored(row: &Row) -> Option<Mistake> {
+pub(super) fn ignored(row: &PatchRow) -> Option<Mistake> {
     let (id, name, place) = (row.id.as_deref()?, row.name.as_deref(), row.place());
     let whole_row = |cause: String, fix: String| {
         Some(Mistake { problem: format!("DSH ignores the row at {place}: {cause}"), fix })
@@ -40,7 +40,7 @@ pub(super) fn ignored(row: &Row) -> Option<Mistake> {
 
 /// The keys of `row` that are lost because the config of `last` replaces its own. One file may override
 /// another on purpose, so between files only the loss of `mode` counts.
-pub(super) fn overridden(row: &Row, last: &Row) -> Option<Mistake> {
+pub(super) fn overridden(row: &PatchRow, last: &PatchRow) -> Option<Mistake> {
     let in_force = last.config.as_ref().filter(|config| !yaml::is_expression(config))?;
     let written = row.config.as_ref().and_then(Value::as_object)?;
     let lost: Vec<_> = written.keys().filter(|key| in_force.get(key).is_none()).map(String::as_str).collect();
@@ -56,7 +56,7 @@ pub(super) fn overridden(row: &Row, last: &Row) -> Option<Mistake> {
     })
 }
 
-pub(super) fn all(rows: &[Row]) -> Vec<Mistake> {
+pub(super) fn all(rows: &[PatchRow]) -> Vec<Mistake> {
     let own = patch::own_rows(rows);
     let last = patch::configuring(&own);
     rows.iter().filter_map(ignored).chain(own.iter().filter_map(|row| overridden(row, last?))).collect()

@@ -5,7 +5,7 @@ mod doctor;
 mod home;
 mod incident_counts;
 mod incidents;
-mod loops;
+mod listing;
 mod mistakes;
 mod patch;
 mod scan;
@@ -38,11 +38,11 @@ DSH_HOME defaults to ~/.dsh. Run `dsh-unloop COMMAND --help` for a command's opt
 #[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Verb,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {
+enum Verb {
     /// List the loops in saved sessions, with what the guard did or would have done
     Scan(scan::Scan),
     /// Show what loops have cost over time, compare the presets, and recommend a config
@@ -91,14 +91,14 @@ pub enum Status {
 
 /// Why a command did not run to its end.
 #[derive(Debug)]
-enum Failure {
+enum CommandError {
     /// A sentence for the person.
     Usage(String),
     /// Standard output could not be written.
     Output(io::Error),
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for CommandError {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
@@ -115,19 +115,19 @@ pub fn run(args: Vec<String>, package: &Package) -> Status {
     };
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = match &command {
-        Command::Scan(scan) => scan.run(&mut out),
-        Command::Study(study) => study.run(&mut out),
-        Command::Incidents(incidents) => incidents.run(&mut out),
-        Command::Doctor(doctor) => doctor.run(&mut out, package),
+        Verb::Scan(scan) => scan.run(&mut out),
+        Verb::Study(study) => study.run(&mut out),
+        Verb::Incidents(incidents) => incidents.run(&mut out),
+        Verb::Doctor(doctor) => doctor.run(&mut out, package),
     };
     // A status that is known holds, even if nobody reads the last of the output.
     let unwritten = out.flush().err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
     match unwritten.map_or(outcome, |error| Err(error.into())) {
         Ok(status) => return status,
         // Whoever was reading, such as `head`, has seen enough. Only findings fill a pipe.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Status::Findings,
-        Err(Failure::Output(error)) => terminal::warn(format_args!("cannot write the output: {error}.")),
-        Err(Failure::Usage(sentence)) => terminal::warn(sentence),
+        Err(CommandError::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Status::Findings,
+        Err(CommandError::Output(error)) => terminal::warn(format_args!("cannot write the output: {error}.")),
+        Err(CommandError::Usage(sentence)) => terminal::warn(sentence),
     }
     Status::Trouble
 }

@@ -17,7 +17,7 @@ pub(super) const OLD_PLUGINS: [(&str, &str); 2] =
 
 /// An entry that adds a row, or changes the row with its id.
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct PatchRow {
     pub(super) file: PathBuf,
     pub(super) line: usize,
     pub(super) is_inserted: bool,
@@ -30,7 +30,7 @@ pub(super) struct Row {
 }
 
 /// Every row in `entries`, those under an `insert` or in a group included, in order.
-pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Vec<Row> {
+pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Vec<PatchRow> {
     let rows_of = |entry: &MarkedYaml| {
         let field = |key| yaml::get(entry, key).map(yaml::to_json);
         let word = |key| field(key)?.as_str().map(String::from);
@@ -39,7 +39,7 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
             Some(rows(file, list, true))
         };
         within("insert").unwrap_or_else(|| {
-            let row = Row {
+            let row = PatchRow {
                 file: file.into(),
                 line: entry.span.start.line(),
                 is_inserted,
@@ -56,7 +56,7 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
     entries.iter().flat_map(rows_of).collect()
 }
 
-impl Row {
+impl PatchRow {
     pub(super) fn place(&self) -> String {
         format!("line {} of {}", self.line, self.file.display())
     }
@@ -72,9 +72,9 @@ impl Row {
 }
 
 /// The rows that load or change this plugin. The host skips a patch whose `name` is another plugin's.
-pub(super) fn own_rows(rows: &[Row]) -> Vec<&Row> {
+pub(super) fn own_rows(rows: &[PatchRow]) -> Vec<&PatchRow> {
     let mut id = Some(ROW_ID);
-    let is_own = |row: &&'_ Row| row.name.as_deref().is_none_or(|name| name == NAME);
+    let is_own = |row: &&'_ PatchRow| row.name.as_deref().is_none_or(|name| name == NAME);
     let mut own = Vec::new();
     for row in rows.iter().filter(is_own) {
         let is_named = row.is_inserted && row.name.is_some();
@@ -87,12 +87,12 @@ pub(super) fn own_rows(rows: &[Row]) -> Vec<&Row> {
 }
 
 /// The row whose config is in force: a later one replaces an earlier one whole.
-pub(super) fn configuring<'a>(own: &[&'a Row]) -> Option<&'a Row> {
+pub(super) fn configuring<'a>(own: &[&'a PatchRow]) -> Option<&'a PatchRow> {
     own.iter().rev().copied().find(|row| row.config.is_some())
 }
 
 /// The row that has the last word on `disabled`, unless that word is no.
-pub(super) fn disabling<'a>(own: &[&'a Row]) -> Option<&'a Row> {
+pub(super) fn disabling<'a>(own: &[&'a PatchRow]) -> Option<&'a PatchRow> {
     let last = own.iter().rev().copied().find(|row| row.disabled.is_some())?;
     // The host takes it as JavaScript would, where "false" in quotes is true.
     let is_no = |value: &Value| value.is_null() || *value == false || *value == 0 || *value == "";

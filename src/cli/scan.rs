@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::chosen::Chosen;
 use super::incident_counts::IncidentCounts;
-use super::loops::{SessionTree, write_facts, write_line, write_totals, write_tree};
+use super::listing::{SessionTree, write_facts, write_line, write_totals, write_tree};
 use super::sessions::{Coverage, Sessions};
 use super::settings::Settings;
 use super::terminal::write_json;
-use super::{Failure, Status};
+use super::{CommandError, Status};
 use crate::account::{LoopTotals, Words};
 use crate::config::Config;
 use crate::replay::{Found, Setup};
@@ -64,7 +64,7 @@ struct Summary<'a, Counts> {
 }
 
 impl Scan {
-    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, CommandError> {
         let chosen = self.settings.choose()?;
         let policies = vec![Config { debug: self.explain, ..chosen.config.clone() }.into()];
         let setup = Setup { policies, studied: None, explains: self.explain };

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::chosen::{Chosen, ConfigOrigin, ConfigSource};
 use super::patch::{self, ROW_ID};
 use super::terminal::warn;
-use super::{Failure, doctor, home, mistakes, yaml};
+use super::{CommandError, doctor, home, mistakes, yaml};
 use crate::account::Words;
 use crate::config::{Config, MODE_VARIABLE};
 
@@ -33,10 +33,10 @@ fn assignment(typed: &str) -> Result<(String, Value), &'static str> {
 }
 
 impl Settings {
-    pub(super) fn choose(&self) -> Result<Chosen, Failure> {
+    pub(super) fn choose(&self) -> Result<Chosen, CommandError> {
         let (mut block, base) = match (&self.profile, &self.config) {
             (Some(name), _) => {
-                let block = doctor::profile_config(&home::dsh_home(), name).map_err(Failure::Usage)?;
+                let block = doctor::profile_config(&home::dsh_home(), name).map_err(CommandError::Usage)?;
                 (block, ConfigSource::Profile(name.clone()))
             }
             (None, Some(path)) => (block_in(path)?, ConfigSource::File(path.clone())),
@@ -56,7 +56,7 @@ impl Settings {
         let given = origin.name(Words::default());
         let computed = yaml::remove_computed(&mut block);
         if !computed.is_empty() {
-            return Err(Failure::Usage(format!(
+            return Err(CommandError::Usage(format!(
                 "in {given}, {} comes from a !!js expression, which only DSH can evaluate. \
                  Give the value itself, in the file or with --set KEY=VALUE.",
                 computed.join(" and ")
@@ -65,16 +65,16 @@ impl Settings {
         let config = Config::from_value(&block).and_then(|config| config.with_mode(mode.as_deref()));
         config.map(|config| Chosen { config, origin }).map_err(|problems| {
             let lines: String = problems.0.iter().map(|problem| format!("\n  {}", problem.message)).collect();
-            Failure::Usage(format!("the config from {given} is not valid:{lines}"))
+            CommandError::Usage(format!("the config from {given} is not valid:{lines}"))
         })
     }
 }
 
 /// The config block that a file holds, or is.
-fn block_in(path: &Path) -> Result<Value, Failure> {
+fn block_in(path: &Path) -> Result<Value, CommandError> {
     let path = home::expand(path);
     let path = &if path.is_dir() { path.join(patch::FILE_NAME) } else { path };
-    let failure = |cause: String| Failure::Usage(format!("the config {} {cause}.", path.display()));
+    let failure = |cause: String| CommandError::Usage(format!("the config {} {cause}.", path.display()));
     let (text, _) = yaml::read_text(path).map_err(|error| failure(format!("cannot be read: {error}")))?;
     let Some(document) = yaml::parse(&text).map_err(failure)? else { return Ok(Value::Null) };
     let has = |key| yaml::get(&document, key);
@@ -98,13 +98,13 @@ fn block_in(path: &Path) -> Result<Value, Failure> {
     }
     let rows = patch::rows(path, entries, false);
     if let Some(mistake) = rows.iter().find_map(mistakes::ignored) {
-        return Err(Failure::Usage(mistake.to_string()));
+        return Err(CommandError::Usage(mistake.to_string()));
     }
     mistakes::all(&rows).iter().for_each(warn);
     Ok(block_of_own_row(path, &rows))
 }
 
-fn block_of_own_row(path: &Path, rows: &[patch::Row]) -> Value {
+fn block_of_own_row(path: &Path, rows: &[patch::PatchRow]) -> Value {
     let own = patch::own_rows(rows);
     if let Some(row) = patch::disabling(&own) {
         warn(format_args!("{} may disable the plugin; this replay runs it all the same.", row.place()));

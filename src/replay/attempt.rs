@@ -2,7 +2,7 @@
 
 use serde_json::Result;
 
-use super::event::{Data, Step};
+use super::event::{Data, StepNumber};
 use super::field::{Reason, read};
 use super::output::{Output, Position};
 use super::part::Part;
@@ -10,7 +10,7 @@ use super::part::Part;
 #[derive(Debug)]
 pub(super) struct Streamed {
     pub(super) output: Output,
-    pub(super) step: Step,
+    pub(super) step: StepNumber,
     pub(super) first: Position,
     pub(super) last: Position,
     /// Why the stream ended, once it has.
@@ -18,7 +18,7 @@ pub(super) struct Streamed {
 }
 
 impl Streamed {
-    pub(super) fn new(step: Step, at: Position) -> Self {
+    pub(super) fn new(step: StepNumber, at: Position) -> Self {
         Self { output: Output::default(), step, first: at, last: at, finish: None }
     }
 
@@ -36,12 +36,12 @@ impl Streamed {
     }
 
     /// Whether `chunks` of `step` belong to this reply, and not to the next.
-    pub(super) fn goes_on_with(&self, chunks: &Part, step: Step) -> bool {
+    pub(super) fn goes_on_with(&self, chunks: &Part, step: StepNumber) -> bool {
         self.step == step && (self.finish.is_none() || chunks.r#type == "usage")
     }
 
     /// Whether a message of `step` commits this reply.
-    pub(super) fn is_committed_by(&self, step: Step) -> bool {
+    pub(super) fn is_committed_by(&self, step: StepNumber) -> bool {
         self.step == step && self.finish.as_ref().is_none_or(|reason| reason.kind != "error")
     }
 }

@@ -11,7 +11,7 @@ use super::text::Text;
 use crate::host::Source;
 
 /// The turn and the step, if the log numbers them.
-pub(super) type Step = Option<(u64, u64)>;
+pub(super) type StepNumber = Option<(u64, u64)>;
 
 /// The first line.
 #[derive(Debug, Default, Deserialize)]
@@ -119,7 +119,7 @@ impl<'a> Event<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn step(&self) -> Step {
+    pub(super) fn step(&self) -> StepNumber {
         let number = |raw: Raw| raw.and_then(|raw| raw.get().parse().ok());
         Some((number(self.turn).unwrap_or(0), number(self.step)?))
     }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use zstd::zstd_safe::{DCtx, MAGICNUMBER, ResetDirective};
 
-use super::{Meter, Problem, archive};
+use super::{LogProblem, Meter, archive};
 
 /// A longer line is refused.
 pub(super) const LINE_BYTES: usize = 256 << 20;
@@ -31,26 +31,26 @@ pub(super) struct Line<'a> {
     pub(super) is_ended: bool,
 }
 
-pub(super) struct Lines<'a> {
+pub(super) struct LogLines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     is_compressed: bool,
     line: Vec<u8>,
     number: u64,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LogLines<'a> {
     /// `zstd` is lent because setting one up costs more than reading a short log.
     pub(super) fn open(
         file: &'a mut dyn Read,
         zstd: &'a mut DCtx<'static>,
         meter: &'a Meter<'a>,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, LogProblem> {
         let mut file = BufReader::with_capacity(BUFFER_BYTES, Metered(file, meter));
         // One read of a pipe may bring less than this.
         let mut magic = Vec::new();
-        file.by_ref().take(4).read_to_end(&mut magic).map_err(Problem::Io)?;
+        file.by_ref().take(4).read_to_end(&mut magic).map_err(LogProblem::Io)?;
         if magic == archive::MAGIC {
-            return Err(Problem::Archive);
+            return Err(LogProblem::Archive);
         }
         let is_compressed = magic == MAGICNUMBER.to_le_bytes();
         let file = io::Cursor::new(magic).chain(file);
@@ -64,7 +64,7 @@ impl<'a> Lines<'a> {
         Ok(Self { reader, is_compressed, line: Vec::new(), number: 0 })
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>, Problem> {
+    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>, LogProblem> {
         loop {
             self.number += 1;
             let is_ended = self.fill_line()?;
@@ -79,18 +79,18 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads up to the next line feed, and tells whether there was one.
-    fn fill_line(&mut self) -> Result<bool, Problem> {
+    fn fill_line(&mut self) -> Result<bool, LogProblem> {
         self.line.clear();
         match self.reader.by_ref().take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.line) {
             Ok(_) if self.line.ends_with(b"\n") => Ok(true),
-            Ok(length) if length > LINE_BYTES => Err(Problem::LongLine { line: self.number }),
+            Ok(length) if length > LINE_BYTES => Err(LogProblem::LongLine { line: self.number }),
             Ok(_) => Ok(false),
             // A torn last frame.
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
             Err(error) if self.is_compressed && error.raw_os_error().is_none() => {
-                Err(Problem::Zstd { line: self.number, error })
+                Err(LogProblem::Zstd { line: self.number, error })
             }
-            Err(error) => Err(Problem::Io(error)),
+            Err(error) => Err(LogProblem::Io(error)),
         }
     }
 }

@@ -6,9 +6,9 @@ use zstd::zstd_safe::DCtx;
 
 use super::event::{Event, Header};
 use super::field::{is_true, word};
-use super::lines::Lines;
+use super::lines::LogLines;
 use super::session::Playback;
-use super::{Meter, NEWEST_FORMAT, Problem, Progress, Session, Setup};
+use super::{LogProblem, Meter, NEWEST_FORMAT, Progress, SessionInfo, Setup};
 
 /// Incidents are handed on in batches of this many, so that a log full of them takes no more memory.
 const BATCH: usize = 256;
@@ -23,25 +23,28 @@ pub(super) fn replay(
     zstd: &mut DCtx<'static>,
     meter: &Meter,
     mut report: impl FnMut(Progress),
-) -> Result<(), Problem> {
-    let mut lines = Lines::open(file, zstd, meter)?;
-    let line = lines.next()?.ok_or(Problem::Empty)?;
+) -> Result<(), LogProblem> {
+    let mut lines = LogLines::open(file, zstd, meter)?;
+    let line = lines.next()?.ok_or(LogProblem::Empty)?;
     let header: Header = serde_json::from_str(&line.text).map_err(|error| match error {
-        _ if error.is_eof() && !line.is_ended => Problem::Empty,
-        _ if error.is_data() => Problem::NoHeader,
-        _ => Problem::NotJson,
+        _ if error.is_eof() && !line.is_ended => LogProblem::Empty,
+        _ if error.is_data() => LogProblem::NoHeader,
+        _ => LogProblem::NotJson,
     })?;
     if word(header.r#type).as_deref() != Some("session") {
-        return Err(Problem::NoHeader);
+        return Err(LogProblem::NoHeader);
     }
     if let Some(version) = header.version.filter(|&version| version > NEWEST_FORMAT) {
-        return Err(Problem::FutureFormat(version));
+        return Err(LogProblem::FutureFormat(version));
     }
     let has_marks = header.seed_length.is_none() && header.is_seeded == Some(true);
     // With no mark, the log was torn before the fork had done anything of its own.
     let first_own = if has_marks { u64::MAX } else { header.seed_length.unwrap_or(0) };
-    let session =
-        Session { id: word(header.id).unwrap_or_default(), parent: header.parent(), ..Session::default() };
+    let session = SessionInfo {
+        id: word(header.id).unwrap_or_default(),
+        parent: header.parent(),
+        ..SessionInfo::default()
+    };
     let mut playback = Playback::new(setup, session, first_own);
     let outcome = play_events(&mut lines, &mut playback, has_marks, &mut report);
     playback.end_process();
@@ -52,11 +55,11 @@ pub(super) fn replay(
 }
 
 fn play_events(
-    lines: &mut Lines,
+    lines: &mut LogLines,
     playback: &mut Playback,
     has_marks: bool,
     report: &mut impl FnMut(Progress),
-) -> Result<(), Problem> {
+) -> Result<(), LogProblem> {
     let (mut first_bad, mut count, mut ends_torn) = (None, 0, false);
     let mut shortened = String::new();
     let mut batch = if has_marks { FORK_BATCH } else { BATCH };
@@ -66,7 +69,7 @@ fn play_events(
                 if has_marks && event.r#type == "session/end-seed" && is_true(event.data.inherited) =>
             {
                 if batch == BATCH {
-                    return Err(Problem::LongFork);
+                    return Err(LogProblem::LongFork);
                 }
                 playback.all_was_inherited(event.seq.unwrap_or(line.number - 2));
                 Ok(())
@@ -86,5 +89,5 @@ fn play_events(
     let count = count - u64::from(ends_torn);
     first_bad
         .filter(|_| count > 0)
-        .map_or(Ok(()), |(first, error)| Err(Problem::BadLines { first, count, error }))
+        .map_or(Ok(()), |(first, error)| Err(LogProblem::BadLines { first, count, error }))
 }

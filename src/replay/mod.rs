@@ -12,7 +12,6 @@ mod field;
 mod find;
 mod findings;
 mod lines;
-mod live;
 mod log;
 mod output;
 mod parallel;
@@ -22,18 +21,17 @@ mod problem;
 mod recent_calls;
 mod returned;
 mod running;
-mod usage;
-
 mod session;
 mod shortcut;
 mod surface;
 mod text;
+mod usage;
 
 pub use context::Context;
 pub use evidence::Grounds;
 pub use find::{Log, Search};
 pub use parallel::{Update, replay_all};
-pub use problem::Problem;
+pub use problem::LogProblem;
 
 use serde::Serialize;
 
@@ -60,7 +58,7 @@ pub struct Setup {
 
 /// What is known of a session so far.
 #[derive(Clone, Debug, Default)]
-pub struct Session {
+pub struct SessionInfo {
     /// The id in its header.
     pub id: String,
     /// For a subagent, the id of its parent's session.
@@ -157,7 +155,7 @@ impl std::ops::AddAssign for Totals {
 #[derive(Debug, Default)]
 pub struct Progress {
     /// Whose log it is.
-    pub session: Session,
+    pub session: SessionInfo,
     /// In order, for each policy.
     pub found: Vec<Found>,
     /// Those that have ended, in order, for each policy.

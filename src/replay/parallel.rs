@@ -9,14 +9,14 @@ use std::sync::mpsc::sync_channel;
 
 use zstd::zstd_safe::DCtx;
 
-use super::{Log, Meter, Problem, Progress, Setup, log};
+use super::{Log, LogProblem, Meter, Progress, Setup, log};
 
 /// How far the threads may run ahead of the report: in logs, and in batches of incidents within one.
 const LOGS_AHEAD: usize = 128;
 const BATCHES_AHEAD: usize = 4;
 
 /// News of one log.
-pub type Update = Result<Progress, Problem>;
+pub type Update = Result<Progress, LogProblem>;
 
 /// Replays `logs` on `threads` threads. `report` hears of each log in turn, on this thread, and ends the
 /// replay by failing. `on_bytes` hears of bytes as they are read from disk, on any thread.
@@ -68,10 +68,10 @@ fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Upda
     let replay = || {
         let read =
             |zstd: &mut _| log.read(|file| log::replay(file, setup, zstd, meter, |news| send(Ok(news))));
-        ZSTD.with_borrow_mut(read).map_err(Problem::Io)?
+        ZSTD.with_borrow_mut(read).map_err(LogProblem::Io)?
     };
-    match catch_unwind(AssertUnwindSafe(replay)).unwrap_or(Err(Problem::Fault)) {
-        Err(Problem::NoHeader) if log.is_guess => {}
+    match catch_unwind(AssertUnwindSafe(replay)).unwrap_or(Err(LogProblem::Fault)) {
+        Err(LogProblem::NoHeader) if log.is_guess => {}
         Err(problem) => send(Err(problem)),
         Ok(()) => {}
     }

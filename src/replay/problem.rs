@@ -8,7 +8,7 @@ use super::lines::LINE_BYTES;
 /// The cause, worded to follow the file's name.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "the wording below says what each is")]
-pub enum Problem {
+pub enum LogProblem {
     Io(io::Error),
     Zstd { line: u64, error: io::Error },
     LongLine { line: u64 },
@@ -22,7 +22,7 @@ pub enum Problem {
     Fault,
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for LogProblem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io(error) => write!(out, "cannot be read: {error}"),

@@ -3,15 +3,15 @@
 use serde_json::Result;
 
 use super::attempt::Streamed;
-use super::event::{Data, Event, Step};
+use super::event::{Data, Event, StepNumber};
 use super::field::{Reason, word};
-use super::live::LiveGuard;
 use super::output::{Output, Position};
 use super::part::Part;
 use super::player::{Fate, Player};
 use super::shortcut::reached_limit;
 use super::usage::{TokenCounter, Usage};
-use super::{Progress, Session, Setup};
+use super::{Progress, SessionInfo, Setup};
+use crate::account::LiveGuard;
 use crate::detect::text::{Channel, density, lines};
 use crate::guard::{Caller, Input, Reply, TurnEnd};
 use crate::host::Origin;
@@ -27,7 +27,7 @@ pub(super) struct Playback<'a> {
     first_own: u64,
     at: Position,
     next_seq: u64,
-    step: Step,
+    step: StepNumber,
     /// Calls that the last reply made and that have not started.
     announced: usize,
     /// The time of the last event that a request can follow, since none marks the request itself.
@@ -42,7 +42,7 @@ pub(super) struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(setup: &'a Setup, session: Session, first_own: u64) -> Self {
+    pub(super) fn new(setup: &'a Setup, session: SessionInfo, first_own: u64) -> Self {
         Self {
             setup,
             players: (0..setup.policies.len()).map(|index| Player::new(setup, index)).collect(),
@@ -199,7 +199,7 @@ impl<'a> Playback<'a> {
         Ok(())
     }
 
-    fn chunks(&mut self, chunks: &Part, step: Step) {
+    fn chunks(&mut self, chunks: &Part, step: StepNumber) {
         if self.streaming.as_ref().is_some_and(|reply| !reply.goes_on_with(chunks, step)) {
             self.end_attempt();
         }
@@ -208,7 +208,8 @@ impl<'a> Playback<'a> {
 
     fn uncommitted(&mut self, Streamed { output, step, first, last, finish }: &Streamed) {
         let message = finish.as_ref().and_then(Reason::live_guard_said);
-        let fate = message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output)));
+        let fate =
+            message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output.ending())));
         self.progress.totals.attempts += 1;
         self.answer(output, *step, &fate, self.tokens.estimate(output.streamed()), [*first, *last]);
     }
@@ -248,7 +249,7 @@ impl<'a> Playback<'a> {
     fn answer(
         &mut self,
         output: &Output,
-        step: Step,
+        step: StepNumber,
         fate: &Fate,
         usage: Usage,
         [first, last]: [Position; 2],
@@ -299,7 +300,7 @@ impl<'a> Playback<'a> {
         } else {
             self.each(|player| player.result(&result, at));
         }
-        self.live_guard_did(self.live.refusal(&result));
+        self.live_guard_did(self.live.refusal(&result.text).filter(|_| result.is_error));
         Ok(())
     }
 }

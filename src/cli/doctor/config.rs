@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::files::saved_section;
 use super::{Check, effects};
-use crate::cli::patch::{self, ROW_ID, Row};
+use crate::cli::patch::{self, PatchRow, ROW_ID};
 use crate::cli::yaml;
 use crate::config::Config;
 
 const SETTINGS_FILE: &str = "settings.yaml";
 
-pub(super) fn check(home: &Path, own: &[&Row]) -> Vec<Check> {
+pub(super) fn check(home: &Path, own: &[&PatchRow]) -> Vec<Check> {
     let mut checks = Vec::new();
     let row = patch::configuring(own);
     let mut block = row.and_then(|row| row.config.clone()).unwrap_or_default();
@@ -47,7 +47,7 @@ pub(super) fn check(home: &Path, own: &[&Row]) -> Vec<Check> {
 }
 
 /// The block of the last row that has one, and over it what the settings page saved.
-pub(super) fn block_in_force(home: &Path, own: &[&Row]) -> Result<Value, Check> {
+pub(super) fn block_in_force(home: &Path, own: &[&PatchRow]) -> Result<Value, Check> {
     let block = patch::configuring(own).and_then(|row| row.config.clone()).unwrap_or_default();
     Ok(saved_section(&home.join(SETTINGS_FILE))?.into_iter().fold(block, overlay))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Check;
-use crate::cli::patch::{self, ROW_ID, Row};
+use crate::cli::patch::{self, PatchRow, ROW_ID};
 use crate::cli::yaml;
 
 /// The text of a file that DSH reads if it is there.
@@ -24,7 +24,7 @@ fn not_yaml(file: &Path, cause: &str) -> Check {
     Check::failed(format!("{} {cause}", file.display()), "correct that line")
 }
 
-pub(super) fn read_patch(file: &Path) -> Result<Vec<Row>, Check> {
+pub(super) fn read_patch(file: &Path) -> Result<Vec<PatchRow>, Check> {
     let Some(text) = read_optional(file)? else { return Ok(Vec::new()) };
     let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
     let Some(entries) = document.as_ref().and_then(|document| document.data.as_sequence()) else {

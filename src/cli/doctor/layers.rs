@@ -10,7 +10,7 @@ use super::files::read_patch;
 use super::install::{Profile, manifest};
 use super::{Check, config, leftovers};
 use crate::NAME;
-use crate::cli::patch::{self, OLD_PLUGINS, ROW_ID, Row};
+use crate::cli::patch::{self, OLD_PLUGINS, PatchRow, ROW_ID};
 use crate::cli::terminal::warn;
 use crate::cli::{mistakes, yaml};
 use crate::quote::plain;
@@ -23,7 +23,7 @@ pub(super) fn profiles_in(home: &Path) -> Vec<Profile> {
 }
 
 /// The rows of every patch that can be read, and a failure for each of the others.
-fn read_rows(home: &Path, profile: &Profile) -> (Vec<Row>, Vec<Check>) {
+fn read_rows(home: &Path, profile: &Profile) -> (Vec<PatchRow>, Vec<Check>) {
     let own_patch = profile.folder.join(patch::FILE_NAME);
     let (mut rows, mut failures) = (Vec::new(), Vec::new());
     for file in bundle_patches(profile).chain([own_patch, home.join(patch::FILE_NAME)]) {
@@ -97,7 +97,7 @@ fn bundle_patches(profile: &Profile) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-fn disabled(row: &Row) -> Check {
+fn disabled(row: &PatchRow) -> Check {
     if row.disabled.as_ref().is_some_and(yaml::is_computed) {
         return Check::Note(format!(
             "a !!js expression in the row at {} may disable the plugin",

@@ -4,10 +4,10 @@ use super::Check;
 use super::install::{Profile, command};
 use crate::NAME;
 use crate::cli::mistakes::{self, Mistake};
-use crate::cli::patch::{FILE_NAME, OLD_PLUGINS, ROW_ID, Row};
+use crate::cli::patch::{FILE_NAME, OLD_PLUGINS, PatchRow, ROW_ID};
 
 /// A failure for each leftover, or else one pass.
-pub(super) fn check(profile: &Profile, rows: &[Row]) -> Vec<Check> {
+pub(super) fn check(profile: &Profile, rows: &[PatchRow]) -> Vec<Check> {
     let packages = OLD_PLUGINS.into_iter().filter_map(|(old, _)| old_package(profile, old));
     let found: Vec<_> = packages.chain(rows.iter().filter_map(|row| old_row(profile, row))).collect();
     let [(brake, _), (loop_guard, _)] = OLD_PLUGINS;
@@ -30,7 +30,7 @@ fn old_package(profile: &Profile, old: &str) -> Option<Check> {
 }
 
 /// The old plugin that `row` is for. A row that was meant for this plugin is some other mistake.
-fn old_plugin(row: &Row) -> Option<&'static str> {
+fn old_plugin(row: &PatchRow) -> Option<&'static str> {
     row.old_plugin().filter(|_| mistakes::ignored(row).is_none())
 }
 
@@ -42,7 +42,7 @@ fn move_config(profile: &Profile) -> String {
     )
 }
 
-fn old_row(profile: &Profile, row: &Row) -> Option<Check> {
+fn old_row(profile: &Profile, row: &PatchRow) -> Option<Check> {
     let problem = format!("a row of {} is left at {}", old_plugin(row)?, row.place());
     Some(match row.config {
         Some(_) => Check::failed(problem, move_config(profile)),
@@ -51,7 +51,7 @@ fn old_row(profile: &Profile, row: &Row) -> Option<Check> {
 }
 
 /// The config of an old plugin that is no longer loaded.
-pub(super) fn orphaned_config(profile: &Profile, row: &Row) -> Option<Mistake> {
+pub(super) fn orphaned_config(profile: &Profile, row: &PatchRow) -> Option<Mistake> {
     let old = old_plugin(row).filter(|_| row.config.is_some() && !row.is_inserted)?;
     let problem = format!("DSH ignores the row at {}: it is for {old}, which {NAME} replaces", row.place());
     let is_loaded = old_package(profile, old).is_some();

@@ -14,7 +14,7 @@ use std::path::Path;
 use console::style;
 
 use super::home::dsh_home;
-use super::{Failure, Package, Status};
+use super::{CommandError, Package, Status};
 use crate::account::count;
 use crate::quote::{plain, plain_lines};
 pub(super) use effects::mode_variable;
@@ -72,7 +72,7 @@ impl Check {
 }
 
 impl Doctor {
-    pub(super) fn run(&self, out: &mut dyn Write, package: &Package) -> Result<Status, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write, package: &Package) -> Result<Status, CommandError> {
         let home = dsh_home();
         let mut sections = vec![(format!("dsh-unloop {}", env!("CARGO_PKG_VERSION")), vec![sample::check()])];
         let profiles = layers::profiles_in(&home);

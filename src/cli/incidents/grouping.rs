@@ -7,13 +7,16 @@ use crate::account::{Actions, LoopRecord};
 use crate::incident::{Action, Kind};
 use crate::journal::OutcomeEntry;
 use crate::loops::Ending;
-use crate::replay::Session;
+use crate::replay::SessionInfo;
 
 /// Incidents with no loop on record belong to one if they are at most this far apart.
 const GAP_MS: u64 = 10 * 60_000;
 
 /// Each loop with its session, the earliest first.
-pub(super) fn loops(incidents: &[StoredIncident], recorded: Vec<OutcomeEntry>) -> Vec<(Session, LoopRecord)> {
+pub(super) fn loops(
+    incidents: &[StoredIncident],
+    recorded: Vec<OutcomeEntry>,
+) -> Vec<(SessionInfo, LoopRecord)> {
     let by_id: HashMap<_, _> =
         recorded.iter().map(|entry| (entry.session.clone(), entry.update.state.id)).zip(0..).collect();
     let mut loops: Vec<_> = recorded.into_iter().map(from_outcome).collect();
@@ -38,7 +41,7 @@ pub(super) fn loops(incidents: &[StoredIncident], recorded: Vec<OutcomeEntry>) -
         };
         let index = latest.get(&*incident.session).filter(goes_on).map_or(loops.len(), |&(index, _)| index);
         if index == loops.len() {
-            let session = Session { id: incident.session.clone(), ..Session::default() };
+            let session = SessionInfo { id: incident.session.clone(), ..SessionInfo::default() };
             loops.push((session, LoopRecord::at(incident.time, incident.kind)));
         }
         latest.insert(&incident.session, (index, incident.loop_id));
@@ -49,12 +52,12 @@ pub(super) fn loops(incidents: &[StoredIncident], recorded: Vec<OutcomeEntry>) -
     loops
 }
 
-fn from_outcome(OutcomeEntry { session, parent, update, .. }: OutcomeEntry) -> (Session, LoopRecord) {
-    (Session { id: session, parent, ..Session::default() }, (&update).into())
+fn from_outcome(OutcomeEntry { session, parent, update, .. }: OutcomeEntry) -> (SessionInfo, LoopRecord) {
+    (SessionInfo { id: session, parent, ..SessionInfo::default() }, (&update).into())
 }
 
 /// Nothing would have followed a stop.
-fn count_observed((_, record): &mut (Session, LoopRecord), incident: &StoredIncident) {
+fn count_observed((_, record): &mut (SessionInfo, LoopRecord), incident: &StoredIncident) {
     if !incident.acted && record.would.stops == 0 {
         record.would.add(incident.action);
     }

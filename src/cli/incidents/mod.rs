@@ -11,14 +11,14 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::home::dsh_home;
-use super::loops::{Branch, SessionTree, write_facts, write_line, write_totals, write_tree};
+use super::listing::{Branch, SessionTree, write_facts, write_line, write_totals, write_tree};
 use super::terminal::{local_time, warn, write_json};
-use super::{Failure, Status};
+use super::{CommandError, Status};
 use crate::account::{LoopRecord, LoopTotals, Words, count};
 use crate::incident::Action;
 use crate::journal::Journal;
 use crate::quote::plain;
-use crate::replay::Session;
+use crate::replay::SessionInfo;
 use entries::Contents;
 
 const EXAMPLES: &str = "\
@@ -69,7 +69,7 @@ impl From<Severity> for Action {
 }
 
 impl Incidents {
-    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, CommandError> {
         let journal = Journal::under(&dsh_home());
         let (mut contents, mut is_whole) = (Contents::default(), true);
         let mut unreadable = |path: &std::path::Path, error: io::Error| {
@@ -126,7 +126,7 @@ impl Incidents {
     fn write_loops(
         &self,
         out: &mut dyn Write,
-        loops: Vec<(Session, LoopRecord)>,
+        loops: Vec<(SessionInfo, LoopRecord)>,
         file: Option<&str>,
     ) -> io::Result<()> {
         let mut totals = LoopTotals::default();
@@ -156,7 +156,7 @@ impl Incidents {
     }
 }
 
-fn tree_of(loops: Vec<(Session, LoopRecord)>) -> SessionTree {
+fn tree_of(loops: Vec<(SessionInfo, LoopRecord)>) -> SessionTree {
     let mut branches: BTreeMap<String, Branch> = BTreeMap::new();
     for (session, record) in loops {
         session.parent.iter().for_each(|parent| _ = branches.entry(parent.clone()).or_default());
@@ -166,7 +166,7 @@ fn tree_of(loops: Vec<(Session, LoopRecord)>) -> SessionTree {
     }
     let mut tree = SessionTree::default();
     for (id, branch) in branches {
-        tree.add(Branch { session: Session { id, ..branch.session }, ..branch });
+        tree.add(Branch { session: SessionInfo { id, ..branch.session }, ..branch });
     }
     tree
 }

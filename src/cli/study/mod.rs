@@ -17,7 +17,7 @@ use askama::Template;
 use super::sessions::Sessions;
 use super::settings::Settings;
 use super::terminal::write_json;
-use super::{Failure, Status, home};
+use super::{CommandError, Status, home};
 use crate::account::Words;
 use crate::quote::plain;
 use results::Results;
@@ -46,7 +46,7 @@ pub(super) struct Study {
 }
 
 impl Study {
-    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Status, CommandError> {
         let chosen = self.settings.choose()?;
         let page = self.html.as_deref().map(home::expand);
         page.as_deref().map(check_page).transpose()?;
@@ -82,18 +82,18 @@ impl Study {
     }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Usage(format!("cannot write the report {}: {error}.", path.display()))
+fn unwritable(path: &Path, error: &io::Error) -> CommandError {
+    CommandError::Usage(format!("cannot write the report {}: {error}.", path.display()))
 }
 
 /// Refuses before the replay what would fail after it. `study --html LOG` is an easy slip.
-fn check_page(path: &Path) -> Result<(), Failure> {
+fn check_page(path: &Path) -> Result<(), CommandError> {
     let is_log = path
         .extension()
         .is_some_and(|extension| ["jsonl", "zstd", "zst"].iter().any(|log| extension == *log));
     if is_log || path.is_dir() {
         let path = path.display();
-        return Err(Failure::Usage(format!(
+        return Err(CommandError::Usage(format!(
             "--html takes the file to write, such as report.html, and not {path}."
         )));
     }

@@ -10,7 +10,7 @@ use super::results::{Results, by_cost};
 use super::{advice, comparison};
 use crate::account::{LoopRecord, LoopTotals, Words, count};
 use crate::cli::chosen::Chosen;
-use crate::cli::loops::Branch;
+use crate::cli::listing::Branch;
 use crate::cli::terminal::local_time;
 use crate::language::Language;
 use crate::loops::{Cost, Ending};

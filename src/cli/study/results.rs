@@ -7,7 +7,7 @@ use super::distribution::{Bar, Distribution};
 use super::timeline::Timeline;
 use crate::account::{LoopRecord, LoopTotals};
 use crate::cli::incident_counts::IncidentCounts;
-use crate::cli::loops::SessionTree;
+use crate::cli::listing::SessionTree;
 use crate::cli::sessions::Coverage;
 use crate::config::{Config, Policy, Preset};
 use crate::language::Language;

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::account::LoopRecord;
-use crate::replay::{DetailedLoop, Session};
+use crate::replay::{DetailedLoop, SessionInfo};
 
 /// Far deeper than the host lets subagents go. It also ends a circle of parents.
 const DEEPEST: usize = 16;
 
 #[derive(Debug, Default)]
 pub(in crate::cli) struct Branch {
-    pub(in crate::cli) session: Session,
+    pub(in crate::cli) session: SessionInfo,
     /// Its log.
     pub(in crate::cli) path: Option<PathBuf>,
     pub(in crate::cli) loops: Vec<DetailedLoop>,
@@ -33,7 +33,7 @@ impl SessionTree {
     pub(in crate::cli) fn add_from_log(
         &mut self,
         path: &Path,
-        session: Session,
+        session: SessionInfo,
         mut loops: Vec<DetailedLoop>,
     ) {
         match self.branches.last_mut().filter(|last| last.path.as_deref() == Some(path)) {
@@ -70,7 +70,10 @@ impl SessionTree {
     pub(in crate::cli) fn in_order(&self, rank: fn(&LoopRecord) -> u64) -> Vec<(usize, &Branch)> {
         let by_id: HashMap<_, _> = self.branches.iter().map(|branch| &branch.session.id).zip(0..).collect();
         let parent = |&index: &usize| {
-            by_id.get(self.branches[index].session.parent.as_ref()?).copied().filter(|&parent| parent != index)
+            by_id
+                .get(self.branches[index].session.parent.as_ref()?)
+                .copied()
+                .filter(|&parent| parent != index)
         };
         let lineage = |index| std::iter::successors(Some(index), parent).take(DEEPEST);
         let mut ranks = BTreeMap::new();

@@ -11,7 +11,7 @@ use crate::cli::terminal::{local_time, write_json};
 use crate::language::Language;
 use crate::loops::{Cost, Ending};
 use crate::quote::{one_line, plain};
-use crate::replay::{DetailedLoop, Found, Grounds, Session};
+use crate::replay::{DetailedLoop, Found, Grounds, SessionInfo};
 
 const WORDS: Words = Words(Language::En);
 
@@ -108,7 +108,7 @@ pub(in crate::cli) fn write_facts(out: &mut dyn Write, facts: &[(&str, String)])
 pub(in crate::cli) fn write_line(
     out: &mut dyn Write,
     file: Option<&str>,
-    Session { id, parent, .. }: &Session,
+    SessionInfo { id, parent, .. }: &SessionInfo,
     record: &LoopRecord,
 ) -> io::Result<()> {
     #[derive(Serialize)]

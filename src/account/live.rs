@@ -1,7 +1,5 @@
 //! The traces that the live guard left in a log: its notices, its refusals, and the requests that it failed.
 
-use super::output::Output;
-use super::returned::Returned;
 use crate::PREFIX;
 use crate::host::{Origin, Source};
 use crate::incident::{Action, Incident, Kind};
@@ -13,12 +11,12 @@ const BUDGET_KEYS: [&str; 3] = ["maxRequests", "maxTokens", "maxMinutes"];
 
 /// Makes incidents of those traces. A refusal or a stop does not name its kind, but follows a notice that does.
 #[derive(Debug, Default)]
-pub(super) struct LiveGuard {
+pub struct LiveGuard {
     last_kind: Option<Kind>,
 }
 
 /// The kind that a headline opens with, and the rest.
-fn split_headline(headline: &str) -> Option<(Kind, &str)> {
+pub fn split_headline(headline: &str) -> Option<(Kind, &str)> {
     let (kind, rest) = headline.split_once(':')?;
     Some((serde_json::from_value(kind.trim().into()).ok()?, rest))
 }
@@ -28,7 +26,8 @@ fn incident(kind: Kind, action: Action, summary: &str) -> Incident {
 }
 
 impl LiveGuard {
-    pub(super) fn notice(&mut self, source: &Source) -> Option<Incident> {
+    /// The notice that a message from `source` is, if it is one that counts in this session.
+    pub fn notice(&mut self, source: &Source) -> Option<Incident> {
         let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard)?;
         let (kind, summary) = split_headline(headline)?;
         // A cut is counted by the request that it failed, and a subagent's loop in the subagent's own log.
@@ -37,21 +36,21 @@ impl LiveGuard {
             .then(|| incident(kind, Action::Notice, summary))
     }
 
-    pub(super) fn refusal(&self, result: &Returned) -> Option<Incident> {
-        let reason =
-            result.text.trim_start_matches("Error: ").strip_prefix(PREFIX).filter(|_| result.is_error)?;
+    /// The refusal that the `text` of a failed call is, if it is one.
+    pub fn refusal(&self, text: &str) -> Option<Incident> {
+        let reason = text.trim_start_matches("Error: ").strip_prefix(PREFIX)?;
         Some(incident(self.last_kind.unwrap_or(Kind::RepeatedCall), Action::Deny, reason))
     }
 
-    /// The reply `output` was dropped with the failure `message`.
-    pub(super) fn cut(message: &str, output: &Output) -> Incident {
+    /// A reply that ended in `excerpt` was dropped with the failure `message`.
+    pub fn cut(message: &str, excerpt: String) -> Incident {
         let message = message.trim_start_matches(PREFIX);
         let summary = split_headline(message).map_or(message, |(_, summary)| summary);
-        Incident { excerpt: output.ending(), ..incident(Kind::RunawayStream, Action::Cut, summary) }
+        Incident { excerpt, ..incident(Kind::RunawayStream, Action::Cut, summary) }
     }
 
     /// A turn was ended with the failure `message`.
-    pub(super) fn stop(&self, message: &str) -> Incident {
+    pub fn stop(&self, message: &str) -> Incident {
         let is_budget = BUDGET_KEYS.iter().any(|key| message.contains(key));
         let kind = if is_budget { Kind::OverBudget } else { self.last_kind.unwrap_or(Kind::StalledCalls) };
         incident(kind, Action::Stop, message.trim_start_matches(PREFIX))

@@ -1,7 +1,7 @@
 //! Loops laid out for a person, whether they come from logs or from the journal.
 
-mod listing;
+mod text;
 mod tree;
 
-pub(super) use listing::{write_facts, write_line, write_totals, write_tree};
+pub(super) use text::{write_facts, write_line, write_totals, write_tree};
 pub(super) use tree::{Branch, SessionTree};
