@@ -6,6 +6,7 @@ use super::event::{Data, StepNumber};
 use super::field::{Reason, read};
 use super::output::{Output, Position};
 use super::part::Part;
+use super::usage::RecordedUsage;
 
 #[derive(Debug)]
 pub(super) struct Streamed {
@@ -15,11 +16,12 @@ pub(super) struct Streamed {
     pub(super) last: Position,
     /// Why the stream ended, once it has.
     pub(super) finish: Option<Reason>,
+    pub(super) usage: Option<RecordedUsage>,
 }
 
 impl Streamed {
     pub(super) fn new(step: StepNumber, at: Position) -> Self {
-        Self { output: Output::default(), step, first: at, last: at, finish: None }
+        Self { output: Output::default(), step, first: at, last: at, finish: None, usage: None }
     }
 
     /// From format v2 on, one event holds the whole `stream`.
@@ -32,6 +34,7 @@ impl Streamed {
     pub(super) fn add(&mut self, chunks: &Part, at: Position) {
         self.output.add_chunks(chunks, at);
         self.finish = self.finish.take().or_else(|| chunks.finish());
+        self.usage = chunks.usage().or(self.usage);
         self.last = at;
     }
 

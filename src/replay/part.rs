@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::field::{Raw, Reason, arguments};
 use super::text::Text;
+use super::usage::RecordedUsage;
 use crate::detect::text::Channel;
 
 /// A block of a message, a chunk of a stream, or a packed run of chunks.
@@ -21,6 +22,7 @@ pub(super) struct Part<'a> {
     arguments: Raw<'a>,
     chunk: Option<Box<Part<'a>>>,
     reason: Raw<'a>,
+    usage: Raw<'a>,
 }
 
 impl<'a> Part<'a> {
@@ -47,6 +49,11 @@ impl<'a> Part<'a> {
     /// Why the stream ended, if this chunk ends it.
     pub(super) fn finish(&self) -> Option<Reason> {
         (self.r#type == "finish").then(|| Reason::read(self.reason))
+    }
+
+    /// What the request cost, if this chunk says.
+    pub(super) fn usage(&self) -> Option<RecordedUsage> {
+        RecordedUsage::read(self.usage)
     }
 
     pub(super) fn text(&self) -> Cow<'_, str> {

@@ -35,6 +35,8 @@ pub(super) struct Player<'a> {
     pub(super) guard: Guard,
     surface: Surface,
     has_input: bool,
+    /// Whether the step's last request failed. The host asks plugins for nothing before it tries again.
+    is_retrying: bool,
     /// The label of the call that returned last.
     last_call: String,
     pub(super) running: Running,
@@ -48,6 +50,7 @@ impl<'a> Player<'a> {
             guard: Guard::default(),
             surface: Surface::default(),
             has_input: false,
+            is_retrying: false,
             last_call: String::new(),
             running: Running::default(),
             findings: Findings::new(setup, index),
@@ -73,7 +76,8 @@ impl<'a> Player<'a> {
     pub(super) fn request(&mut self, time: u64, at: Position) {
         self.recall(at);
         self.findings.loops.move_on();
-        let notice = self.guard.take_notice(self.policy, std::mem::take(&mut self.has_input));
+        let has_input = std::mem::take(&mut self.has_input);
+        let notice = (!self.is_retrying).then(|| self.guard.take_notice(self.policy, has_input)).flatten();
         // The log lacks the notice that would have kept this incident to once a session.
         if let Some(notice) = notice.filter(|notice| notice.kind == Kind::PollutedHistory) {
             let source = Source { kind: NAME.into(), summary: Some(notice.headline()), ..Source::default() };
@@ -88,11 +92,12 @@ impl<'a> Player<'a> {
         let would_drop = self.stream(output, fate, usage);
         let Usage { tokens, is_estimate, headroom, .. } = usage;
         let is_stop = matches!(fate, Fate::Dropped(_)) && output.streamed() == 0;
-        if !is_estimate {
+        self.is_retrying = !matches!(fate, Fate::Committed);
+        if is_estimate || self.is_retrying {
+            let estimated_tokens = if is_estimate { tokens } else { 0 };
+            self.guard.assume_cost(Cost { requests: u64::from(!is_stop), tokens, estimated_tokens }, at.time);
+        } else {
             self.guard.usage(tokens, at.time);
-        } else if !matches!((fate, would_drop), (Fate::Dropped(_), Some(_))) {
-            let cost = Cost { requests: u64::from(!is_stop), tokens, estimated_tokens: tokens };
-            self.guard.assume_cost(cost, at.time);
         }
         match fate {
             Fate::Committed => {
@@ -174,7 +179,19 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// After a cut, the plugin closed the step with an empty reply, to let a person's message in.
+    pub(super) fn gave_way(&mut self, at: Position) {
+        self.is_retrying = false;
+        let verdict = self.guard.reply(self.policy, &Output::default().reply(), at.time);
+        self.raise(verdict, at, None, Context::leading_to);
+    }
+
+    pub(super) fn step_ended(&mut self) {
+        self.is_retrying = false;
+    }
+
     pub(super) fn turn_ended(&mut self, how: TurnEnd) {
+        self.step_ended();
         self.guard.turn_ended(self.policy, how);
         self.findings.follow(&mut self.guard);
     }
@@ -194,7 +211,7 @@ impl<'a> Player<'a> {
         self.guard.session_ended();
         self.findings.follow(&mut self.guard);
         self.findings.loops.move_on();
-        (self.guard, self.running) = Default::default();
+        (self.guard, self.running, self.is_retrying) = Default::default();
     }
 
     /// Opens a loop that only the live guard found.
@@ -204,7 +221,7 @@ impl<'a> Player<'a> {
     }
 
     fn recall(&mut self, at: Position) {
-        if self.guard.asks_for_history() {
+        if !self.is_retrying && self.guard.asks_for_history() {
             let verdict = self.guard.recall(self.policy, self.surface.history(), at.time);
             self.raise(verdict, at, None, Context::leading_to);
         }

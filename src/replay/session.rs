@@ -9,7 +9,7 @@ use super::output::{Output, Position};
 use super::part::Part;
 use super::player::{Fate, Player};
 use super::shortcut::reached_limit;
-use super::usage::{TokenCounter, Usage};
+use super::usage::{RecordedUsage, TokenCounter, Usage};
 use super::{Progress, SessionInfo, Setup};
 use crate::account::LiveGuard;
 use crate::detect::text::{Channel, density, lines};
@@ -82,7 +82,10 @@ impl<'a> Playback<'a> {
             match &*event.r#type {
                 "tool/result" => self.each(|player| player.results_pruned(replaced, at)),
                 "user/message" => {
-                    self.tokens.history_rewritten();
+                    // One message for another, such as a notice without its quotation, changes the size little.
+                    if replaced.start != replaced.end {
+                        self.tokens.history_rewritten();
+                    }
                     self.each(|player| player.history_rewritten(replaced, at));
                 }
                 _ => {}
@@ -120,7 +123,11 @@ impl<'a> Playback<'a> {
         match r#type {
             "turn/start" => self.is_in_turn = true,
             "step/start" => self.ready = Some(self.at.time),
-            "step/end" | "llm/retry" => self.end_attempt(),
+            "llm/retry" => self.end_attempt(),
+            "step/end" => {
+                self.end_attempt();
+                self.each(Player::step_ended);
+            }
             "turn/end" => self.end_turn(&Reason::read(data.reason)),
             "session/end-seed" => self.end_process(),
             "request/header" => self.tokens.read_limit(data.header),
@@ -206,16 +213,20 @@ impl<'a> Playback<'a> {
         self.streaming.get_or_insert_with(|| Streamed::new(step, self.at)).add(chunks, self.at);
     }
 
-    fn uncommitted(&mut self, Streamed { output, step, first, last, finish }: &Streamed) {
+    fn uncommitted(&mut self, Streamed { output, step, first, last, finish, usage }: &Streamed) {
         let message = finish.as_ref().and_then(Reason::live_guard_said);
         let fate =
             message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output.ending())));
         self.progress.totals.attempts += 1;
-        self.answer(output, *step, &fate, self.tokens.estimate(output.streamed()), [*first, *last]);
+        let usage = match fate {
+            Fate::Dropped(_) => self.tokens.cut(*usage, output.streamed()),
+            _ => self.tokens.usage(*usage, output.streamed()),
+        };
+        self.answer(output, *step, &fate, usage, [*first, *last]);
     }
 
     fn message(&mut self, data: Data) -> Result<()> {
-        let (step, usage, at) = (data.step(), data.usage, self.at);
+        let (step, usage, at) = (data.step(), RecordedUsage::read(data.usage), self.at);
         let chunks = self.streaming.take_if(|reply| reply.is_committed_by(step));
         self.end_attempt();
         let is_cut_short = data.stream.is_some_and(|stream| reached_limit(stream.get()));
@@ -224,6 +235,7 @@ impl<'a> Playback<'a> {
         streamed.inspect(|streamed| output.add_dropped_calls(&streamed.output, at));
         // When a person writes during a cut reply, the plugin closes the step with no request.
         if std::mem::take(&mut self.was_dropped) && output.streamed() == 0 && output.calls() == 0 {
+            self.each(|player| player.gave_way(at));
             return Ok(());
         }
         self.progress.totals.messages += 1;

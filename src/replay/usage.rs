@@ -14,12 +14,23 @@ fn tokens_in(characters: usize) -> u64 {
 /// The `usage` of a reply. Cached input is not part of `input_tokens`.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Recorded {
+pub(super) struct RecordedUsage {
     input_tokens: u32,
     cache_read_tokens: u32,
     cache_write_tokens: u32,
     output_tokens: u32,
     total_tokens: Option<u32>,
+}
+
+impl RecordedUsage {
+    pub(super) fn read(usage: Raw) -> Option<Self> {
+        read(usage).ok()?
+    }
+
+    fn total(self) -> u64 {
+        let parts = [self.input_tokens, self.cache_read_tokens, self.cache_write_tokens, self.output_tokens];
+        self.total_tokens.map_or(parts.into_iter().map(u64::from).sum(), u64::from)
+    }
 }
 
 /// The tokens of one request.
@@ -62,27 +73,27 @@ impl TokenCounter {
         self.context_tokens = 0;
     }
 
-    /// A reply of this length was committed, with `usage` if the provider gave any.
-    pub(super) fn committed(&mut self, usage: Raw, characters: usize) -> Usage {
-        let recorded = read::<Option<Recorded>>(usage).ok().flatten().map(|usage| {
-            let parts =
-                [usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens, usage.output_tokens];
-            let tokens = usage.total_tokens.map_or(parts.into_iter().map(u64::from).sum(), u64::from);
-            Usage { tokens, output_tokens: usage.output_tokens.into(), ..Usage::default() }
-        });
-        let usage = recorded.unwrap_or_else(|| self.estimate(characters));
+    /// A reply of this length was committed.
+    pub(super) fn committed(&mut self, recorded: Option<RecordedUsage>, characters: usize) -> Usage {
+        let usage = self.usage(recorded, characters);
         self.context_tokens = usage.tokens;
         usage
     }
 
-    /// For a reply of this length. A request that brought no output is taken to have cost nothing.
-    pub(super) fn estimate(&self, characters: usize) -> Usage {
-        let output_tokens = tokens_in(characters);
-        let tokens = if characters == 0 { 0 } else { self.context_tokens + output_tokens };
+    /// A reply of this length was cut. No provider got to report on it, so what is `recorded` is the plugin's
+    /// own estimate.
+    pub(super) fn cut(&self, recorded: Option<RecordedUsage>, characters: usize) -> Usage {
+        Usage { is_estimate: true, ..self.usage(recorded, characters) }
+    }
+
+    /// For a reply of this length. With no record, a request that brought no output is taken to have cost nothing.
+    pub(super) fn usage(&self, recorded: Option<RecordedUsage>, characters: usize) -> Usage {
+        let output_tokens = recorded.map_or(tokens_in(characters), |usage| usage.output_tokens.into());
+        let estimate = if characters == 0 { 0 } else { self.context_tokens + output_tokens };
         Usage {
-            tokens,
+            tokens: recorded.map_or(estimate, RecordedUsage::total),
             output_tokens,
-            is_estimate: true,
+            is_estimate: recorded.is_none(),
             headroom: self.output_limit.saturating_sub(output_tokens),
         }
     }
