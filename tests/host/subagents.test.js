@@ -39,14 +39,14 @@ for (const host of HOSTS) {
   describe(`a subagent that loops on DSH ${host}`, () => {
     it('fails alone, and its parent is told over what', async (t) => {
       const home = await homeFor(t, { host })
-      const script = byPrompt({ [TASK]: [delegate(), ...ANSWERS], [PART]: times(9, RUNAWAY) })
+      const script = (request, index) => (index === 0 ? delegate() : isParents(request) ? 'Done.' : RUNAWAY)
       const run = await home.drive([{ say: TASK, settle: true }, { command: '/unloop' }], script)
 
       assert.ok(endings(run).every((end) => end === 'completed'))
       const [told, ...more] = notices(run.requests.findLast(isParents))
       assert.match(told, new RegExp(`${home.sessions()[1].header.id} was stopped for looping.*Write it`))
       assert.deepEqual(more, [])
-      assert.equal(toldToScript(run).length, 4, 'two cuts, the stop, and the notice to the parent')
+      assert.equal(toldToScript(run).length, 3, 'two cuts and the stop')
       assert.match(run.outcomes[1].command.text, /Loops: 1\.\nSubagent .*\n- Runaway reply.*stopped/)
       await assertUpgrades(home)
     })
