@@ -126,8 +126,8 @@ export interface CommandContext {
   history: SessionHistory
   /** All messages in the user's role, those that a compaction has replaced too. */
   inputs: SessionHistory
-  /** The times of the turns that this plugin ended. */
-  stops: Array<number>
+  /** The turns that this plugin ended: when, and with what message. */
+  stops: Array<[number, string]>
   /** Oldest first. */
   lost: Array<LostReply>
   /** Whether a turn is running. */

@@ -40,7 +40,7 @@ export function sessionPast(session) {
   )
   return {
     inputs: { messages: inputs.flatMap(toHistory), commands: [] },
-    stops: stops.map(({ time }) => time),
+    stops: stops.map(({ time, data }) => [time, data.reason.error.message]),
     lost: [...cutReplies(events), ...hiddenReplies(session, events)].toSorted((a, b) => a.time - b.time),
   }
 }

@@ -25,8 +25,8 @@ pub struct CommandContext {
     pub history: SessionHistory,
     /// All messages in the user's role, those that a compaction has replaced too.
     pub inputs: SessionHistory,
-    /// The times of the turns that this plugin ended.
-    pub stops: Vec<f64>,
+    /// The turns that this plugin ended: when, and with what message.
+    pub stops: Vec<(f64, String)>,
     /// Oldest first.
     pub lost: Vec<LostReply>,
     /// Whether a turn is running.
@@ -74,7 +74,7 @@ impl AgentGuard {
             loops: self.record.loops(engine, self.inner.current_loop()),
             history: context.history.guarded(&visible_inputs).collect(),
             inputs: context.inputs.guarded(&all_inputs).collect(),
-            stops: context.stops.iter().map(|&time| time as u64).collect(),
+            stops: context.stops.iter().map(|(time, message)| (*time as u64, message.as_str())).collect(),
             lost: lost.collect(),
             is_running: context.is_running,
             now: now as u64,

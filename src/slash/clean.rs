@@ -85,6 +85,11 @@ fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec
         .collect()
 }
 
+/// Whether there is a looping reply to hide.
+pub(super) fn can_hide(guard: &Guard, policy: &Policy, session: &SessionView) -> bool {
+    degenerate(guard, policy, &session.history).iter().any(|found| !found.reply.has_calls)
+}
+
 /// Those of the replies that `numbers` name, or all of them.
 fn chosen<'a>(
     guard: &Guard,

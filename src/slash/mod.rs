@@ -4,6 +4,7 @@ mod clean;
 mod salvage;
 mod show;
 mod status;
+mod traces;
 
 pub use show::Lost;
 
@@ -38,8 +39,8 @@ pub struct SessionView<'a> {
     pub history: Vec<Logged<'a>>,
     /// All messages in the user's role, those that a compaction has replaced too.
     pub inputs: Vec<Logged<'a>>,
-    /// The times of the turns that this plugin ended.
-    pub stops: Vec<u64>,
+    /// The turns that this plugin ended: when, and with what message.
+    pub stops: Vec<(u64, &'a str)>,
     /// The replies that were cut or hidden.
     pub lost: Vec<Lost<'a>>,
     /// Whether a turn is running.

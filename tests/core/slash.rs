@@ -21,6 +21,13 @@ impl Transcript {
         self
     }
 
+    fn notice(mut self, headline: &str) -> Self {
+        let (kind, summary) = ("plugin:dsh-unloop".into(), Some(headline.into()));
+        let source = Source { kind, summary, ..Source::default() };
+        self.messages.push((Some(source), String::new(), Default::default(), false));
+        self
+    }
+
     fn reply(mut self, reasoning: &str, text: &str, has_calls: bool) -> Self {
         self.messages.push((None, String::new(), [utf16(reasoning), utf16(text)], has_calls));
         self
@@ -32,7 +39,7 @@ impl Transcript {
                 let reply = Earlier::Reply(Reply { text, reasoning, has_calls: *has_calls });
                 Logged {
                     seq,
-                    time: 0,
+                    time: u64::from(seq) * 10,
                     message: source.as_ref().map_or(reply, |source| Earlier::Input(source, said)),
                 }
             });
@@ -74,6 +81,41 @@ fn the_state_names_what_is_switched_off() {
         state(json!({ "mode": "deny", "stopLoops": false })).starts_with("dsh-unloop is on, in mode deny.")
     );
     assert!(state(json!({ "mode": "observe" })).contains("only records"));
+}
+
+#[test]
+fn one_loop_is_one_entry_however_many_notices_it_drew() {
+    let mut agent = Agent::with(json!({ "mode": "observe" }));
+    agent.hear("Fix the parser.");
+    agent.times(40, |agent, _| agent.read("a"));
+    let latest = agent.guard.take_loop_updates().pop().unwrap();
+    let loops = vec![(Some("child".into()), latest.clone()), (None, latest)];
+
+    let text = run(&mut agent, "", &SessionView { loops, ..SessionView::default() }).text;
+    let lines: Vec<_> = text.lines().collect();
+    assert!(lines[0].ends_with("Loops: 2."), "{text}");
+    assert!(lines[1].starts_with("- Repeated call") && lines[2].contains("the guard would do: "), "{text}");
+    assert_eq!(lines[3], "Subagent child:");
+    assert!(text.contains("The guard did: nothing"), "{text}");
+}
+
+#[test]
+fn loops_that_the_journal_lacks_are_counted_from_the_session() {
+    let session = Transcript::default()
+        .person("Fix the parser.")
+        .notice("repeated-call: one call 6 times")
+        .notice("repeated-call: one call 12 times")
+        .person("Try again.")
+        .notice("runaway-stream: the reasoning fell into a loop")
+        .notice("clean: A reply was hidden here.")
+        .reply("", &LINE.repeat(400), false);
+    let view = SessionView { stops: vec![(25, "[dsh-unloop] Stopped.")], ..session.view() };
+
+    let text = run(&mut Agent::new(), "", &view).text;
+    let lines: Vec<_> = text.lines().collect();
+    assert!(lines[0].ends_with("Loops: 2. Next: /unloop clean."), "{text}");
+    assert!(lines[1].contains("stopped") && lines[2].ends_with("did: 2 notices, 1 stop"), "{text}");
+    assert!(lines[3].starts_with("- Runaway reply") && lines[4].ends_with("did: 1 cut"), "{text}");
 }
 
 #[test]
