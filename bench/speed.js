@@ -1,5 +1,6 @@
 /** Measures speed and memory from JavaScript, as ratios in one run. `--only NAME` runs one part. */
 import { readCommandLine } from './lib/corpus.js'
+import { builds } from './speed/builds.js'
 import { density } from './speed/density.js'
 import { hook } from './speed/hook.js'
 import { host } from './speed/host.js'
@@ -8,7 +9,7 @@ import { history, size } from './speed/scaling.js'
 import { scan } from './speed/scan.js'
 import { stream } from './speed/stream.js'
 
-const PARTS = { stream, hook, density, scan, history, size, memory, host }
+const PARTS = { stream, hook, builds, density, scan, history, size, memory, host }
 
 const { flags, corpus } = readCommandLine('bench:speed', {
   json: { type: 'boolean' },

@@ -6,13 +6,26 @@ import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { sep } from 'node:path'
 
+/** A full run repeats these on the WebAssembly build: they reach the system, where the builds differ. */
+const ON_BOTH_BUILDS = ['addon/guard', 'addon/panic', 'tests/cli/', 'host/journal']
+
+/**
+ * @param {string[]} wanted
+ * @param {NodeJS.ProcessEnv} env
+ */
+function run(wanted, env) {
+  const suites = readdirSync('tests', { recursive: true, encoding: 'utf8' })
+    .map((file) => `tests/${file.replaceAll(sep, '/')}`)
+    .filter((file) => file.endsWith('.test.js') && wanted.some((part) => file.includes(part)))
+  if (suites.length === 0) throw new Error(`No suite matches ${wanted.join(' or ')}.`)
+  const options = ['--test', '--test-concurrency=2', '--test-reporter=spec']
+  const { status } = spawnSync(process.execPath, [...options, ...suites], { stdio: 'inherit', env })
+  if (status !== 0) process.exitCode = 1
+}
+
 const wanted = process.argv.slice(2)
-const suites = readdirSync('tests', { recursive: true, encoding: 'utf8' })
-  .map((file) => `tests/${file.replaceAll(sep, '/')}`)
-  .filter(
-    (file) =>
-      file.endsWith('.test.js') && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
-  )
-if (suites.length === 0) throw new Error(`No suite matches ${wanted.join(' or ')}.`)
-const options = ['--test', '--test-concurrency=2', '--test-reporter=spec']
-process.exit(spawnSync(process.execPath, [...options, ...suites], { stdio: 'inherit' }).status ?? 1)
+run(wanted.length > 0 ? wanted : ['tests/'], process.env)
+if (wanted.length === 0 && !process.env.DSH_UNLOOP_BUILD) {
+  console.log('\nOn the WebAssembly build:')
+  run(ON_BOTH_BUILDS, { ...process.env, DSH_UNLOOP_BUILD: 'wasm' })
+}

@@ -1,4 +1,4 @@
-# Builds and tests the addon for every platform and assembles the release. See docs/releasing.md.
+# Builds and tests the addon for every platform, and assembles and publishes the release. See docs/releasing.md.
 name: CI
 
 on:
@@ -58,7 +58,6 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          # Older npm runs `prepare` despite --ignore-scripts, and the tests would pack a different build.
           node-version: 24
       - uses: actions/setup-python@v6
         with:
@@ -102,6 +101,11 @@ jobs:
       - name: Test everything, on real DSH releases
         if: matrix.dsh
         run: node scripts/test.js
+      - name: Test the hosts and the web UI again, on the WebAssembly build
+        if: matrix.dsh
+        env:
+          DSH_UNLOOP_BUILD: wasm
+        run: node scripts/test.js tests/host tests/web
 
   assemble:
     needs: [lint, addon]
@@ -118,11 +122,16 @@ jobs:
           pattern: addon-*
           merge-multiple: true
           path: ${{ runner.temp }}/binaries
-      - run: node scripts/assemble.js "$RUNNER_TEMP/binaries" "$RUNNER_TEMP/release"
-      - name: Install the tarball and load its addon
+      - name: Assemble
+        run: |
+          node scripts/assemble.js "$RUNNER_TEMP/binaries" "$RUNNER_TEMP/release" \
+            --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Install the tarball, and load each build without the other
         working-directory: ${{ runner.temp }}
         run: |
           npm install --prefix trial ./release/*.tgz
+          DSH_UNLOOP_BUILD=wasm trial/node_modules/.bin/dsh-unloop --version
+          rm -r trial/node_modules/dsh-unloop/wasm
           trial/node_modules/.bin/dsh-unloop --version
       - uses: actions/upload-artifact@v4
         with:
@@ -146,3 +155,21 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: gh release create "$GITHUB_REF_NAME" "dsh-unloop-${GITHUB_REF_NAME#v}.tgz" --draft --generate-notes
+
+  publish:
+    # Off until a maintainer sets this repository variable.
+    if: vars.PUBLISH_TO_NPM == 'true'
+    needs: draft
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      # npm takes the workflow's identity in place of a token, and signs the provenance with it.
+      id-token: write
+    steps:
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v5
+        with:
+          name: release
+      - run: npm publish "./dsh-unloop-${GITHUB_REF_NAME#v}.tgz" --provenance --access public

@@ -9,6 +9,7 @@ import { cli } from '../cli/support/run.js'
 import { assertSucceeded } from '../support/checks.js'
 import { MIDDLE, NEWEST, tarball } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
+import { faults } from '../support/seen.js'
 import { BREAKAGES, WASM_BREAKAGES } from './support/binaries.js'
 import { assertGuards, assertRunsUnguarded, emptyHome, linesSaid } from './support/guarding.js'
 
@@ -44,6 +45,25 @@ for (const host of [MIDDLE, NEWEST]) {
     assert.deepEqual(logged, [`warn: ${aloud[0]}`])
   })
 }
+
+test('a panic in the WebAssembly build costs no turn, and its report says where it happened', async (t) => {
+  const home = await homeFor(t)
+  BREAKAGES.missing.inflict(addonPath(home.pluginPath))
+  const panicIn = (name) => ({ env: { DSH_UNLOOP_INJECT_PANIC: name } })
+
+  const runs = {
+    stream: await assertRunsUnguarded(home, panicIn('stream')),
+    reply: await assertGuards(home, panicIn('reply')),
+  }
+
+  for (const [name, run] of Object.entries(runs)) {
+    assert.equal(faults(run).length, 1, run.stderr)
+    assert.match(
+      faults(run)[0],
+      new RegExp(String.raw`injected into ${name} \(at src/binding/[\w/]+\.rs:\d+`),
+    )
+  }
+})
 
 test('the remedy in the warning brings a truncated native addon back', async (t) => {
   const home = await emptyHome(t)
