@@ -116,6 +116,6 @@ function remedy(hasWasm) {
   const inCheckout = hasWasm ? 'run "npm run setup", or delete the folder native,' : 'run "git restore wasm"'
   const fix = existsSync(join(PACKAGE, 'Cargo.toml'))
     ? `${inCheckout} in ${PACKAGE}`
-    : 'run "dsh plugin --profile <profile> remove dsh-unloop", add it again'
+    : 'run "dsh plugin --profile <profile> remove dsh-unloop" or uninstall it on the Plugins page, add it again'
   return `To fix it, ${fix}, and restart DSH. See ${join(PACKAGE, 'docs', 'install.md')}`
 }

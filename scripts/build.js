@@ -68,7 +68,7 @@ try {
   }
 } catch (error) {
   console.error(`The addon was not built: ${error instanceof Error ? error.message : error}`)
-  console.error('A build needs Rust (cargo on PATH) and a C compiler. See docs/install.md.')
+  console.error('A build needs Rust (cargo on PATH) and a C compiler. See docs/install.md#the-native-addon.')
   process.exitCode = 1
 } finally {
   rmSync(staging, { recursive: true, force: true })

@@ -66,6 +66,15 @@ describe('doctor names a command that fixes', () => {
   })
 })
 
+it('doctor sends the desktop app, whose profile dsh plugin refuses, to its Plugins page', async (t) => {
+  const manifest = { dependencies: { 'dsh-unloop': 'git+file:///repository' } }
+  const folder = folderFor(t, { 'profiles/desktop/package.json': JSON.stringify(manifest) })
+  const { status, stdout } = await cli(folder, ['doctor', '--profile', 'desktop'])
+  assert.equal(status, 1)
+  assert.match(stdout, /Plugins page, remove\s+dsh-unloop\s+and then .+Plugins page, add\s+git\+file:/)
+  assert.doesNotMatch(stdout, /dsh plugin/)
+})
+
 describe('doctor names the edit for', () => {
   const inProfile = (text) => (home) => writeFileSync(home.patchPath, text)
   const inHome = (name, text) => (home) => writeFileSync(join(home.path, name), text)
@@ -212,7 +221,10 @@ for (const host of HOSTS) {
     const patch = rows.map((row) => `- {${row}, config: {mode: deny}}\n`).join('')
     writeFileSync(home.patchPath, `${patch}- {id: unloop, config: {window: 9}}\n`)
     const { stderr, status } = await home.run('Greet', ['Hello.'])
-    assert.match(stderr, /line 1 .*its name is dsh-brake[^]*ignores mode in the row at line 3[^]*line 2 .*for dsh-brake/)
+    assert.match(
+      stderr,
+      /line 1 .*its name is dsh-brake[^]*ignores mode in the row at line 3[^]*line 2 .*for dsh-brake/,
+    )
     assert.equal(status, 0)
   })
 }

@@ -30,8 +30,12 @@ pub(super) fn manifest(folder: &Path) -> Option<Result<Value, String>> {
     }
 }
 
-/// "run" and a `dsh plugin` command, on a line of its own so that it can be copied.
+/// How to add or remove a package. What must be typed has a line of its own, so that it can be copied.
 pub(super) fn command(profile: &str, verb: &str, package: &str) -> String {
+    // `dsh plugin` refuses this profile.
+    if profile == "desktop" {
+        return format!("on the desktop app's Plugins page, {verb}\n  {package}");
+    }
     let is_safe = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./:@".contains(c));
     let quoted = |word: &str| if is_safe(word) { word.into() } else { format!("\"{word}\"") };
     format!("run\n  dsh plugin --profile {} {verb} {}", quoted(profile), quoted(package))
