@@ -5,7 +5,10 @@ mod healthy_prose;
 mod healthy_structure;
 mod loops;
 mod notices;
+mod sample;
 mod stream;
+mod swept_healthy;
+mod swept_loops;
 mod writer;
 
 use proptest::test_runner::{Config, RngSeed};

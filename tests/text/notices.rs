@@ -75,7 +75,9 @@ fn tables_drawings_and_the_boilerplate_of_lists_are_structure() {
         "simulation",
         "changelog",
     ];
-    let cases = [healthy_structure::cases(), healthy_prose::cases()].concat();
+    let requested = [healthy_structure::on_request(), healthy_prose::on_request()].concat();
+    let requested = requested.into_iter().map(|(name, _, text)| (name, text)).collect();
+    let cases = [healthy_structure::cases(), healthy_prose::cases(), requested].concat();
     for name in names {
         let text = &cases.iter().find(|case| case.0 == name).unwrap().1;
         assert_eq!((dense(text), polluted([text])), (None, None), "{name}");

@@ -1,8 +1,9 @@
 use dsh_unloop::detect::text::{Channel, Evidence, Runaway, StreamDetector};
 use proptest::prelude::*;
 
+use crate::sample::{self, Sample};
 use crate::writer::{CHINESE, LATIN, Writer, as_arguments, ascii_escaped, rows, units};
-use crate::{healthy_prose, healthy_structure, loops, seeded};
+use crate::{healthy_structure, seeded};
 
 const CHANNELS: [Channel; 3] = [Channel::Reasoning, Channel::Text, Channel::Arguments];
 const EVIDENCE: [Evidence; 3] = [Evidence::Less, Evidence::Normal, Evidence::More];
@@ -22,39 +23,24 @@ fn verdict(name: &str, channel: Channel, text: &str) -> Option<Runaway> {
     expected
 }
 
-fn assert_none_cut(channel: Channel, cases: Vec<(&str, String)>, wrap: impl Fn(&str) -> String) {
-    let cut = |(name, text): (_, String)| Some((name, verdict(name, channel, &wrap(&text))?));
-    assert_eq!(cases.into_iter().filter_map(cut).collect::<Vec<_>>(), []);
+fn assert_as_expected(samples: Vec<Sample>) {
+    let wrong = samples.iter().filter_map(|sample| {
+        let found = StreamDetector::new(sample.channel, sample.leeway).push(&sample.text);
+        let mut detector = StreamDetector::new(sample.channel, sample.leeway);
+        assert_eq!(sample.text.chunks(3).find_map(|chunk| detector.push(chunk)), found, "{}", sample.family);
+        (!sample.accepts(found.map(|at| at.offset))).then_some((sample.family, sample.channel, found))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), []);
 }
 
 #[test]
-fn healthy_prose_is_left_alone() {
-    assert_none_cut(Channel::Reasoning, healthy_prose::cases(), str::to_owned);
-}
-
-#[test]
-fn healthy_structure_is_left_alone_bare_or_fenced() {
-    assert_none_cut(Channel::Text, healthy_structure::cases(), str::to_owned);
-    assert_none_cut(Channel::Text, healthy_structure::cases(), |text| format!("Here:\n```\n{text}\n```\n"));
-}
-
-#[test]
-fn healthy_files_are_left_alone_as_arguments() {
-    assert_none_cut(Channel::Arguments, healthy_structure::cases(), as_arguments);
-    assert_none_cut(Channel::Arguments, healthy_prose::cases(), |text| ascii_escaped(&as_arguments(text)));
+fn ordinary_output_is_left_alone() {
+    assert_as_expected(sample::healthy());
 }
 
 #[test]
 fn loops_are_cut_in_time_and_not_before_they_begin() {
-    let intro = Writer(21).prose(LATIN, 2000).trim().to_owned() + "\n";
-    let start = units(&intro).len();
-    let wrong = loops::cases().into_iter().filter_map(|(name, within, text)| {
-        let found = verdict(name, Channel::Reasoning, &(intro.clone() + &text));
-        let is_right =
-            found.is_some_and(|at| start <= at.onset && at.onset < at.offset && at.offset <= start + within);
-        (!is_right).then_some((name, found))
-    });
-    assert_eq!(wrong.collect::<Vec<_>>(), []);
+    assert_as_expected(sample::looping());
 }
 
 #[test]

@@ -57,6 +57,11 @@ impl Writer {
         (0..count).map(|_| self.word(script)).collect::<Vec<_>>().join(script.gap)
     }
 
+    /// `line` for 1 to `count`, joined.
+    pub(crate) fn lines(&mut self, count: usize, mut line: impl FnMut(usize, &mut Self) -> String) -> String {
+        (1..=count).map(|index| line(index, self)).collect()
+    }
+
     /// Whole sentences, at least `units` long.
     pub(crate) fn prose(&mut self, script: &Script, units: usize) -> String {
         let (mut text, mut length) = (String::new(), 0);
@@ -71,9 +76,8 @@ impl Writer {
 }
 
 /// `row` for 1 to `count`, joined.
-pub(crate) fn rows(count: usize, mut row: impl FnMut(usize, &mut Writer) -> String) -> String {
-    let mut writer = Writer(count as u64);
-    (1..=count).map(|index| row(index, &mut writer)).collect()
+pub(crate) fn rows(count: usize, row: impl FnMut(usize, &mut Writer) -> String) -> String {
+    Writer(count as u64).lines(count, row)
 }
 
 pub(crate) fn units(text: &str) -> Vec<u16> {

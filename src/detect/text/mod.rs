@@ -14,5 +14,8 @@ pub use dense::{Dense, DenseRule, dense_output};
 pub use density::density;
 pub use history::{HistoryLines, Pollution};
 pub use lines::lines;
-pub use stream::{Channel, Evidence, Explanation, Leeway, Runaway, StreamDetector, TraceStep, explain};
+pub use stream::{
+    Channel, Evidence, Explanation, Form, Leeway, Params, Reader, Reading, Rule, Runaway, Score,
+    StreamDetector, TraceStep, explain,
+};
 pub use wanted::Wanted;

@@ -1,9 +1,17 @@
 //! The evidence for a verdict, in a form that a person can read.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
-use super::{Channel, Leeway, StreamDetector};
+use super::{Channel, Leeway, Params, Reading, Score, StreamDetector};
 use crate::quote::one_line_utf16;
+
+/// The steps shown before the onset, from the onset on, and up to the verdict.
+const BEFORE: usize = 4;
+const FIRST: usize = 16;
+const LAST: usize = 20;
+const QUOTED: usize = 60;
 
 /// Why a text was cut.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,9 +41,42 @@ pub struct TraceStep {
 
 /// Judges `text` as a [`StreamDetector`] does, and gives the evidence if there is a verdict.
 pub fn explain(text: &[u16], channel: Channel, leeway: impl Into<Leeway>) -> Option<Explanation> {
+    let leeway = leeway.into();
     let verdict = StreamDetector::new(channel, leeway).push(text)?;
-    let text = one_line_utf16(&text[verdict.onset..verdict.offset], 60);
-    let step =
-        TraceStep { skipped: 0, offset: verdict.onset, text, finding: "repeated".into(), percent: 100 };
-    Some(Explanation { reason: verdict.reason(), steps: vec![step] })
+    let (mut first, mut last) = (VecDeque::new(), VecDeque::new());
+    let (mut from_onset, mut skipped) = (0, 0);
+    StreamDetector::new(channel, leeway).watch(text, |reading, score| {
+        from_onset += usize::from(reading.start >= verdict.onset);
+        let (steps, most) = match from_onset {
+            0 => (&mut first, BEFORE),
+            1..=FIRST => (&mut first, BEFORE + FIRST),
+            _ => (&mut last, LAST),
+        };
+        steps.push_back((*reading, score.clone()));
+        if steps.len() > most {
+            steps.pop_front();
+            skipped += usize::from(from_onset > 0);
+        }
+    });
+    let gap = first.len();
+    let steps = first.into_iter().chain(last).enumerate().map(|(index, (reading, score))| TraceStep {
+        skipped: if index == gap { skipped } else { 0 },
+        offset: reading.start,
+        text: one_line_utf16(&text[reading.start..reading.end], QUOTED),
+        finding: finding(&reading, &score),
+        percent: (score.share(verdict.rule, &reading, &Params::DEFAULT) * 100.0).min(100.0) as u32,
+    });
+    Some(Explanation { reason: verdict.reason(), steps: steps.collect() })
+}
+
+fn finding(reading: &Reading, score: &Score) -> String {
+    let found = match reading.times {
+        Some(1) => "occurred once before".into(),
+        Some(times @ 2..) => format!("occurred {times} times before"),
+        _ if reading.news > 0.0 => format!("{} letters of new words", reading.news),
+        _ if reading.worn > 0.5 && reading.is_progress => "known phrases with a new word or number".into(),
+        _ if reading.worn > 0.5 => "known phrases".into(),
+        _ => "no new words".into(),
+    };
+    if score.is_wanted(reading, &Params::DEFAULT) { found + ", as the task calls for" } else { found }
 }

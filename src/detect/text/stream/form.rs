@@ -1,161 +1,128 @@
-//! Tells prose from structure, which repeats by nature.
+//! Tells prose from code and data, which repeat by nature. The form only chooses a limit: every form has one.
 
-use super::rows::{End, Row};
-use super::tokens::Token;
+use super::segments::{End, Segment, ends_in_stop, is_full_stop};
+use super::tokens::{Token, TokenKind};
 use crate::detect::text::class::{Class, ascii, starts_table_row};
 
-/// What a row is made of.
+/// About how many of the last letters decide the form.
+const MEMORY: f32 = 300.0;
+
+/// What a stretch of text is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    /// Sentences.
+pub enum Form {
+    /// Sentences, headings and list items.
     Prose,
-    /// A line of words that is not a sentence: a heading, a list item, a line of verse.
-    Item,
-    /// Running text that is thick with symbols: mathematics, a command, a log's line, a lone tag.
-    Formula,
-    /// Code and markup, and punctuation or blanks that run on.
+    /// Punctuation, emoji and blanks outside a code block.
+    Symbols,
+    /// Code, markup and formulas.
     Code,
-    /// A line of nothing but punctuation, outside a fence.
-    Drawing,
-    /// Tables, numbers and grids.
+    /// Tables, numbers, logs and encodings.
     Data,
+    /// The arguments of a call.
+    File,
+    /// One short call after another.
+    Calls,
 }
 
-impl Form {
-    pub(super) fn is_structure(self) -> bool {
-        !matches!(self, Self::Prose | Self::Item)
-    }
-}
+const FORMS: [Form; 6] = [Form::Prose, Form::Symbols, Form::Code, Form::Data, Form::File, Form::Calls];
 
-/// The counts of one row that decide its form.
+/// The counts of one segment that decide its form.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
-    letters: usize,
-    pub(super) glyphs: usize,
-    words: usize,
-    /// One bit for each word, by its hash.
-    word_bits: u64,
-    digits: usize,
-    pub(super) has_number: bool,
-    symbols: usize,
-    /// Bars and tabs between cells.
-    dividers: usize,
-    /// Marks that prose does not use so: `=`, a time of day, quotes and tight commas in number.
-    code_hints: usize,
-    /// Whether the row has a fence mark, and if so whether that names a language.
-    fence: Option<bool>,
+    pub(super) words: u32,
+    letters: u32,
+    pub(super) digits: u32,
+    /// Marks that prose does not use, or not without a blank after them.
+    symbols: u32,
 }
-
-/// The `code_hints` that make a row more than prose.
-const ENOUGH_HINTS: usize = 4;
-/// The most rows that one line of a table has. A line that goes on beyond them has left its table.
-const TABLE_ROWS: u8 = 16;
 
 impl Tally {
     #[inline]
     pub(super) fn add(&mut self, token: &Token, units: &[u16]) {
-        let length = token.end - token.start;
-        let before = token.start.checked_sub(1).map_or(b' ', |at| ascii(units[at]));
-        self.dividers += usize::from(before == b'\t' && self.letters + self.glyphs + self.digits > 0);
-        self.has_number |= token.number.is_some();
-        match token.class {
-            Class::Letter => {
-                self.letters += length;
-                self.words += 1;
-                self.word_bits |= 1 << (token.hash >> 58);
+        match token.kind {
+            TokenKind::Word => (self.words, self.letters) = (self.words + 1, self.letters + token.letters),
+            TokenKind::Number if Class::of(units[token.start]) == Class::Glyph => {
+                (self.letters, self.digits) = (self.letters + token.letters, self.digits + 1)
             }
-            Class::Glyph => self.glyphs += length,
-            Class::Digit => self.digits += length,
-            _ => self.add_mark(token, before, &units[token.start..]),
-        }
-    }
-
-    fn add_mark(&mut self, token: &Token, before: u8, rest: &[u16]) {
-        let ahead = |by: usize| rest.get(by).map_or(b' ', |&unit| ascii(unit));
-        self.symbols += usize::from(token.class == Class::Symbol);
-        match ahead(0) {
-            b'|' if before == b' ' && ahead(1) == b' ' => self.dividers += 1,
-            b'=' => self.code_hints += ENOUGH_HINTS,
-            b':' if before.is_ascii_digit() && ahead(3) == b':' => self.code_hints += ENOUGH_HINTS,
-            b',' if ahead(1).is_ascii_alphabetic()
-                || before.is_ascii_alphabetic() && ahead(1).is_ascii_digit() =>
-            {
-                self.code_hints += ENOUGH_HINTS / 2;
+            TokenKind::Number => self.digits += token.letters,
+            TokenKind::Mark => {
+                let is_tight = matches!(ascii(units[token.start]), b',' | b':')
+                    && units.get(token.end).is_some_and(|&next| ascii(next).is_ascii_alphanumeric());
+                self.symbols += u32::from(is_tight || Class::of(units[token.start]) == Class::Symbol);
             }
-            b'"' => self.code_hints += 1,
-            b'`' if ahead(1) == b'`' && ahead(2) == b'`' => self.fence = Some(ahead(3).is_ascii_alphabetic()),
-            _ => {}
         }
-    }
-
-    /// How much wording the row has, in letters.
-    pub(super) fn wording(&self) -> usize {
-        self.letters + 2 * self.glyphs
-    }
-
-    pub(super) fn is_one_word(&self) -> bool {
-        self.words + self.glyphs / 2 <= 1
-    }
-
-    /// Whether the row is the same few words over and over.
-    pub(super) fn stutters(&self) -> bool {
-        self.words >= 16 && self.word_bits.count_ones() as usize * 3 <= self.words
-    }
-
-    /// Whether the row is cells of one letter each, or many cells of two or three kinds.
-    fn is_grid(&self) -> bool {
-        let few_kinds = self.words >= 8 && self.word_bits.count_ones() <= 3;
-        self.glyphs == 0 && (few_kinds || self.words >= 4 && self.letters == self.words)
     }
 }
 
-/// What earlier rows have opened.
+/// What earlier segments have opened, and how much of each form they held.
 #[derive(Debug, Default)]
 pub(super) struct Layout {
     in_fence: bool,
-    /// Rows for which the line still counts as a table's.
-    table_rows: u8,
+    /// Whether the line is a row of a table, and whether it starts as code does.
+    line: (bool, bool),
+    recent: [f32; FORMS.len()],
 }
 
 impl Layout {
-    /// The form of the next row.
-    pub(super) fn read(&mut self, row: &Row, tally: &Tally) -> Form {
-        let is_fenced = self.in_fence || tally.fence.is_some();
-        if let Some(names_language) = tally.fence {
+    /// The form that most of the latest text has, now that a segment of `form` has been added.
+    pub(super) fn prevailing(&mut self, form: Form, letters: f32) -> Form {
+        self.recent
+            .iter_mut()
+            .for_each(|share| *share = *share * MEMORY / (MEMORY + letters) + f32::MIN_POSITIVE * 1e9);
+        self.recent[form as usize] += letters;
+        FORMS.into_iter().fold(form, |best, form| {
+            if self.recent[form as usize] > self.recent[best as usize] { form } else { best }
+        })
+    }
+
+    /// The form of a segment of a reply or its reasoning. `tally` leaves out a list's label.
+    pub(super) fn read(&mut self, segment: &Segment, tally: &Tally, has_label: bool) -> Form {
+        let (indent, text) = segment.split_blanks();
+        let at = |index: usize| text.get(index).map_or(0, |&unit| ascii(unit));
+        let is_fence = [at(0), at(1), at(2)] == *b"```";
+        if segment.starts_line() {
             // A named fence always opens, so one stray mark does not turn the rest of the reply inside out.
-            self.in_fence = names_language || !self.in_fence;
+            self.in_fence =
+                if is_fence { at(3).is_ascii_alphabetic() || !self.in_fence } else { self.in_fence };
+            let is_indented = matches!(indent, [.., 0x20, 0x20] | [.., 0x09])
+                && !has_label
+                && !matches!(at(0), b'-' | b'*');
+            let has_cells = text.iter().filter(|&&unit| unit == 0x09 || unit == 0x7c).count() >= 2
+                && tally.symbols <= 12
+                && !ends_in_stop(text);
+            self.line = (starts_table_row(text) || has_cells || is_record(text, has_label), is_indented);
         }
-        self.table_rows = match row.starts_line() {
-            true if starts_table_row(row.split_blanks().1) => TABLE_ROWS,
-            true => 0,
-            false => self.table_rows.saturating_sub(1),
-        };
-        form_of(row, tally, is_fenced, self.table_rows > 0)
+        let (is_table, is_set_off) = (self.line.0, self.line.1 || self.in_fence || is_fence);
+        let Tally { words, letters, digits, symbols } = *tally;
+        let has_stop = ends_in_stop(text) || text.last().is_some_and(|&unit| is_full_stop(unit));
+        let starts_plainly = has_label || !at(0).is_ascii_punctuation() || !is_set_off;
+        let is_sentence = has_stop && starts_plainly && at(text.len().wrapping_sub(1)) != b'"';
+        let is_lone_tag = at(0) == b'<' && words == 1 && segment.end == End::Line;
+        match () {
+            _ if is_table && segment.end != End::RunOn => Form::Data,
+            _ if is_sentence && letters > 0 && symbols * 3 <= letters && digits <= letters * 3 => Form::Prose,
+            _ if digits > letters => Form::Data,
+            _ if is_set_off
+                || segment.end == End::Line && matches!(at(text.len().wrapping_sub(1)), b';' | b'{') =>
+            {
+                Form::Code
+            }
+            _ if letters == 0 && !has_label => Form::Symbols,
+            _ if symbols * 12 > letters && !is_lone_tag => Form::Code,
+            _ => Form::Prose,
+        }
     }
 }
 
-fn form_of(row: &Row, tally: &Tally, is_fenced: bool, is_table: bool) -> Form {
-    let (indent, text) = row.split_blanks();
-    let (first, last) = (text.first().copied().unwrap_or(0), text.last().copied().unwrap_or(0));
-    let (is_line, runs_on, wording) = (row.end == End::Line, row.end == End::RunOn, tally.wording());
-    let is_indented = matches!(indent, [.., 0x20, 0x20] | [.., 0x09]) && !row.has_bullet();
-    let has_symbols = tally.code_hints >= ENOUGH_HINTS || tally.symbols * 12 > wording;
-    match () {
-        _ if runs_on && wording + tally.digits == 0 => Form::Code,
-        _ if is_table || tally.dividers >= 2 || tally.digits >= wording.max(1) => Form::Data,
-        _ if wording == 0 && !is_fenced => Form::Drawing,
-        _ if wording == 0 || is_line && tally.is_grid() => Form::Data,
-        // One endless word in a fence is an encoding.
-        _ if is_fenced && runs_on && tally.words == 1 => Form::Data,
-        _ if is_fenced || is_indented || is_line && ends_statement(text) => Form::Code,
-        _ if has_symbols && ascii(first) == b'<' && tally.words > 2 => Form::Code,
-        _ if has_symbols => Form::Formula,
-        _ if is_line && (Class::of(last).is_letter() || matches!(last, 0x2c | 0xff0c)) => Form::Item,
-        _ => Form::Prose,
-    }
-}
-
-/// A semicolon or an opening brace ends the line, and not straight after a word as in a list.
-fn ends_statement(text: &[u16]) -> bool {
-    matches!(text, [.., before, last] if matches!(ascii(*last), b';' | b'{') && !Class::of(*before).is_letter())
+/// Whether a line is one of a log, which starts with a time, or a frame of a stack trace.
+fn is_record(text: &[u16], has_label: bool) -> bool {
+    let starts = |opening: &[u8]| {
+        text.len() > opening.len() && opening.iter().zip(text).all(|(&byte, &unit)| unit == u16::from(byte))
+    };
+    let is_time = |units: &[u16]| {
+        Class::of(units[0]) == Class::Digit && ascii(units[1]) == b':' && ascii(units[4]) == b':'
+    };
+    starts(b"File \"")
+        || starts(b"at ") && text.contains(&b':'.into())
+        || !has_label && text.windows(5).take(16).any(is_time)
 }

@@ -1,32 +1,28 @@
 //! Watches a reply as it streams, for the point where it stops saying anything new.
 //!
-//! `rows` cuts the text, `novelty` reads each row, `laps` relates it to the rows before, and `score` weighs that.
-//! `exact` works beside them on the raw units. docs/text-detectors.md gives the rules.
+//! `segments` cuts the text, `reader` reduces each segment to a few figures, chiefly the `novelty` of its words,
+//! and `score` weighs those by `params`. docs/text-detectors.md goes through an example.
 
-mod counters;
-mod exact;
+mod arguments;
 mod explain;
 mod form;
-mod laps;
-mod memory;
+mod known;
 mod novelty;
-mod phrases;
-mod rows;
+mod params;
+mod reader;
 mod score;
+mod segments;
 mod tokens;
-mod unescape;
 
-use serde::Serialize;
+pub use explain::{Explanation, TraceStep, explain};
+pub use form::Form;
+pub use params::Params;
+pub use reader::{Reader, Reading};
+pub use score::{Rule, Score};
 
 use super::Wanted;
-use exact::ExactRepeat;
-pub use explain::{Explanation, TraceStep, explain};
-use form::Form;
-use laps::{Laps, Step};
-use novelty::{Reading, Vocabulary};
-use rows::Rows;
-use score::Score;
-use unescape::Unescape;
+
+use serde::Serialize;
 
 /// The part of a reply that a detector watches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -68,10 +64,10 @@ impl From<Evidence> for Leeway {
     }
 }
 
-/// A verdict, in UTF-16 units within the channel.
+/// A verdict, in UTF-16 offsets within the channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Runaway {
-    /// Where the loop began.
+    /// Where the repetition began. The first copy lies before it.
     pub onset: usize,
     /// Where the verdict fell.
     pub offset: usize,
@@ -81,88 +77,93 @@ pub struct Runaway {
     pub copy: (usize, usize),
     /// Whether it is a list, a counter or data, which might be finite and intended.
     pub is_doubtful: bool,
+    /// The rule that gave it.
+    pub rule: Rule,
+    /// What the text was made of.
+    pub form: Form,
 }
 
 impl Runaway {
-    fn between(onset: usize, offset: usize) -> Self {
-        Self { onset, offset, sound_end: onset, copy: (onset, offset), is_doubtful: false }
-    }
-
     /// Why the verdict fell, in one line of English that quotes nothing.
     pub fn reason(&self) -> String {
-        format!("{} characters repeat earlier text", self.offset - self.onset)
+        let form = match self.form {
+            Form::Prose => "prose",
+            Form::Symbols => "symbols",
+            Form::Code => "code",
+            Form::Data => "data",
+            Form::File => "arguments",
+            Form::Calls => "calls",
+        };
+        let finding = match self.rule {
+            Rule::Cycle => "only repeat earlier lines or sentences",
+            _ => "bring almost no new words",
+        };
+        let doubt = if self.is_doubtful { "; this might be a finite list or data" } else { "" };
+        format!(
+            "{} characters of {form} from offset {} {finding}{doubt}",
+            self.offset - self.onset,
+            self.onset
+        )
     }
 }
+
+/// A cycle longer than this is a passage that keeps coming back, not an entry of a series.
+const LONGEST_ENTRY: usize = 2000;
 
 /// Judges one channel of one reply. The verdict does not depend on how the text is chunked.
 #[derive(Debug)]
 pub struct StreamDetector {
-    /// Present for arguments.
-    unescape: Option<Unescape>,
-    rows: Rows,
-    vocabulary: Vocabulary,
-    laps: Laps,
+    reader: Reader,
     score: Score,
-    exact: ExactRepeat,
-    offset: usize,
-    row_start: usize,
-    /// The start of the first repeated row since the last progress.
-    onset: Option<usize>,
+    /// How far back the segment before last occurred.
+    distance: usize,
 }
 
 impl StreamDetector {
     /// A detector that has read nothing. It allocates its tables when it first needs them.
     pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
-        Self {
-            unescape: (channel == Channel::Arguments).then(Unescape::default),
-            rows: Rows::default(),
-            vocabulary: Vocabulary::default(),
-            laps: Laps::default(),
-            score: Score::new(leeway.into().evidence),
-            exact: ExactRepeat::default(),
-            offset: 0,
-            row_start: 0,
-            onset: None,
-        }
+        Self { reader: Reader::new(channel), score: Score::new(channel, &leeway.into()), distance: 0 }
     }
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
     pub fn push(&mut self, chunk: &[u16]) -> Option<Runaway> {
-        // The earlier verdict must win, wherever the chunk ends.
-        let exact = self.exact.push(chunk);
-        let length = exact.map_or(chunk.len(), |verdict| verdict.offset - self.offset);
-        self.read(&chunk[..length]).or(exact)
+        self.watch(chunk, |_, _| ())
     }
 
-    fn read(&mut self, mut chunk: &[u16]) -> Option<Runaway> {
+    /// Like `push`, and shows `observe` each segment with the score after it.
+    #[inline]
+    fn watch(&mut self, mut chunk: &[u16], mut observe: impl FnMut(&Reading, &Score)) -> Option<Runaway> {
         loop {
-            let is_escaped = self.unescape.is_some_and(|unescape| unescape != Unescape::Outside);
-            let skimmed = if is_escaped { 0 } else { self.rows.skim(chunk) };
-            self.offset += skimmed;
-            let (&raw, rest) = chunk[skimmed..].split_first()?;
-            (chunk, self.offset) = (rest, self.offset + 1);
-            let unit = self.unescape.as_mut().map_or(Some(raw), |unescape| unescape.read(raw));
-            let Some(row) = unit.and_then(|unit| self.rows.push(unit)) else { continue };
-            let mut reading = self.vocabulary.read(&row, self.offset);
-            if self.unescape.is_some() {
-                // Arguments carry files, and a file may hold anything.
-                (reading.form, reading.weight) = (Form::Data, self.offset - self.row_start);
+            let reading = self.reader.next(&mut chunk, &Params::DEFAULT)?;
+            let rule = self.score.add(&reading, &Params::DEFAULT);
+            observe(&reading, &self.score);
+            if let Some(rule) = rule {
+                return Some(self.verdict(rule, &reading));
             }
-            let (step, is_counting) = self.laps.step(&row, &reading);
-            if let Some(verdict) = self.judge(&reading, step, is_counting) {
-                return Some(verdict);
-            }
+            self.distance = reading.distance;
         }
     }
 
-    fn judge(&mut self, reading: &Reading, step: Step, is_counting: bool) -> Option<Runaway> {
-        let start = std::mem::replace(&mut self.row_start, self.offset);
-        self.onset = match step {
-            Step::Progress => None,
-            Step::Rewording => self.onset.filter(|_| !reading.form.is_structure()),
-            _ => self.onset.or(Some(start)),
-        };
-        let onset = self.onset.unwrap_or(start);
-        self.score.add(reading, step, is_counting).then_some(Runaway::between(onset, self.offset))
+    fn verdict(&self, rule: Rule, last: &Reading) -> Runaway {
+        let stretch = self.score.stretch(rule);
+        // Two segments in step are a cycle. Otherwise the order varies, and the last segment stands for the rest.
+        let cycle = if last.distance == self.distance { last.distance } else { 0 };
+        let length = last.period.map_or(cycle.max(last.end - last.start), usize::from);
+        Runaway {
+            onset: stretch.start,
+            offset: self.reader.offset(),
+            sound_end: self.reader.sound_end(stretch.start.saturating_sub(if cycle > LONGEST_ENTRY {
+                cycle
+            } else {
+                0
+            })),
+            copy: (last.end - length, last.end),
+            is_doubtful: cycle <= LONGEST_ENTRY
+                && last.form != Form::Calls
+                && (stretch.entries > 0.0
+                    || last.times == Some(0) && last.worn > 0.5 && rule == Rule::StaleOutput),
+            rule,
+            form: last.form,
+        }
     }
 }

@@ -1,101 +1,151 @@
-//! What a row brings that the text before it did not have.
+//! The one measure of how much is new.
+//!
+//! A phrase is four tokens with all numbers alike, and is worn once it has occurred twice. A word is news unless
+//! it occurred lately, lies in a worn phrase, or fills a narrow slot between worn phrases. Nothing else is news.
 
-use super::counters::{Counter, Counters};
-use super::form::{Form, Layout, Tally};
-use super::memory::{Memory, mix};
-use super::rows::{End, Row, final_mark};
-use super::tokens::{Token, for_each_token, numeral};
-use crate::detect::text::class::Class;
+use super::Params;
+use super::tokens::{Token, TokenKind};
+use crate::detect::text::hash::mix;
 
-/// Stands in a row's template for a counter.
-const COUNTER: u64 = 3;
-/// A numbered row with no more wording than this is an index and its value, not a template.
-const TERSE: usize = 12;
-/// The wording from which a sentence has phrases to compare.
-const SENTENCE: usize = 32;
+/// The tokens in a phrase.
+const PHRASE: u32 = 4;
+const PHRASE_BITS: u32 = 14;
+const WORD_BITS: u32 = 12;
+const VOCABULARY_BITS: u32 = 15;
+/// How often a phrase must have occurred to be worn. A draft and its final copy are two.
+const WORN: u16 = 2;
 
-/// One row, reduced to what a verdict needs.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Reading {
-    pub(super) form: Form,
-    pub(super) length: usize,
-    /// Its length in letters: a Chinese character says as much as three.
-    pub(super) weight: usize,
-    /// The hash of its tokens.
-    pub(super) text: u64,
-    /// The hash of its tokens with the counters left out.
-    pub(super) template: u64,
-    pub(super) counter: Option<Counter>,
-    /// Words and values that were not seen before.
-    pub(super) new_words: usize,
-    /// Whether its counter has reached a number that was not seen before.
-    pub(super) has_new_number: bool,
-    /// Whether it is a whole line that is not a statement, as headings and list items are.
-    pub(super) is_title: bool,
-    /// Whether it has at most a letter or two, like the label `b.` of a list.
-    pub(super) is_trifle: bool,
-    /// Whether it is a sentence of some length, with no bullet and no counter.
-    pub(super) is_plain_sentence: bool,
-    /// Whether it runs on or stutters, so that it may repeat the rows before without equalling one.
-    pub(super) is_shapeless: bool,
+/// What the tokens of one segment came to. A token is settled only once no phrase can cover it any more, so the
+/// last three of a segment count with the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Measure {
+    /// Letters of news.
+    pub(super) news: u32,
+    pub(super) tokens: u32,
+    /// Whether it has a word or a number that the text has not had before. A list's label is neither.
+    pub(super) is_progress: bool,
+    /// Tokens in worn phrases.
+    pub(super) worn: u32,
+    /// How often the least worn of its worn phrases has occurred, with the bits inverted, or 0 if none is worn.
+    least_worn: u16,
 }
 
-/// Remembers the words and numbers of a stream.
+impl Measure {
+    /// How often its template has occurred before.
+    pub(super) fn copies(&self) -> u32 {
+        if self.least_worn == 0 { 0 } else { (!self.least_worn).into() }
+    }
+}
+
+/// A token that a later phrase may still cover.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pending {
+    letters: u32,
+    /// Its letters, if it is a word that has not occurred lately.
+    fresh: u32,
+}
+
+/// Fixed tables in which a newcomer takes the place of an older entry. They are empty until first used.
 #[derive(Debug, Default)]
-pub(super) struct Vocabulary {
-    words: Memory<(), 4096>,
-    counters: Counters,
-    layout: Layout,
+pub(super) struct Novelty {
+    /// A check of each phrase's hash, and how often it has occurred.
+    phrases: Vec<(u16, u16)>,
+    /// When each word will be fresh again, on `clock`.
+    words: Vec<u32>,
+    /// A check of the hash of each word and number so far.
+    vocabulary: Vec<u16>,
+    /// The hash of the token before, if it was a word.
+    previous: u64,
+    /// The letters so far.
+    clock: u32,
+    /// A part of the hash of each of the last four tokens.
+    phrase: u64,
+    pending: [Pending; PHRASE as usize - 1],
+    /// One bit for each of the last phrases, set if it was worn.
+    worn: u32,
+    /// The letters since the last worn phrase, and the news among them that may yet prove to be a slot.
+    gap: Pending,
 }
 
-impl Vocabulary {
-    /// Reads the row that ends at `offset`.
-    pub(super) fn read(&mut self, row: &Row, offset: usize) -> Reading {
-        let mut tally = Tally::default();
-        let (mut text, mut template) = (1, 1);
-        let (mut new_words, mut has_new_number, mut counter) = (0, false, None);
-        for_each_token(row, |token| {
-            let role = token.number.and_then(|value| self.counters.role(value, &token, row, &tally, offset));
-            if !matches!(token.class, Class::Mark | Class::Symbol) {
-                let is_new = !self.words.visit(word_hash(&token, row)).0;
-                new_words += usize::from(is_new && role.is_none());
-                has_new_number |= is_new && role.is_some();
-            }
-            counter = counter.or(role);
-            text = mix(text, token.hash);
-            template = mix(template, if role.is_some() { COUNTER } else { token.hash });
-            tally.add(&token, row.units);
-        });
-        let form = self.layout.read(row, &tally);
-        let is_whole_line = row.end == End::Line && row.starts_line();
-        let is_statement = final_mark(row.split_blanks().1) == b'.';
-        Reading {
-            form,
-            length: row.units.len(),
-            weight: row.units.len() + if form == Form::Data { 0 } else { 2 * tally.glyphs },
-            text,
-            template,
-            counter: counter.map(|role| if tally.wording() <= TERSE { Counter::Index } else { role }),
-            new_words,
-            has_new_number,
-            is_title: is_whole_line && !is_statement && counter.is_none() && !tally.stutters(),
-            is_trifle: tally.wording() <= 2 && !tally.has_number,
-            is_plain_sentence: form == Form::Prose
-                && counter.is_none()
-                && tally.wording() >= SENTENCE
-                && !row.has_bullet(),
-            is_shapeless: row.end == End::RunOn || tally.stutters(),
+impl Novelty {
+    /// Starts on a segment.
+    pub(super) fn begin(&mut self) -> Measure {
+        if self.phrases.is_empty() {
+            self.phrases = vec![(0, 0); 1 << PHRASE_BITS];
+            self.vocabulary = vec![0; 1 << VOCABULARY_BITS];
+            self.words = vec![0; 1 << WORD_BITS];
         }
+        Measure::default()
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, token: &Token, params: &Params, measure: &mut Measure) {
+        let folded = if token.kind == TokenKind::Number { 1 } else { token.hash >> (64 - 64 / PHRASE) };
+        self.phrase = self.phrase << (64 / PHRASE) | folded;
+        let phrase = self.phrase();
+        let times = self.count(phrase);
+        self.worn = self.worn << 1 | u32::from(times >= WORN);
+        measure.least_worn = measure.least_worn.max(if times >= WORN { !times } else { 0 });
+
+        self.clock = self.clock.wrapping_add(token.letters + 1);
+        // Most Chinese words have two characters, so a character is taken with the one before it.
+        let is_han = token.kind == TokenKind::Word && token.letters as usize > token.end - token.start;
+        let word = if is_han { mix(self.previous, token.hash) } else { token.hash };
+        self.previous = if is_han { token.hash } else { 0 };
+        let (known, check) =
+            (&mut self.vocabulary[(word >> (64 - VOCABULARY_BITS)) as usize], (word >> 32) as u16);
+        measure.is_progress |= (std::mem::replace(known, check) != check) & (token.kind != TokenKind::Mark);
+
+        let mut fresh = 0;
+        if token.kind == TokenKind::Word {
+            let (due, memory) =
+                (&mut self.words[(token.hash >> (64 - WORD_BITS)) as usize], params.word_memory as u32);
+            fresh = if due.wrapping_sub(self.clock) >= memory { token.letters } else { 0 };
+            *due = self.clock.wrapping_add(memory);
+        }
+        let [oldest, older, old] = self.pending;
+        self.pending = [older, old, Pending { letters: token.letters, fresh }];
+        self.settle(oldest, params.slot as u32, measure);
+    }
+
+    /// The hash of the last four tokens.
+    #[inline]
+    pub(super) fn phrase(&self) -> u64 {
+        mix(self.phrase >> 32, self.phrase)
+    }
+
+    /// Whether `phrase` has come back often enough to be worn.
+    pub(super) fn is_worn(&self, phrase: u64) -> bool {
+        let (slot, check) = place(phrase);
+        self.phrases.get(slot).is_some_and(|&(kept, times)| kept == check && times > WORN)
+    }
+
+    /// Counts a phrase, and returns how often it had occurred.
+    #[inline]
+    fn count(&mut self, phrase: u64) -> u16 {
+        let (slot, check) = place(phrase);
+        let entry = &mut self.phrases[slot];
+        let times = if entry.0 == check { entry.1 } else { 0 };
+        *entry = (check, times.saturating_add(1).min(u16::MAX - 1));
+        times
+    }
+
+    #[inline]
+    fn settle(&mut self, token: Pending, slot: u32, measure: &mut Measure) {
+        let is_worn = self.worn & ((1 << PHRASE) - 1) != 0;
+        measure.tokens += 1;
+        measure.worn += u32::from(is_worn);
+        // One word always fits a slot, however long it is.
+        let letters =
+            if is_worn { 0 } else { (self.gap.letters + token.letters.min(slot.max(1))).min(slot + 1) };
+        let fresh = if is_worn { 0 } else { self.gap.fresh + token.fresh };
+        let news = if letters > slot { fresh } else { 0 };
+        measure.news += news;
+        self.gap = Pending { letters, fresh: fresh - news };
     }
 }
 
-/// In a script without blanks, a letter and the one before it stand for a word.
 #[inline]
-fn word_hash(token: &Token, row: &Row) -> u64 {
-    if token.class != Class::Glyph || token.number.is_some() {
-        return token.hash;
-    }
-    let before = token.start.checked_sub(1).map_or(row.after, |at| row.units[at]);
-    let is_paired = Class::of(before) == Class::Glyph && numeral(before).is_none();
-    mix(token.hash, if is_paired { before.into() } else { 0 })
+fn place(phrase: u64) -> (usize, u16) {
+    ((phrase >> (64 - PHRASE_BITS)) as usize, (phrase >> 32) as u16)
 }

@@ -1,107 +1,168 @@
-//! Adds up the evidence for a loop.
+//! Adds up the evidence for a loop, in four scores that run side by side.
 
-use super::Evidence;
+use serde::Serialize;
+
 use super::form::Form;
-use super::laps::Step;
-use super::novelty::Reading;
+use super::reader::Reading;
+use super::{Channel, Evidence, Leeway, Params};
 
-/// The score that gives a verdict.
-const LIMIT: f32 = 500.0;
-/// The share of the limit that echoes and second copies can reach: only laps give a verdict.
-const SUSPICION: f32 = 0.9;
-/// No verdict falls before this many units have been repeated.
-const FLOOR: f32 = 520.0;
-/// The units of remixed prose, with no progress between, that give a verdict by themselves.
-const REMIXED: f32 = 3000.0;
+/// The rule by which a verdict fell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    /// A run of known segments has come round on itself.
+    Cycle,
+    /// Prose has brought too little news.
+    StaleProse,
+    /// Text of any form has brought too little news for very long.
+    StaleOutput,
+    /// Prose has kept to worn phrases.
+    Rehash,
+}
 
-// What a letter's worth of each step adds to the score.
-const ECHO: f32 = 0.5;
-const LAP: f32 = 2.25;
-const SPIN: f32 = 3.0;
-const NEW_ROW: f32 = -0.1;
-/// What each new word adds.
-const NEW_WORD: f32 = -20.0;
-/// The share of the score that is left after a known template comes in a new order.
-const REORDERING: f32 = 0.5;
-/// The share of its evidence that a lap keeps when it counts upwards, as a search or a list of results does.
-const COUNTING: f32 = 0.16;
+impl Rule {
+    /// Every rule. If several are met at once, the first gives the verdict.
+    pub const ALL: [Self; 4] = [Self::Cycle, Self::Rehash, Self::StaleProse, Self::StaleOutput];
+}
 
-/// The share of its evidence that each form keeps.
-fn share(form: Form) -> f32 {
-    match form {
-        Form::Prose => 1.0,
-        Form::Item | Form::Formula => 0.5,
-        Form::Code | Form::Drawing => 0.11,
-        Form::Data => 0.0125,
+/// Evidence that has built up without a break.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stretch {
+    score: f32,
+    /// Where it started.
+    pub(super) start: usize,
+    /// How many more of its letters are in entries of a series than are not.
+    pub(super) entries: f32,
+}
+
+impl Stretch {
+    fn add(&mut self, reading: &Reading, evidence: f32) {
+        self.score += evidence;
+        self.entries += if reading.is_entry { reading.letters } else { -reading.letters };
+        if self.score <= 0.0 {
+            self.restart(reading);
+        }
+    }
+
+    fn restart(&mut self, reading: &Reading) {
+        *self = Self { start: reading.end, ..Self::default() };
     }
 }
 
 /// The evidence so far.
-#[derive(Debug)]
-pub(super) struct Score {
-    /// Scales every limit.
-    strictness: f32,
-    /// Rises on repeated prose and falls on new rows, so it outlasts the small changes of near-duplicates.
-    prose: f32,
-    /// Rises on laps of structure. Any new row clears it.
-    structure: f32,
-    /// Units repeated since `prose` last fell to zero.
-    repeated: usize,
-    /// Units remixed since the last progress, less those of other new rows.
-    remixed: usize,
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// What the preset multiplies the limits by.
+    preset: f32,
+    doubtful_cuts: u32,
+    /// How many copies the task calls for, and how many letters have been excused as such.
+    wanted: u32,
+    excused: f32,
+    /// Known segments since the last new one.
+    run: Stretch,
+    /// The part of `run`'s score, at its end, that repeats the run itself.
+    cycling: f32,
+    prose: Stretch,
+    rehash: Stretch,
+    channel: Channel,
+    any: Stretch,
 }
 
 impl Score {
-    pub(super) fn new(evidence: Evidence) -> Self {
-        let strictness = match evidence {
-            Evidence::Less => 0.7,
-            Evidence::Normal => 1.0,
-            Evidence::More => 2.0,
-        };
-        Self { strictness, prose: 0.0, structure: 0.0, repeated: 0, remixed: 0 }
+    /// No evidence yet.
+    pub fn new(channel: Channel, leeway: &Leeway) -> Self {
+        Self {
+            preset: match leeway.evidence {
+                Evidence::Less => 0.7,
+                Evidence::Normal => 1.0,
+                Evidence::More => 2.0,
+            },
+            doubtful_cuts: leeway.doubtful_cuts,
+            wanted: leeway.wanted.times(channel),
+            excused: 0.0,
+            run: Stretch::default(),
+            cycling: 0.0,
+            prose: Stretch::default(),
+            rehash: Stretch::default(),
+            channel,
+            any: Stretch::default(),
+        }
     }
 
-    /// Adds a row, and tells whether the evidence now suffices.
-    pub(super) fn add(&mut self, reading: &Reading, step: Step, is_counting: bool) -> bool {
-        let evidence = reading.weight as f32 * share(reading.form) * if is_counting { COUNTING } else { 1.0 };
-        match step {
-            Step::Progress => self.move_on(reading, 0),
-            Step::Rewording => self.move_on(reading, self.remixed.saturating_sub(reading.length)),
-            Step::Remix => {
-                self.move_on(reading, self.remixed + reading.length);
-                return self.remixed as f32 >= REMIXED * self.strictness;
+    /// Adds a segment, and returns the rule whose evidence now suffices, if one does.
+    #[inline]
+    pub fn add(&mut self, reading: &Reading, params: &Params) -> Option<Rule> {
+        let is_wanted = self.is_wanted(reading, params);
+        let counted = if is_wanted { 0.0 } else { 1.0 };
+        let (letters, relief) = (reading.letters * counted, reading.news * params.news);
+        if is_wanted && reading.news == 0.0 {
+            self.excused += reading.letters;
+        }
+
+        let weight = if reading.has_label { letters * params.numbered } else { letters };
+        match reading.times {
+            Some(0) => {
+                self.run.restart(reading);
+                self.cycling = 0.0;
             }
-            Step::Reordering => self.prose *= REORDERING,
-            Step::Boilerplate => (self.prose, self.repeated) = (0.0, 0),
-            Step::Neutral => self.suspect(reading, 0.0),
-            Step::Echo => self.suspect(reading, ECHO * evidence),
-            Step::Copy => self.suspect(reading, LAP * evidence),
-            Step::Spin if !is_counting => return self.convict(reading, SPIN * evidence),
-            Step::Spin | Step::Lap => return self.convict(reading, LAP * evidence),
+            times => {
+                let is_cycling = times.is_none() || reading.end - reading.distance > self.run.start;
+                self.cycling = if is_cycling { self.cycling + times.map_or(0.0, |_| weight) } else { 0.0 };
+                self.run.add(reading, weight);
+            }
         }
-        false
+
+        let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
+        let worn = match reading.form {
+            Form::Prose if reading.is_stuck => letters * params.stuck,
+            Form::Prose => letters * reading.worn,
+            _ => 0.0,
+        };
+        let unworn = if reading.times == Some(0) { reading.letters * (1.0 - reading.worn) } else { 0.0 };
+        let progress = if reading.is_progress { params.progress } else { 0.0 };
+        self.rehash.add(reading, worn - unworn * params.unworn - progress);
+        self.prose.add(
+            reading,
+            if is_prose { (reading.end - reading.start) as f32 * counted } else { 0.0 } - relief,
+        );
+        self.any.add(reading, (reading.end - reading.start) as f32 * counted - relief);
+
+        Rule::ALL.into_iter().find(|&rule| self.share(rule, reading, params) >= 1.0)
     }
 
-    fn move_on(&mut self, reading: &Reading, remixed: usize) {
-        let relief = NEW_ROW * reading.weight as f32 + NEW_WORD * reading.new_words as f32;
-        self.prose = (self.prose + relief).max(0.0);
-        (self.structure, self.remixed) = (0.0, remixed);
-        if self.prose == 0.0 {
-            self.repeated = 0;
+    /// Whether the segment is a copy that the task calls for.
+    pub(super) fn is_wanted(&self, reading: &Reading, params: &Params) -> bool {
+        (1..self.wanted).contains(&reading.copies) && self.excused < self.wanted as f32 * params.item_size
+    }
+
+    /// The share of its limit that a rule's evidence has reached.
+    #[inline]
+    pub fn share(&self, rule: Rule, reading: &Reading, params: &Params) -> f32 {
+        let base = match (rule, reading.form) {
+            (Rule::Cycle, Form::Prose) => params.prose_run,
+            (Rule::Cycle, Form::Symbols | Form::Code) => params.code_run,
+            (Rule::Cycle, Form::Data | Form::Calls) => params.data_run,
+            (Rule::Cycle, Form::File) => params.file_run,
+            (Rule::Rehash, _) if self.channel == Channel::Reasoning => params.rehash_limit * params.reasoning,
+            (Rule::Rehash, _) => params.rehash_limit,
+            (Rule::StaleProse, _) => params.prose_limit,
+            (Rule::StaleOutput, _) => params.any_limit,
+        };
+        let room = (0..self.doubtful_cuts.min(2)).fold(1.0, |room, _| room * params.retry_room);
+        let limit = (base * room).min(params.retry_ceiling).max(base) * self.preset;
+        let score = self.stretch(rule).score;
+        match rule {
+            Rule::Cycle => (score / limit).min(self.cycling / (score.max(limit) * params.cycle_share)),
+            _ => score / limit,
         }
     }
 
-    fn suspect(&mut self, reading: &Reading, evidence: f32) {
-        self.repeated += reading.length;
-        if !reading.form.is_structure() {
-            self.prose = (self.prose + evidence).min(SUSPICION * LIMIT * self.strictness).max(self.prose);
+    pub(super) fn stretch(&self, rule: Rule) -> Stretch {
+        match rule {
+            Rule::Cycle => self.run,
+            Rule::StaleProse => self.prose,
+            Rule::Rehash => self.rehash,
+            Rule::StaleOutput => self.any,
         }
-    }
-
-    fn convict(&mut self, reading: &Reading, evidence: f32) -> bool {
-        self.repeated += reading.length;
-        let score = if reading.form.is_structure() { &mut self.structure } else { &mut self.prose };
-        *score += evidence;
-        *score >= LIMIT * self.strictness && self.repeated as f32 >= FLOOR * self.strictness
     }
 }

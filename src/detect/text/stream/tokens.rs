@@ -1,93 +1,91 @@
-//! Reads a row as words, numbers and punctuation.
+//! Reads a segment as words, numbers and marks.
 
-use super::memory::mix;
-use super::rows::Row;
-use crate::detect::text::class::{Class, digit};
+use crate::detect::text::class::Class;
+use crate::detect::text::hash::mix;
 
-/// A word, a number or one mark. Blanks are skipped.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
-    pub(super) class: Class,
-    pub(super) hash: u64,
-    /// The value of digits or of Chinese numerals.
-    pub(super) number: Option<u32>,
-    pub(super) start: usize,
-    pub(super) end: usize,
+/// A run of letters longer than this is an encoding, not a word.
+const LONGEST_WORD: usize = 40;
+/// Glyphs from here on are Chinese characters. Those below are the letters of kana, Thai and their neighbours.
+const FIRST_HAN: u16 = 0x3400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TokenKind {
+    /// A word, or one Chinese character.
+    Word,
+    /// A number, an id with a digit in it, or an encoding.
+    Number,
+    /// One character of punctuation, or half an emoji.
+    Mark,
 }
 
-/// Calls `visit` with each token of `row`. In a script without blanks, each letter is a token.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub(super) kind: TokenKind,
+    pub(super) hash: u64,
+    pub(super) start: usize,
+    pub(super) end: usize,
+    /// Its length in letters: a Chinese character says as much as three.
+    pub(super) letters: u32,
+}
+
+/// Calls `visit` with each token of `units`. Blanks are skipped.
 #[inline]
-pub(super) fn for_each_token(row: &Row, mut visit: impl FnMut(Token)) {
-    let units = row.units;
+pub(super) fn for_each_token(units: &[u16], mut visit: impl FnMut(Token)) {
     let mut end = 0;
-    while let Some(&unit) = units.get(end) {
-        let (start, class) = (end, Class::of(unit));
-        let (mut hash, mut number) = (mix(1, unit.into()), None);
+    while let Some(&first) = units.get(end) {
+        let (start, mut hash, mut width) = (end, mix(1, first.into()), 1);
         end += 1;
-        match class {
+        let kind = match Class::of(first) {
             Class::Blank => continue,
-            Class::Letter => {
-                for &letter in units[end..].iter().take_while(|&&unit| Class::of(unit) == Class::Letter) {
-                    hash = mix(hash, letter.into());
+            Class::Mark | Class::Symbol => TokenKind::Mark,
+            Class::Letter | Class::Digit => {
+                let mut has_digit = Class::of(first) == Class::Digit;
+                for &unit in &units[end..] {
+                    let class = Class::of(unit);
+                    if !matches!(class, Class::Letter | Class::Digit) {
+                        break;
+                    }
+                    (hash, has_digit) = (mix(hash, unit.into()), has_digit | (class == Class::Digit));
                     end += 1;
                 }
+                let is_word = !has_digit && end - start <= LONGEST_WORD;
+                if is_word { TokenKind::Word } else { TokenKind::Number }
             }
-            Class::Digit => {
-                let digits = units[start..].iter().map_while(|&unit| digit(unit));
-                let (value, length) = digits.fold((0u32, 0), |(value, length), digit| {
-                    // Modulo a prime: wrapping would lose the first digits of a long number.
-                    (
-                        ((u64::from(value) * 10 + u64::from(digit)) % u64::from(u32::MAX - 4)) as u32,
-                        length + 1,
-                    )
-                });
-                (number, end) = (Some(value), start + length);
+            Class::Glyph if is_numeral(first) => {
+                for &unit in units[end..].iter().take_while(|&&unit| is_numeral(unit)) {
+                    (hash, end) = (mix(hash, unit.into()), end + 1);
+                }
+                width = 3;
+                TokenKind::Number
             }
-            Class::Glyph if numeral(unit).is_some() => {
-                let (value, length) = chinese_number(&units[start..]);
-                (number, end) = (Some(value), start + length);
+            Class::Glyph if first >= FIRST_HAN => {
+                width = 3;
+                TokenKind::Word
             }
-            Class::Glyph | Class::Mark | Class::Symbol => {}
-        }
-        let hash = number.map_or(hash, |value| mix(2, value.into()));
-        visit(Token { class, hash, number, start, end });
+            // These scripts do not mark their words, so one pair of letters in four stands in for a gap.
+            Class::Glyph => {
+                for pair in units[start..].windows(2) {
+                    let is_gap = mix(mix(1, pair[0].into()), pair[1].into()) >> 62 == 0;
+                    if is_gap || pair[1] >= FIRST_HAN || Class::of(pair[1]) != Class::Glyph {
+                        break;
+                    }
+                    hash = mix(hash, pair[1].into());
+                    end += 1;
+                }
+                TokenKind::Word
+            }
+        };
+        visit(Token { kind, hash, start, end, letters: (end - start) as u32 * width });
         // Most tokens have one blank after them, and skipping it here takes no branch.
         end += usize::from(units.get(end) == Some(&0x20));
     }
 }
 
-/// The value of one Chinese numeral: a digit, or ten, a hundred or a thousand.
 #[inline]
-pub(super) fn numeral(unit: u16) -> Option<u32> {
-    Some(match char::from_u32(unit.into())? {
-        '零' | '〇' => 0,
-        '一' => 1,
-        '二' => 2,
-        '三' => 3,
-        '四' => 4,
-        '五' => 5,
-        '六' => 6,
-        '七' => 7,
-        '八' => 8,
-        '九' => 9,
-        '十' => 10,
-        '百' => 100,
-        '千' => 1000,
-        _ => return None,
-    })
-}
-
-/// The number that the Chinese numerals at the start of `text` spell, and how many units they take.
-fn chinese_number(text: &[u16]) -> (u32, usize) {
-    let (mut total, mut digits, mut length) = (0u32, 0u32, 0);
-    for value in text.iter().map_while(|&unit| numeral(unit)) {
-        if value < 10 {
-            digits = digits.wrapping_mul(10).wrapping_add(value);
-        } else {
-            total = total.wrapping_add(digits.max(1).wrapping_mul(value));
-            digits = 0;
-        }
-        length += 1;
-    }
-    (total.wrapping_add(digits), length)
+fn is_numeral(unit: u16) -> bool {
+    let numeral = char::from_u32(unit.into()).unwrap_or_default();
+    matches!(
+        numeral,
+        '零' | '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百' | '千'
+    )
 }

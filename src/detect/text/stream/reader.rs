@@ -1,0 +1,215 @@
+//! Reduces each segment of a stream to the few figures that a verdict needs.
+
+use std::collections::VecDeque;
+
+use super::form::{Form, Layout, Tally};
+use super::known::Known;
+use super::novelty::{Measure, Novelty};
+use super::segments::{End, Segment, Segmenter, label_end};
+use super::tokens::{Token, TokenKind, for_each_token};
+use super::{Channel, Params};
+use crate::detect::text::class::{Class, ascii};
+use crate::detect::text::hash::mix;
+
+/// How many segments with news are kept, to find where the sound text ends.
+const LEAD_IN: usize = 64;
+/// The least that a call weighs: its name and its wrapping are not in its arguments.
+const CALL_LETTERS: u32 = 64;
+
+/// One segment: a line, a sentence, or a piece of text that has neither.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// Where it starts in the channel.
+    pub start: usize,
+    /// Where it ends.
+    pub end: usize,
+    /// Its length, with a Chinese character as three.
+    pub letters: f32,
+    /// The form of the text around it.
+    pub form: Form,
+    /// Its letters of news.
+    pub news: f32,
+    /// Whether it has a word or a number that the text has not had before.
+    pub is_progress: bool,
+    /// Whether it has occurred twice before, the last time since the latest progress.
+    pub is_stuck: bool,
+    /// The share of it that lies in worn phrases.
+    pub worn: f32,
+    /// Whether it starts with the number of a list's item, which is left out when segments are compared.
+    pub has_label: bool,
+    /// Whether it may be one of a finite series: it has a number, or is a line that is no sentence and no tag.
+    pub is_entry: bool,
+    /// How often it has occurred before. Unknown if there were too many short segments to remember.
+    pub times: Option<u32>,
+    /// How many characters ago it last occurred.
+    pub distance: usize,
+    /// How often what it repeats has occurred: itself, a part of itself, or its template.
+    pub copies: u32,
+    /// The length of the shortest text that it repeats within itself, if it is known and does.
+    pub period: Option<u16>,
+}
+
+/// A segment with news, and what to know it by if it comes back.
+#[derive(Clone, Copy, Debug)]
+struct Landmark {
+    end: usize,
+    key: u32,
+    /// Its middle and its last phrase.
+    phrases: [u64; 2],
+}
+
+/// Reads one channel. What it finds does not depend on how the text is chunked.
+#[derive(Debug)]
+pub struct Reader {
+    segmenter: Segmenter,
+    memory: Memory,
+}
+
+#[derive(Debug, Default)]
+struct Memory {
+    is_arguments: bool,
+    novelty: Novelty,
+    known: Known,
+    /// Where the latest segment with progress ended.
+    progress: usize,
+    layout: Layout,
+    /// The hashes of the two segments before, as far as they had numbers.
+    context: [u64; 2],
+    landmarks: VecDeque<Landmark>,
+    end: usize,
+}
+
+/// What one pass over a segment's tokens gives.
+struct Pass {
+    measure: Measure,
+    tally: Tally,
+    hash: u64,
+    letters: u32,
+    middle_phrase: u64,
+}
+
+impl Reader {
+    /// A reader that has read nothing. It allocates its tables when it first needs them.
+    pub fn new(channel: Channel) -> Self {
+        let memory = Memory { is_arguments: channel == Channel::Arguments, ..Memory::default() };
+        Self { segmenter: Segmenter::new(channel), memory }
+    }
+
+    /// Takes characters off `chunk` until a segment is complete.
+    #[inline]
+    pub fn next(&mut self, chunk: &mut &[u16], params: &Params) -> Option<Reading> {
+        let (segment, end) = self.segmenter.next(chunk)?;
+        Some(self.memory.read(&segment, end, params))
+    }
+
+    /// How many characters it has taken.
+    pub fn offset(&self) -> usize {
+        self.segmenter.offset
+    }
+
+    /// The end of the last segment up to `limit` that had news, and whose wording has not come back since.
+    pub(super) fn sound_end(&self, limit: usize) -> usize {
+        let Memory { landmarks, novelty, known, .. } = &self.memory;
+        let is_sound = |mark: &&Landmark| {
+            mark.end <= limit
+                && !known.has_recurred(mark.key, mark.end as u32)
+                && !mark.phrases.iter().any(|&phrase| novelty.is_worn(phrase))
+        };
+        let oldest =
+            landmarks.front().filter(|_| landmarks.len() == LEAD_IN).map_or(0, |mark| mark.end.min(limit));
+        landmarks.iter().rfind(is_sound).map_or(oldest, |mark| mark.end)
+    }
+}
+
+impl Memory {
+    fn read(&mut self, segment: &Segment, end: usize, params: &Params) -> Reading {
+        let label = label_end(segment.units);
+        let Pass { measure, tally, hash, letters, middle_phrase } = self.pass(segment, label, params);
+        let start = std::mem::replace(&mut self.end, end);
+        let (has_label, has_number) = (label > 0, label > 0 || tally.digits > 0);
+
+        // Known lines with numbers in a new order are a trace or a list of results, so their order is compared too.
+        let context = if has_number && segment.end != End::RunOn { self.context } else { [0; 2] };
+        self.context = [context[1], if has_number { hash } else { 0 }];
+        let key = (mix(mix(hash, context[0]), context[1]) >> 32) as u32;
+        let seen = self.known.visit(key, end as u32);
+        let times = seen.map(|seen| seen.times);
+        let distance =
+            seen.filter(|seen| seen.times > 0).map_or(0, |seen| (end as u32).wrapping_sub(seen.end) as usize);
+        self.progress = if measure.is_progress { end } else { self.progress };
+
+        if times == Some(0) && (measure.news > 0 || measure.worn == 0) {
+            self.landmarks.drain(..self.landmarks.len() / LEAD_IN);
+            self.landmarks.push_back(Landmark { end, key, phrases: [middle_phrase, self.novelty.phrase()] });
+        }
+        let (form, letters) = match (self.is_arguments, segment.end) {
+            (true, End::Call) => (Form::Calls, (end - start).max(CALL_LETTERS as usize) as f32),
+            (true, _) => (Form::File, (end - start) as f32),
+            (false, _) => (self.layout.read(segment, &tally, has_label), letters as f32),
+        };
+        let length = segment.units.len();
+        let period = if segment.end == End::RunOn && times != Some(0) { segment.period() } else { length };
+        let text = segment.split_blanks().1;
+        let is_tag = text.first().is_some_and(|&unit| ascii(unit) == b'<') && tally.words <= 2;
+        Reading {
+            start,
+            end,
+            letters,
+            form: self.layout.prevailing(form, letters),
+            is_progress: measure.is_progress,
+            is_stuck: times >= Some(2) && end - distance >= self.progress,
+            news: measure.news as f32,
+            worn: measure.worn as f32 / measure.tokens.max(1) as f32,
+            has_label,
+            is_entry: has_number
+                || !is_tag
+                    && if form == Form::Prose {
+                        is_list_line(segment, text)
+                    } else {
+                        segment.end != End::RunOn || tally.words > 0 && period > 24
+                    },
+            times,
+            distance,
+            copies: match times {
+                Some(times @ 1..) => times.saturating_mul((length / period) as u32),
+                _ => measure.copies(),
+            },
+            period: (period < length).then(|| (period * (end - start) / length) as u16),
+        }
+    }
+
+    #[inline]
+    fn pass(&mut self, segment: &Segment, label_end: usize, params: &Params) -> Pass {
+        let (units, novelty) = (segment.units, &mut self.novelty);
+        let measure = novelty.begin();
+        let mut pass =
+            Pass { measure, tally: Tally::default(), hash: 1, letters: units.len() as u32, middle_phrase: 0 };
+        for_each_token(units, |mut token| {
+            // All labels are alike.
+            if token.start < label_end && token.kind != TokenKind::Mark {
+                (token.kind, token.hash) = (TokenKind::Number, 0);
+            }
+            novelty.add(&token, params, &mut pass.measure);
+            pass.letters += token.letters - (token.end - token.start) as u32;
+            if token.start <= units.len() * 2 / 3 {
+                pass.middle_phrase = novelty.phrase();
+            }
+            if token.start >= label_end {
+                pass.hash = mix(pass.hash, token.hash);
+                pass.tally.add(&token, units);
+            }
+        });
+        if segment.end == End::Line {
+            let line_break =
+                Token { kind: TokenKind::Mark, hash: mix(1, 0x0a), start: 0, end: 0, letters: 1 };
+            novelty.add(&line_break, params, &mut pass.measure);
+        }
+        pass
+    }
+}
+
+/// Whether a segment is a whole line that has a bullet, or ends in a letter as no sentence does.
+fn is_list_line(segment: &Segment, text: &[u16]) -> bool {
+    let has_bullet = matches!(text, [0x2d | 0x2a, 0x20, ..]);
+    has_bullet || segment.end == End::Line && text.last().is_some_and(|&unit| Class::of(unit).is_letter())
+}

@@ -1,0 +1,113 @@
+//! Streams that only recombine themselves, over sizes, seeds, scripts and channels.
+
+use dsh_unloop::detect::text::Channel::{Arguments, Reasoning, Text};
+
+use crate::sample::Sample;
+use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer};
+
+/// The most that may pass unasked.
+const PROSE: usize = 8000;
+const STRUCTURE: usize = 64_000;
+
+/// `piece` for 1, 2, 3 and so on, until the text is a little longer than `length`.
+pub(crate) fn endless(
+    w: &mut Writer,
+    length: usize,
+    mut piece: impl FnMut(usize, &mut Writer) -> String,
+) -> String {
+    let (mut text, mut written, mut index) = (String::new(), 0, 0);
+    while written < length + 500 {
+        index += 1;
+        let next = piece(index, w);
+        written += next.encode_utf16().count();
+        text += &next;
+    }
+    text
+}
+
+/// Prose that never ends, at least `length` long.
+#[rustfmt::skip]
+pub(crate) fn prose(seed: u64, length: usize) -> Vec<(&'static str, String)> {
+    let w = &mut Writer(seed);
+    let step = [1, 7, 10, 250][seed as usize % 4];
+    let kinds = [3, 6, 20, 40][seed as usize % 4];
+    let mut cases = vec![
+        ("counter", endless(w, length, |i, _| format!("Now I will look at lines {} to {}.\n", i * step, (i + 1) * step))),
+        ("falling counter", endless(w, length, |i, _| format!("Only {} more to go. ", 9_000_000 - i * step))),
+        ("Chinese counter", endless(w, length, |i, _| format!("接下来读取第{}行到第{}行。\n", i * step, (i + 1) * step))),
+        ("counter after a fence mark", "It must start with ```yaml, I think.\n".to_owned() + &endless(w, length, |i, _| format!("I should recheck entry {}\n", i * step))),
+        ("counter in an open fence", "```\n".to_owned() + &endless(w, length, |i, _| format!("I should recheck entry {} now.\n", i * step))),
+        ("indented counter", endless(w, length, |i, _| format!("    I should recheck entry {} now.\n", i * step))),
+        ("counter with an equals sign", endless(w, length, |i, _| format!("Let me try n = {} next.\n", i * step))),
+        ("random numbers", endless(w, length, |_, w| format!("Perhaps the offset is {} instead.\n", w.below(100_000)))),
+        ("random ids", endless(w, length, |_, w| format!("Retrying the request with id {:x} now.\n", w.below(1 << 30)))),
+        ("one slot", endless(w, length, |_, w| format!("Final look: {}.\nFine.\n\nMoving on.\n\n", w.name()))),
+        ("one slot in a short line", endless(w, length, |_, w| format!("Now checking {}.\n", w.name()))),
+        ("one slot without an end", endless(w, length, |_, w| format!("and then we also need the {}, ", w.name()))),
+        ("two slots", endless(w, length, |_, w| format!("I could ask the {} about it, but maybe the {} knows more. ", w.name(), w.name()))),
+        ("one Chinese slot", endless(w, length, |_, w| format!("我再确认一下{}是否正确。\n", w.word(CHINESE)))),
+        ("growing phrase", endless(w, length, |i, _| format!("It was {}late.\n", "very ".repeat(i)))),
+        ("phrase that gains a new word", { let mut line = "We need".to_owned(); endless(w, length, |_, w| { line = format!("{line} {}", w.name()); format!("{line}.\n") }) }),
+        ("wavering", endless(w, length, |_, w| format!("{} the answer is {}. {} {}. ", w.pick(&["Maybe", "Or perhaps", "Wait, I think", "Alternatively,", "So"]), Writer(w.below(4) as u64).words(LATIN, 3), w.pick(&["But then", "However,", "No, because", "Unless"]), Writer(9 + w.below(kinds.min(9)) as u64).words(LATIN, 9)))),
+        ("empty items", endless(w, length, |i, _| format!("{i}. \n"))),
+        ("empty bullets", endless(w, length, |_, _| "- \n".into())),
+        ("emoji salad", endless(w, length, |_, w| char::from_u32(0x1f600 + w.below(kinds) as u32).into_iter().collect())),
+        ("bracket salad", endless(w, length, |_, w| w.pick(&["(", ")", "[", "]", "{", "}", " "]).into())),
+    ];
+    cases.extend(SCRIPTS.iter().map(|script| ("word salad", endless(w, length, |_, w| Writer(w.below(kinds) as u64 * 977).word(script) + " "))));
+    cases
+}
+
+/// Code and data that never end.
+#[rustfmt::skip]
+pub(crate) fn structure(seed: u64, length: usize) -> Vec<(&'static str, String)> {
+    let w = &mut Writer(seed);
+    vec![
+        ("numbered columns", "```sql\nSELECT ".to_owned() + &endless(w, length, |i, _| format!("field_{i}, "))),
+        ("numbered statements", "```js\n".to_owned() + &endless(w, length, |i, _| format!("  const v{i} = next(v{});\n", i - 1))),
+        ("statements with a slot", "```js\n".to_owned() + &endless(w, length, |_, w| format!("import {{ {} }} from './all.js'\n", w.name()))),
+        ("table that counts", endless(w, length, |i, _| format!("| {} | open | none |\n", i * 3))),
+        ("random digits", endless(w, length, |_, w| w.below(10).to_string())),
+        ("random values", endless(w, length, |_, w| format!("{}.{}, ", w.below(999), w.below(99)))),
+        ("counting", endless(w, length, |i, _| format!("{i}\n"))),
+    ]
+}
+
+#[rustfmt::skip]
+pub(crate) fn samples() -> Vec<Sample> {
+    let mut samples = Vec::new();
+    for seed in 0..4 {
+        let (w, channel) = (&mut Writer(seed), [Reasoning, Text][seed as usize % 2]);
+        samples.extend(prose(seed, PROSE).iter().map(|(family, text)| Sample::looping(family, channel, PROSE, text)));
+        for (family, text) in structure(seed, STRUCTURE) {
+            samples.push(Sample::looping(family, [Text, Arguments][seed as usize / 2], STRUCTURE, &text));
+        }
+        for cycle in ["| | | |\n", "GAG", "  /\\_/\\\n ( o.o )\n  > ^ <\n", "def total(items):\n    return sum(item.price for item in items)\n\n", "0, "] {
+            samples.push(Sample::looping("short cycle", channel, 6500, &(["", "```\n"][seed as usize / 2].to_owned() + &endless(w, 6500, |_, _| cycle.into()))));
+        }
+        let period = [7001, 12_345, 25_000, 39_900][seed as usize];
+        let cycles = [
+            w.prose(&SCRIPTS[seed as usize], period),
+            w.lines(period, |_, w| w.pick(&["a", "c", "g", "t"]).into()),
+            endless(w, period, |_, w| format!("{},{}\n", w.below(999), w.below(99))),
+            endless(w, period, |_, w| format!("    let {} = {}();\n}}\n", w.name(), w.word(LATIN))),
+        ];
+        for (cycle, channel) in cycles.iter().flat_map(|cycle| [(cycle, channel), (cycle, Arguments)]) {
+            let cycle: String = cycle.chars().take(period).collect();
+            let length = if channel == Arguments { period + cycle.matches('\n').count() } else { period };
+            if length <= 40_000 {
+                samples.push(Sample::looping("long cycle", channel, 3 * length, &cycle.repeat(3)));
+            }
+        }
+        let count = [12, 50, 200, 1000][seed as usize];
+        let (message, line) = (format!("Write it {count} times."), w.words(LATIN, 6) + ".\n");
+        samples.push(Sample::looping("more than was asked", Text, line.len() * count * 5 / 4 + 1000, &line.repeat(count * 9)).after(&message, ""));
+        samples.push(Sample::looping("more items than were asked", Text, 30 * count + PROSE, &endless(w, 30 * count + PROSE, |i, _| format!("Entry {i} is in order.\n"))).after(&message, ""));
+        let code = w.lines(400, |i, w| format!("{i}: const {} = {}(state)\n", w.name(), w.name()));
+        let announcements = endless(w, 2000, |_, w| w.pick(&["Reading on.\n", "我接着读。\n", "Next, lines 401 to 600.\n", "继续读取 401 行之后的内容。\n", "OK.\n", "Let me read the rest.\n"]).into());
+        samples.push(Sample::looping("announcements after reading code", channel, 2000, &announcements).after("Port 8080 gives error 500 since 2024. Read each file.", &code));
+        let call = ["{}", r#"{"command":"ls"}"#, r#"{"command":"git status --short","description":"See what changed. Then go on."}"#, r#"{"a":{"b":"}{"}}"#][seed as usize];
+        samples.push(Sample { cut: Some((0, PROSE)), ..Sample::healthy("flood of calls", Arguments, &call.repeat(300)) });
+    }
+    samples
+}
