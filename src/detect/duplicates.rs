@@ -20,7 +20,7 @@ pub struct DuplicateRule {
     pub copies: u32,
     /// The time within which they arrive.
     pub window_ms: u64,
-    /// The least time between two findings about one text.
+    /// The least time between two findings about one text. It doubles with each.
     pub cooldown_ms: u64,
     /// Shorter text is not counted.
     pub min_units: usize,
@@ -42,6 +42,7 @@ struct Arrivals {
     times: VecDeque<(u64, u32)>,
     sources: Vec<String>,
     reported_at: Option<u64>,
+    reports: u32,
 }
 
 impl Arrivals {
@@ -77,6 +78,11 @@ impl Default for Duplicates {
 }
 
 impl Duplicates {
+    /// Forgets the copies so far, but not what has been reported: the model cannot stop the sender.
+    pub fn restart(&mut self) {
+        self.texts.iter_mut().for_each(|(_, arrivals)| arrivals.times.clear());
+    }
+
     /// Counts each block of one message. With `may_report` off, a finding waits for the next copy.
     pub fn add(
         &mut self,
@@ -98,9 +104,11 @@ impl Duplicates {
         counted.iter().filter(|_| may_report).find_map(|(hash, text)| {
             let arrivals = self.texts.get_mut(hash)?;
             let copies = arrivals.times.iter().map(|&(_, copies)| copies).sum();
-            let cooling = arrivals.reported_at.is_some_and(|at| now.saturating_sub(at) < rule.cooldown_ms);
+            let pause =
+                rule.cooldown_ms.saturating_mul(2u64.saturating_pow(arrivals.reports.saturating_sub(1)));
+            let cooling = arrivals.reported_at.is_some_and(|at| now.saturating_sub(at) < pause);
             (copies >= rule.copies && !cooling).then(|| {
-                arrivals.reported_at = Some(now);
+                (arrivals.reported_at, arrivals.reports) = (Some(now), arrivals.reports + 1);
                 Duplicate { copies, sources: arrivals.sources.clone(), text: one_line(text, 80) }
             })
         })

@@ -5,4 +5,6 @@ pub mod duplicates;
 pub mod overlap;
 mod recent;
 pub mod replies;
+pub mod rounds;
 pub mod text;
+mod words;

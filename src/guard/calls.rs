@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use super::{Guard, Verdict};
 use crate::PREFIX;
 use crate::config::{Mode, Policy};
-use crate::detect::calls::{Call, CallDetector, CallLoop, Novelty, Outcome};
+use crate::detect::calls::{Answer, Call, CallDetector, CallLoop, Judgement, Novelty};
+use crate::detect::rounds::Yield;
+use crate::host::tools;
 use crate::incident::Action;
 use crate::notice::Finding;
 
@@ -23,10 +25,9 @@ pub enum Caller {
 
 #[derive(Debug, Default)]
 pub(super) struct Calls {
-    detector: CallDetector,
+    pub(super) detector: CallDetector,
     /// The identity and start of each call that has not returned.
     running: VecDeque<(u64, u64)>,
-    step_has_notice: bool,
     /// Since the last progress.
     refusals: u32,
     unheeded_warnings: u32,
@@ -34,8 +35,13 @@ pub(super) struct Calls {
 
 impl Calls {
     pub(super) fn start_step(&mut self) {
-        self.step_has_notice = false;
+        self.detector.start_step();
         self.running.clear();
+    }
+
+    /// Gives back the chances that refusals and unheeded warnings have used.
+    pub(super) fn forgive(&mut self) {
+        (self.refusals, self.unheeded_warnings) = (0, 0);
     }
 }
 
@@ -48,9 +54,10 @@ impl Guard {
     /// A call is about to run. Returns its refusal; a refused call needs no [`after_call`](Self::after_call).
     pub fn before_call(&mut self, policy: &Policy, call: &Call, caller: Caller, now: u64) -> Option<Verdict> {
         self.now = now;
-        if call.label.starts_with("subagent") {
+        if call.delegates() {
             self.subagents.handed_over();
         }
+        // A refusal would throw inside the program and change its result.
         if caller == Caller::Program {
             return None;
         }
@@ -67,6 +74,9 @@ impl Guard {
             return None;
         };
         calls.refusals += 1;
+        self.note(policy, || {
+            format!("{}: refused, since nothing has changed since its last runs", call.label)
+        });
         self.stop_if_out_of_chances(policy, &found);
         Some(self.raise(policy, Finding::Calls(found), Action::Deny))
     }
@@ -89,22 +99,27 @@ impl Guard {
         if self.is_off || is_own_refusal || caller == Caller::Program {
             return None;
         }
+        if call.asks_person() && !is_error && tools::is_answered(result) {
+            self.budget.start_task();
+            self.restart_counts();
+            self.note(policy, || format!("{}: a person's answer restarts the counts", call.label));
+            return None;
+        }
         let calls = &mut self.counts.calls;
         let position = calls.running.iter().position(|(identity, _)| *identity == call.identity);
         let started = position.and_then(|at| calls.running.remove(at)).map_or(now, |(_, started)| started);
-        let outcome = Outcome::new(call, result, is_error);
-        let judged =
-            calls.detector.add(&policy.call_rules(), call, &outcome, (started, now), !calls.step_has_notice);
-        calls.step_has_notice |= judged.found.is_some();
+        let answer = Answer::new(call, result, is_error);
+        let judged = calls.detector.add(&policy.call_rules(), call, answer, started, now);
         calls.unheeded_warnings += u32::from(judged.unheeded);
         if judged.novelty == Novelty::New && (policy.config.progress_aware || judged.count == 1) {
-            (calls.refusals, calls.unheeded_warnings) = (0, 0);
+            calls.forgive();
             self.counts.stop = None;
         }
         if judged.novelty == Novelty::New {
             self.made_progress();
         }
-        self.note(policy, || format!("call {}: {:?}, run {}", call.label, judged.novelty, judged.count));
+        self.counts.rounds.call_returned(yield_of(&judged), call.polls());
+        self.note(policy, || format!("{}: {judged}", call.label));
         let found = judged.found?;
         if judged.unheeded {
             self.stop_if_out_of_chances(policy, &found);
@@ -122,5 +137,14 @@ impl Guard {
         if policy.stops() && calls.refusals.max(calls.unheeded_warnings) >= policy.config.stop_after {
             self.counts.stop = Some(Finding::Calls(found.clone()));
         }
+    }
+}
+
+/// What a call brings to its round.
+fn yield_of(judged: &Judgement) -> Yield {
+    match judged.novelty {
+        Novelty::New => Yield::Progress,
+        _ if judged.is_activity => Yield::Excused,
+        _ => Yield::Nothing,
     }
 }

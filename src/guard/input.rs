@@ -1,8 +1,10 @@
 //! What the guard does about messages in the user's role.
 
-use super::{Guard, Verdict, calls, replies};
+use super::{Guard, Verdict, calls};
 use crate::config::Policy;
 use crate::detect::duplicates::Duplicates;
+use crate::detect::replies::Replies;
+use crate::detect::rounds::{Rounds, Yield};
 use crate::host::{Origin, Source};
 use crate::notice::{Finding, RoundLoop};
 
@@ -21,8 +23,11 @@ pub struct Input<'a, Text> {
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     pub(super) calls: calls::Calls,
-    pub(super) replies: replies::Turns,
+    pub(super) replies: Replies,
+    pub(super) rounds: Rounds,
     duplicates: Duplicates,
+    /// The loop of calls that has stopped the latest request.
+    last_stop: Option<Finding>,
     /// Why the next request is to be stopped.
     pub(super) stop: Option<Finding>,
 }
@@ -32,15 +37,24 @@ impl Counts {
     pub(super) fn start_step(&mut self, policy: &Policy) -> Option<Finding> {
         self.calls.start_step();
         // The config may have changed since the stop was decided.
-        self.stop.take().filter(|stop| match stop {
+        let stop = self.stop.take().filter(|stop| match stop {
             Finding::Calls(_) => policy.stops(),
             _ => policy.config.cut_streams,
-        })
+        });
+        self.last_stop = stop.clone().filter(|stop| matches!(stop, Finding::Calls(_)));
+        stop
     }
 
     /// A stop has been raised, for whatever reason.
     pub(super) fn stopped(&mut self) {
-        *self = Self::default();
+        let (detector, last_stop) = (self.calls.detector.after_stop(), self.last_stop.take());
+        self.restart();
+        (self.calls.detector, self.last_stop) = (detector, last_stop);
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.duplicates.restart();
+        *self = Self { duplicates: std::mem::take(&mut self.duplicates), ..Self::default() };
     }
 }
 
@@ -52,19 +66,56 @@ impl Guard {
         if origin == Origin::Snapshot || !self.seen.is_new(input.id) {
             return None;
         }
-        if origin == Origin::Guard {
-            return self.own_notice(policy, input.source);
-        }
-        self.is_goal_round |= input.source.kind == "goal";
-        if origin == Origin::Person {
-            self.follow_language(input.blocks);
-            self.start_task(input.blocks);
-            self.counts.replies.person_spoke();
-            self.note(policy, || "a person's message restarts the counts".into());
-            return None;
+        let text = || input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
+        let sender = input.source.name();
+        match origin {
+            Origin::Guard => return self.own_notice(policy, input.source),
+            Origin::Person | Origin::Trigger => {
+                if origin == Origin::Person {
+                    self.follow_language(input.blocks);
+                }
+                self.start_task(input.blocks);
+                self.counts.calls.detector.read_task(&text());
+                self.counts.rounds.credit(Yield::Progress);
+                self.note(policy, || {
+                    format!("a message from {sender} starts a task, and restarts the counts")
+                });
+                return None;
+            }
+            Origin::Job | Origin::Agent => {
+                let is_new = self.take_news(origin, &text());
+                let worth = if is_new { "news" } else { "news like earlier news" };
+                self.note(policy, || format!("a message from {sender}: {worth}"));
+                return None;
+            }
+            Origin::Goal => {
+                self.is_goal_round = true;
+                self.counts.calls.detector.read_task(&text());
+            }
+            Origin::Compaction => self.results_forgotten(),
+            Origin::Injected | Origin::Snapshot => self.counts.rounds.injected(input.blocks),
         }
         let (rule, may_report) = (policy.duplicate_rule(), self.notice.is_none() && !self.is_off);
-        let found = self.counts.duplicates.add(&rule, input.source.name(), input.blocks, now, may_report)?;
+        let found = self.counts.duplicates.add(&rule, sender, input.blocks, now, may_report)?;
+        self.note(policy, || format!("a message from {sender}: copy {} of one text", found.copies));
         self.queue(policy, Finding::Rounds(RoundLoop::Duplicate(found)))
+    }
+
+    /// Takes a message from a job or an agent, and tells whether it has anything new.
+    fn take_news(&mut self, origin: Origin, text: &str) -> bool {
+        let Counts { calls, rounds, stop, last_stop, .. } = &mut self.counts;
+        rounds.credit(Yield::Excused);
+        let is_new = match origin {
+            Origin::Job => calls.detector.job_ended(text),
+            _ => calls.detector.agent_reported(text),
+        };
+        if is_new {
+            calls.forgive();
+            (*stop, *last_stop) = (None, None);
+        } else if origin == Origin::Job && stop.is_none() {
+            // Each job that a stopped loop has left behind wakes the agent, which would start more of them.
+            *stop = last_stop.clone();
+        }
+        is_new
     }
 }

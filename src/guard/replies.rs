@@ -2,7 +2,8 @@
 
 use super::{Guard, Verdict};
 use crate::config::Policy;
-use crate::detect::replies::{Recurrence, Replies};
+use crate::detect::rounds::{Round, Yield};
+use crate::incident::Kind;
 use crate::notice::{Finding, LOOP_QUOTE_UNITS, RoundLoop};
 use crate::quote::one_line_utf16;
 
@@ -24,58 +25,59 @@ impl Reply<'_> {
     }
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Turns {
-    replies: Replies,
-    /// Whether a person started the current turn, or it has made a call.
-    is_busy: bool,
-    /// Turns in a row that ended with nothing new, and the one before them, whose words they repeat.
-    idle: u32,
-}
-
-impl Turns {
-    pub(super) fn person_spoke(&mut self) {
-        self.is_busy = true;
-    }
-
-    fn add(&mut self, reply: &Reply) -> Recurrence {
-        let recurrence = self.replies.add(reply.text, reply.reasoning);
-        let is_idle = !(self.is_busy || reply.has_calls || recurrence.new_text || recurrence.new_reasoning);
-        self.idle = if is_idle { self.idle + 1 } else { 1 };
-        self.is_busy = reply.has_calls;
-        recurrence
-    }
-}
+/// Rounds in new words are weaker evidence than equal ones, so every verdict on them comes this much later.
+const REWORDED_GRACE: u32 = 2;
 
 impl Guard {
     pub(super) fn judge_reply(&mut self, policy: &Policy, reply: &Reply) -> Option<Verdict> {
-        let recurrence = self.counts.replies.add(reply);
+        let config = &policy.config;
+        let recurrence = self.counts.replies.add(reply.text, reply.reasoning);
         if recurrence.new_text {
             self.retries.refill();
         }
-        let (config, idle) = (&policy.config, self.counts.replies.idle);
-        self.note(policy, || {
-            format!("reply of {} and {} units: {recurrence:?}", reply.text.len(), reply.reasoning.len())
-        });
+        let is_excused = self.counts.rounds.is_excused();
+        let round = self.counts.rounds.replied(reply.text, reply.has_calls, recurrence);
+        if let Some(round) = round {
+            self.note(policy, || format!("answer \"{}\": {round}", reply.opening()));
+        }
 
-        let idle_turns = || Finding::Rounds(RoundLoop::IdleTurns { count: idle, text: reply.opening() });
-        if config.cut_streams && idle >= config.cross_step_threshold.saturating_add(config.stop_after) {
-            self.counts.stop = Some(idle_turns());
+        let idle = round.filter(|round| round.brought == Yield::Nothing);
+        let idle_turns =
+            |round: Round| Finding::Rounds(RoundLoop::IdleTurns { count: round.idle, text: reply.opening() });
+        if let Some(round) = idle.filter(|&round| is_out_of_chances(policy, round)) {
+            self.counts.stop = Some(idle_turns(round));
             return None;
         }
         let is_due = |count: u32| count.is_multiple_of(config.cross_step_threshold);
+        let same_text = recurrence.same_text;
         let finding = if let Some(dense) = self.density(policy, reply) {
             dense
-        } else if is_due(idle) {
-            idle_turns()
-        } else if recurrence.same_text > idle
-            && is_due(recurrence.same_text)
+        } else if let Some(round) = idle.filter(|&round| is_due(evidence(round))) {
+            idle_turns(round)
+        } else if is_due(same_text)
+            && idle.is_none_or(|round| same_text > round.idle)
+            && !is_excused
             && reply.text.len() >= config.min_chars as usize
         {
-            Finding::Rounds(RoundLoop::SameReply { count: recurrence.same_text, text: reply.opening() })
+            Finding::Rounds(RoundLoop::SameReply { count: same_text, text: reply.opening() })
         } else {
+            let is_open = self.tracker.current().is_some_and(|open| open.kind == Kind::RepeatedOutput);
+            if is_open && recurrence.new_text && round.is_some_and(|round| round.brought >= Yield::Little) {
+                self.made_progress();
+            }
             self.pollution(policy)?
         };
         self.queue(policy, finding)
     }
+}
+
+/// The count of idle rounds that the thresholds are held against.
+fn evidence(round: Round) -> u32 {
+    round.verbatim.max(round.idle.saturating_sub(REWORDED_GRACE)).max(1)
+}
+
+fn is_out_of_chances(policy: &Policy, round: Round) -> bool {
+    let count = if policy.stops() { evidence(round) } else { round.verbatim };
+    policy.config.cut_streams
+        && count >= policy.config.cross_step_threshold.saturating_add(policy.config.stop_after)
 }

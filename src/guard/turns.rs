@@ -150,7 +150,8 @@ impl Guard {
     }
 
     pub(super) fn restart_counts(&mut self) {
-        (self.counts, self.retries, self.subagents) = Default::default();
+        self.counts.restart();
+        (self.retries, self.subagents) = Default::default();
         // A notice that is still to go out belongs to the open loop.
         if self.notice.is_none() {
             self.tracker.close(Ending::RanOn);

@@ -23,13 +23,41 @@ pub struct Source {
 pub enum Origin {
     /// A person, or the parent that prompts a subagent.
     Person,
+    /// A schedule or a webhook, which starts a task as a person does.
+    Trigger,
+    /// The prompt of a goal round.
+    Goal,
+    /// The notice that a background job has ended.
+    Job,
+    /// A subagent's result, or another agent's message.
+    Agent,
+    /// The summary that takes the place of earlier messages.
+    Compaction,
     /// This plugin.
     Guard,
-    /// The host's current state, which supersedes the snapshot before it and so is no duplicate of it.
+    /// The host's current state or its own reminder. Each supersedes the one before, and so is no duplicate.
     Snapshot,
-    /// Anything else, goal rounds included.
+    /// Any other context.
     Injected,
 }
+
+/// The host's own senders, under their names in every log format.
+const SENDERS: [(Origin, &str); 8] = [
+    (Origin::Person, "user user-question-reply"),
+    (Origin::Trigger, "schedule webhook"),
+    (Origin::Goal, "goal"),
+    (Origin::Job, "tool-jobs"),
+    (Origin::Agent, "agent-message coordinator subagent-report subagent-settled team-message"),
+    (Origin::Compaction, "compact compact-checkpoint"),
+    (Origin::Snapshot, "repeat-tool-reminder time-context tmux-context"),
+    (
+        Origin::Injected,
+        "@deepseek-ai/dsh-system-prompt agent-instructions compact-basic cordis-host-runner dsh-compaction-basic \
+         dsh-session-title-llm hooks-claude-code hooks-codex model-selection plan-mode ptc-mode runtime-context \
+         session-reference skill-catalog skill-invocation tool-cordis tool-goal tool-registry tools-code-mode \
+         tools-ptc user-approval working-directory",
+    ),
+];
 
 impl Source {
     /// The sender's name, the same in every log format.
@@ -46,7 +74,14 @@ impl Source {
         } else if self.form.as_deref() == Some("snapshot") {
             Origin::Snapshot
         } else {
-            Origin::Injected
+            Origin::of_sender(self.name()).unwrap_or(Origin::Injected)
         }
+    }
+}
+
+impl Origin {
+    /// The origin of messages from the host's sender `name`, or `None` if the host has no such sender.
+    pub fn of_sender(name: &str) -> Option<Self> {
+        SENDERS.iter().find(|(_, names)| super::is_listed(names, name)).map(|&(origin, _)| origin)
     }
 }

@@ -39,6 +39,9 @@ fn summary(found: &CallLoop, language: Language) -> String {
                 Stall::Repeats => ("only brought answers already seen", "得到的都是见过的结果"),
                 Stall::SameFailure => ("kept running into the same failure", "反复遇到同样的失败"),
                 Stall::Rereading => ("only read again what was already read", "只是在重读已经读过的内容"),
+                Stall::Copies => {
+                    ("only saved the same text under new names", "只是把同一份内容换个名字再存一遍")
+                }
                 Stall::NoOps => ("did nothing", "什么也没做"),
             };
             language

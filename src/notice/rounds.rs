@@ -14,7 +14,7 @@ pub enum RoundLoop {
     Duplicate(Duplicate),
     /// `count` equal replies in a row.
     SameReply { count: u32, text: String },
-    /// `count` turns in a row with no person, no call and nothing new.
+    /// `count` turns in a row with no person and nothing new.
     IdleTurns { count: u32, text: String },
 }
 
@@ -43,12 +43,12 @@ pub(super) fn word(found: &RoundLoop, action: Action, language: Language, _confi
             Kind::RepeatedOutput,
             text,
             language.pick(
-                format!("{count} rounds in a row made no call and said nothing new"),
-                format!("连续 {count} 轮既没有调用工具，也没有新内容"),
+                format!("{count} rounds in a row brought nothing new"),
+                format!("连续 {count} 轮都没有新进展"),
             ),
             language.pick(
-                "Make progress with a tool call. If the goal is done or blocked, mark it so instead of repeating this.",
-                "请调用工具推进任务。如果目标已完成或受阻，请如实标记，不要再重复这句话。",
+                "Take a step that you have not tried. If the goal is done or blocked, mark it so instead of saying it again.",
+                "请采取还没试过的做法。如果目标已完成或受阻，请如实标记，不要再反复说明。",
             ),
         ),
     };

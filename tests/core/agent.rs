@@ -26,6 +26,53 @@ pub(crate) fn prose(seed: usize, words: usize) -> String {
     (0..words).map(|index| word(seed * 1_000_003 + index)).collect::<Vec<_>>().join(" ")
 }
 
+/// `length` characters drawn from `alphabet`, different for every `seed`.
+pub(crate) fn drawn(seed: usize, alphabet: &str, length: usize) -> String {
+    let draw = |place: usize| xxhash_rust::xxh3::xxh3_64(format!("{seed} {place}").as_bytes()) as usize;
+    let alphabet: Vec<char> = alphabet.chars().collect();
+    (0..length).map(|place| alphabet[draw(place) % alphabet.len()]).collect()
+}
+
+pub(crate) fn hex(seed: usize, length: usize) -> String {
+    drawn(seed, "0123456789abcdef", length)
+}
+
+pub(crate) fn uuid(seed: usize) -> String {
+    [8, 4, 4, 4, 12]
+        .iter()
+        .zip(0..)
+        .map(|(&length, part)| hex(seed * 5 + part, length))
+        .collect::<Vec<_>>()
+        .join("-")
+}
+
+/// One round of work, given its number.
+pub(crate) type Work<'a> = &'a dyn Fn(&mut Agent, usize) -> bool;
+
+/// Asserts that each of `loops` is stopped within `requests`, with no config, although it ignores every notice.
+#[track_caller]
+pub(crate) fn assert_stopped(requests: usize, loops: &[Work]) {
+    let late = loops.iter().enumerate().flat_map(|(index, work)| {
+        [0, 1000, 77_000].into_iter().filter_map(move |seed| {
+            let mut agent = Agent::new();
+            agent.times(400, |agent, round| agent.stopped_at().is_none() && work(agent, seed + round));
+            let sent = agent.stopped_at().map(|at| at - 1);
+            sent.is_none_or(|sent| sent > requests).then(|| format!("loop {index}, seed {seed}: {sent:?}"))
+        })
+    });
+    assert_eq!(late.collect::<Vec<_>>(), NOTHING);
+}
+
+/// Asserts that `rounds` of each of `works` raise nothing, in deny mode.
+#[track_caller]
+pub(crate) fn assert_left_alone(rounds: usize, works: &[Work]) {
+    let alarms = works.iter().enumerate().filter_map(|(index, work)| {
+        let log = Agent::with(json!({ "mode": "deny" })).times(rounds, work).log();
+        Some(format!("work {index}: {}", log.first()?))
+    });
+    assert_eq!(alarms.collect::<Vec<_>>(), NOTHING);
+}
+
 pub(crate) struct Agent {
     pub(crate) guard: Guard,
     pub(crate) policy: Policy,
@@ -62,6 +109,17 @@ impl Agent {
     /// Every incident so far, as "NUMBER KIND ACTION".
     pub(crate) fn log(&self) -> Vec<String> {
         self.incidents.iter().map(|(at, found)| format!("{at} {} {}", found.kind, found.action)).collect()
+    }
+
+    /// The number of the call or reply whose request was the first to be stopped.
+    pub(crate) fn stopped_at(&self) -> Option<usize> {
+        self.incidents.iter().find(|(_, found)| found.action == Action::Stop).map(|&(at, _)| at)
+    }
+
+    /// Makes each later call take `ms`.
+    pub(crate) fn taking(&mut self, ms: u64) -> &mut Self {
+        self.call_ms = ms;
+        self
     }
 
     pub(crate) fn message(&self, index: usize) -> &str {

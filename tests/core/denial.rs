@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::agent::{Agent, policy, word};
+use crate::agent::{Agent, NOTHING, policy, word};
 
 /// An agent in deny mode that has made one call `runs` times.
 fn after(runs: usize) -> Agent {
@@ -19,10 +19,17 @@ fn calls_eleven_to_fifteen_are_refused_and_the_next_request_is_stopped() {
 }
 
 #[test]
-fn remind_never_refuses_or_stops() {
-    assert!(
-        Agent::new().times(200, |agent, _| agent.read("a")).log().iter().all(|line| line.ends_with("notice"))
-    );
+fn the_default_stops_without_refusing_and_a_written_remind_does_neither() {
+    let actions = |config| {
+        let log = Agent::with(config).times(40, |agent, _| agent.read("a")).log();
+        log.into_iter().filter(|line| !line.ends_with("notice")).collect::<Vec<_>>()
+    };
+    for config in [json!({}), json!({ "mode": "observe" }), json!({ "mode": "remind", "stopLoops": true })] {
+        assert_eq!(actions(config), ["32 repeated-call stop"]);
+    }
+    for config in [json!({ "mode": "remind" }), json!({ "stopLoops": false })] {
+        assert_eq!(actions(config), NOTHING);
+    }
 }
 
 #[test]
@@ -62,7 +69,7 @@ fn a_refused_call_gets_one_trial_every_five_minutes() {
 }
 
 #[test]
-fn a_call_that_really_waited_is_never_refused_or_stopped() {
+fn a_refusal_comes_later_the_longer_a_call_has_really_waited() {
     let interruptions = |call_ms, command: Option<&str>| {
         let mut agent = after(0);
         agent.call_ms = call_ms;
@@ -72,10 +79,11 @@ fn a_call_that_really_waited_is_never_refused_or_stopped() {
         });
         agent.log().into_iter().find(|line| !line.ends_with("notice"))
     };
-    assert_eq!(interruptions(3000, None), None);
-    assert_eq!(interruptions(0, Some("sleep 5; cat log")), None);
+    assert_eq!(interruptions(10_000, None), None);
+    assert_eq!(interruptions(15_000, Some("sleep 15; cat log")), None);
+    assert_eq!(interruptions(5000, Some("sleep 5; cat log")).unwrap(), "111 repeated-call deny");
     assert_eq!(interruptions(0, None).unwrap(), "51 repeated-call deny");
-    assert_eq!(interruptions(0, Some("sleep 0; cat log")).unwrap(), "51 repeated-call deny");
+    assert_eq!(interruptions(0, Some("sleep 0; cat log")).unwrap(), "11 repeated-call deny");
 }
 
 #[test]

@@ -95,9 +95,12 @@ proptest! {
     }
 
     #[test]
-    fn observe_records_what_remind_does_and_delivers_nothing(session in sessions()) {
+    fn observe_records_what_the_default_does_and_delivers_nothing(session in sessions()) {
         let observer = played(&session, "observe");
-        prop_assert_eq!(&observer.incidents, &played(&session, "remind").incidents);
+        let mut default = Agent::new();
+        session.events.iter().for_each(|event| play(&mut default, &session.texts, event));
+        let records = |agent: &Agent| agent.incidents.iter().map(|(at, found)| (*at, found.incident.clone())).collect::<Vec<_>>();
+        prop_assert_eq!(records(&observer), records(&default));
         prop_assert!(observer.delivered.is_empty() && observer.incidents.iter().all(|(_, verdict)| !verdict.acted));
     }
 

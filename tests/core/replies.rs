@@ -80,13 +80,13 @@ fn rounds_that_alternate_old_lines_are_idle() {
 }
 
 #[test]
-fn a_round_with_a_call_a_new_thought_or_a_person_is_not_idle() {
+fn a_round_with_progress_new_words_or_a_person_is_not_idle() {
     let rounds: [fn(&mut Agent, usize); 3] = [
         |agent, _| {
-            agent.commit("", "", true);
+            agent.edit();
             agent.say("Done.");
         },
-        |agent, round| agent.commit("Done.", &prose(round, 5), false),
+        |agent, round| agent.commit(&prose(round, 5), "", false),
         |agent, _| {
             agent.hear("Next.");
             agent.say("Done.");

@@ -107,21 +107,6 @@ describe('modes', () => {
 })
 
 describe('calls off the usual path', () => {
-  it('count inside code mode', async (t) => {
-    const home = await homeFor(t, { config: { mode: 'deny' }, files: ['notes.txt'] })
-    const code = "for (let n = 0; n < 20; n++) await tools.read({ file_path: 'notes.txt' })"
-    const script = [
-      calling({ name: 'run_code', arguments: { description: 'Read the notes', code } }),
-      'Done.',
-    ]
-    const run = await home.run('Read the notes', script, { env: { DSH_TOOLS_MODE: 'ptc' } })
-
-    assertCompleted(run)
-    assert.deepEqual(incidents(home), ['repeated-call notice', 'repeated-call deny'])
-    assert.equal(notices(run.requests[1]).length, 1)
-    assert.equal(refusals(run.requests[1]).length, 1)
-  })
-
   it('count when the tool does not exist', async (t) => {
     const home = await homeFor(t, { config: { mode: 'deny' } })
     const run = await home.run(

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::CallRules;
+use super::waiting::Wait;
 
 const LONGEST_CYCLE: usize = 32;
 
@@ -11,14 +12,14 @@ pub(super) struct Step {
     /// Equal for two calls that count as the same step of a cycle.
     pub(super) key: u64,
     pub(super) label: String,
-    pub(super) waits: bool,
+    pub(super) wait: Wait,
 }
 
 #[derive(Debug)]
 pub(super) struct Cycle {
     pub(super) length: usize,
     pub(super) rounds: u32,
-    pub(super) waits: bool,
+    pub(super) wait: Wait,
 }
 
 /// The latest calls, and for each period how long they have kept to it.
@@ -43,10 +44,11 @@ impl Trail {
     pub(super) fn cycle(&self, rules: &CallRules) -> Option<Cycle> {
         self.periods().filter(|&(length, echoes)| echoes >= length && self.echoes[0] + 1 < length).find_map(
             |(length, echoes)| {
-                let waits = self.steps.iter().take(length as usize).any(|step| step.waits);
-                let rounds_before = u64::from(rules.scaled(rules.cycle_rounds, waits) - 1);
+                let steps = self.steps.iter().take(length as usize);
+                let wait = steps.fold(Wait::default(), |wait, step| wait.max(step.wait));
+                let rounds_before = u64::from(rules.scaled(rules.cycle_rounds, wait) - 1);
                 let needed = u64::from(length.max(rules.cycle_window)) + rounds_before * u64::from(length);
-                let cycle = Cycle { length: length as usize, rounds: echoes / length + 1, waits };
+                let cycle = Cycle { length: length as usize, rounds: echoes / length + 1, wait };
                 (u64::from(echoes + length) >= needed).then_some(cycle)
             },
         )

@@ -1,25 +1,16 @@
 //! Decides which pattern a run of calls is in, and when that is worth saying again.
 
-use super::cycle::{Step, Trail};
-use super::ledger::{Ledger, mix};
-use super::{Call, CallRules, Novelty, Outcome};
+use std::fmt;
 
-/// One command may fail the same way this often, with edits between, before that is pointed out.
+use super::cycle::{Step, Trail};
+use super::ledger::{Entry, Ledger};
+use super::stale::StaleRun;
+use super::{Answer, Call, CallRules, Novelty, Stall};
+
+/// A command may fail the same way this often despite edits, or a text be saved this often despite other
+/// work between, before that is pointed out.
 const FRUITLESS_RUNS: u32 = 20;
 const CALLS_NAMED: usize = 3;
-
-/// Why a run of calls brought nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stall {
-    /// Earlier calls or answers, in no fixed order.
-    Repeats,
-    /// Varied arguments with the same failure.
-    SameFailure,
-    /// Reading what was read.
-    Rereading,
-    /// Commands that do nothing.
-    NoOps,
-}
 
 /// A loop among tool calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,24 +42,34 @@ impl CallLoop {
 pub struct Judgement {
     /// What it added.
     pub novelty: Novelty,
+    /// Whether it kept the agent busy even if it added little: it changed something, waited, or was asked for.
+    pub is_activity: bool,
     /// Its runs since its last progress.
     pub count: u32,
+    /// The weight of the calls since the last progress.
+    pub weight: f64,
+    /// What waiting multiplies its counts by.
+    pub patience: f64,
     /// The loop to report now, if any.
     pub found: Option<CallLoop>,
-    /// Whether `found` comes after another finding with no progress between, and no real waiting.
+    /// Whether `found` comes after another finding with no progress between, and no long wait.
     pub unheeded: bool,
 }
 
-/// The calls since the last one that brought something new.
-#[derive(Debug, Default)]
-struct StaleRun {
-    calls: u32,
-    /// How many of the latest were calls made before.
-    repeats: u32,
-    /// As `calls`, with partial novelty and waiting counted in fractions.
-    weight: f64,
-    /// The exactness of the last finding in this run, and the run's weight at the time.
-    reported: Option<(u8, f64)>,
+impl fmt::Display for Judgement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.novelty.explanation())?;
+        if self.count > 1 {
+            write!(out, "; run {} with no progress", self.count)?;
+        }
+        if self.weight > 0.0 {
+            write!(out, "; calls since the last progress weigh {:.1}", self.weight)?;
+        }
+        if self.patience > 1.0 {
+            write!(out, "; waiting multiplies the counts by {:.1}", self.patience)?;
+        }
+        Ok(())
+    }
 }
 
 /// One agent's calls.
@@ -77,12 +78,46 @@ pub struct CallDetector {
     ledger: Ledger,
     trail: Trail,
     run: StaleRun,
+    step_has_finding: bool,
 }
 
 impl CallDetector {
+    /// Reads a message that sets the task, for how many runs it asks for.
+    pub fn read_task(&mut self, text: &str) {
+        self.ledger.requested.read(text);
+    }
+
+    /// A fresh detector that still knows which jobs have ended.
+    pub fn after_stop(&mut self) -> Self {
+        let mut fresh = Self::default();
+        fresh.ledger.ended_jobs = std::mem::take(&mut self.ledger.ended_jobs);
+        fresh
+    }
+
+    /// Notes that the calls which follow come from another reply.
+    pub fn start_step(&mut self) {
+        self.step_has_finding = false;
+        self.ledger.start_step();
+        self.run.start_step();
+    }
+
     /// Notes that earlier results have left the model's view.
     pub fn results_forgotten(&mut self) {
         self.ledger.results_forgotten();
+    }
+
+    /// Takes the notice that a job has ended, and tells whether no job like it has ended before.
+    pub fn job_ended(&mut self, notice: &str) -> bool {
+        self.ledger.job_ended(notice)
+    }
+
+    /// Takes a message from another agent, and tells whether it is progress.
+    pub fn agent_reported(&mut self, report: &str) -> bool {
+        let is_new = self.ledger.agent_reported(report);
+        if is_new {
+            self.run = StaleRun::default();
+        }
+        is_new
     }
 
     /// The repeat that `call` would prolong, if it has run too often to run again.
@@ -92,91 +127,85 @@ impl CallDetector {
         Some(CallLoop::Repeat { call: call.label.clone(), count })
     }
 
-    /// Takes a call that ran from `started` to `now`. With `may_report` off, a finding waits for a later call.
+    /// Takes a call that ran from `started` to `now`. A step has one finding at most.
     pub fn add(
         &mut self,
         rules: &CallRules,
         call: &Call,
-        outcome: &Outcome,
-        (started, now): (u64, u64),
-        may_report: bool,
+        answer: Answer,
+        started: u64,
+        now: u64,
     ) -> Judgement {
-        let (novelty, record) = self.ledger.enter(rules, call, outcome, now.saturating_sub(started), now);
-        let (count, waits) = (record.count, record.waits);
-        let key = if rules.progress_aware { mix(call.identity, outcome.hash) } else { call.identity };
-        self.trail.push(Step { key, label: call.label.clone(), waits });
-
+        let entry = self.ledger.enter(rules, call, answer, now.saturating_sub(started), now);
+        let (novelty, count, wait) = (entry.novelty, entry.record.count, entry.record.wait);
+        match novelty {
+            Novelty::Requested => self.trail = Trail::default(),
+            _ => self.trail.push(Step { key: entry.key, label: call.label.clone(), wait }),
+        }
         let cycle = self.trail.cycle(rules);
-        let patience = rules.patience(cycle.as_ref().map_or(waits, |cycle| cycle.waits));
-        self.run.add(if !rules.progress_aware && count > 1 { Novelty::Repeat } else { novelty }, patience);
+        let patience = cycle.as_ref().map_or(wait, |cycle| cycle.wait).patience(rules.wait_factor);
+        self.run.add(
+            if !rules.progress_aware && count > 1 { Novelty::Repeat } else { novelty },
+            count,
+            patience,
+        );
 
-        let again_every = rules.scaled(rules.warn_again_every, waits);
-        let repeat_at = record
-            .reported_at
-            .map_or(rules.scaled(rules.warn_count, waits), |at| at.saturating_add(again_every));
-        let extra_failures = record.same_failures.checked_sub(rules.scaled(FRUITLESS_RUNS, waits));
-        let found = if let Some(cycle) = cycle {
-            Some(CallLoop::Cycle { calls: self.trail.labels(cycle.length), rounds: cycle.rounds })
-        } else if count >= repeat_at {
-            Some(CallLoop::Repeat { call: call.label.clone(), count })
-        } else if reaches(self.run.weight, rules.stall_calls)
-            && !self.trail.is_periodic(self.run.calls, self.run.repeats)
-        {
-            let calls = self.trail.labels(CALLS_NAMED.min(self.run.calls as usize));
-            Some(CallLoop::Stall { calls, count: self.run.calls, why: stall_of(novelty) })
-        } else if novelty != Novelty::Repeat && extra_failures.is_some_and(|extra| extra % again_every == 0) {
-            Some(CallLoop::Fruitless { call: call.label.clone(), count: record.same_failures })
-        } else {
-            None
+        let found = match cycle {
+            _ if novelty == Novelty::Undecided && rules.progress_aware => None,
+            Some(cycle) => {
+                Some(CallLoop::Cycle { calls: self.trail.labels(cycle.length), rounds: cycle.rounds })
+            }
+            None => repeat(rules, call, &entry).or_else(|| stall(rules, &self.run, &self.trail, novelty)),
         };
-
-        let is_due = found.as_ref().is_some_and(|found| self.run.is_due(found, rules));
-        let found = found.filter(|_| may_report && is_due);
-        let unheeded = found.is_some() && self.run.reported.is_some() && !record.really_waited;
-        match &found {
-            None | Some(CallLoop::Fruitless { .. }) => {}
-            Some(found) => {
-                self.run.reported = Some((found.exactness(), self.run.weight));
-                if matches!(found, CallLoop::Repeat { .. }) {
-                    record.reported_at = Some(count);
-                }
+        let is_due = |found: &CallLoop| self.run.is_due(found.exactness(), rules.warn_again_every);
+        // What progress keeps interrupting is pointed out, but never leads to a stop.
+        let is_hint = found.is_none();
+        let found = found
+            .or_else(|| hint(rules, call, &entry))
+            .filter(|found| !self.step_has_finding && is_due(found));
+        let unheeded = found.is_some() && !is_hint && self.run.is_reported() && !wait.is_long();
+        if let Some(found) = found.as_ref().filter(|_| !is_hint) {
+            self.run.report(found.exactness());
+            if matches!(found, CallLoop::Repeat { .. }) {
+                entry.record.reported_at = Some(count);
             }
         }
-        Judgement { novelty, count, found, unheeded }
+        self.step_has_finding |= found.is_some();
+        let is_activity = entry.is_change || wait.is_real() || novelty == Novelty::Requested;
+        Judgement { novelty, is_activity, count, weight: self.run.weight, patience, found, unheeded }
     }
 }
 
-impl StaleRun {
-    fn add(&mut self, novelty: Novelty, patience: f64) {
-        // Searching and probing are healthy for a while, so it takes several such calls to weigh as one.
-        let share = match novelty {
-            Novelty::New => return *self = Self::default(),
-            Novelty::Slight => 1.0 / 6.0,
-            Novelty::SimilarFailure => 1.0 / 2.0,
-            Novelty::Repeat | Novelty::SameFailure | Novelty::Reread | Novelty::NoOp => 1.0,
-        };
-        self.calls += 1;
-        self.repeats = if novelty == Novelty::Repeat { self.repeats + 1 } else { 0 };
-        self.weight += share / patience;
-    }
+fn repeat(rules: &CallRules, call: &Call, Entry { record, .. }: &Entry) -> Option<CallLoop> {
+    let due_at = match record.reported_at {
+        Some(count) => count.saturating_add(rules.scaled(rules.warn_again_every, record.wait)),
+        None => rules.scaled(rules.warn_count, record.wait),
+    };
+    (record.count >= due_at).then(|| CallLoop::Repeat { call: call.label.clone(), count: record.count })
+}
 
-    fn is_due(&self, found: &CallLoop, rules: &CallRules) -> bool {
-        self.reported.is_none_or(|(exactness, weight)| {
-            found.exactness() > exactness || reaches(self.weight - weight, rules.warn_again_every)
+fn stall(rules: &CallRules, run: &StaleRun, trail: &Trail, novelty: Novelty) -> Option<CallLoop> {
+    (run.weighs(rules.stall_calls) && !trail.is_periodic(run.calls, run.repeats)).then(|| CallLoop::Stall {
+        calls: trail.labels(CALLS_NAMED.min(run.calls as usize)),
+        count: run.calls,
+        why: novelty.stall(),
+    })
+}
+
+fn hint(rules: &CallRules, call: &Call, Entry { novelty, copies, record, .. }: &Entry) -> Option<CallLoop> {
+    let is_due = |count: u32| {
+        let extra = count.checked_sub(rules.scaled(FRUITLESS_RUNS, record.wait));
+        extra.is_some_and(|extra| extra % rules.scaled(rules.warn_again_every, record.wait) == 0)
+    };
+    if *novelty == Novelty::Repeat {
+        None
+    } else if is_due(record.same_failures) {
+        Some(CallLoop::Fruitless { call: call.label.clone(), count: record.same_failures })
+    } else {
+        is_due(*copies).then(|| CallLoop::Stall {
+            calls: vec![call.label.clone()],
+            count: *copies,
+            why: Stall::Copies,
         })
-    }
-}
-
-/// Sums of fractions fall a hair short of the whole number that they stand for.
-fn reaches(weight: f64, count: u32) -> bool {
-    weight + 1e-6 >= f64::from(count)
-}
-
-fn stall_of(novelty: Novelty) -> Stall {
-    match novelty {
-        Novelty::SameFailure | Novelty::SimilarFailure => Stall::SameFailure,
-        Novelty::Reread => Stall::Rereading,
-        Novelty::NoOp => Stall::NoOps,
-        Novelty::New | Novelty::Slight | Novelty::Repeat => Stall::Repeats,
     }
 }

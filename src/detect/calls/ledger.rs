@@ -1,38 +1,22 @@
 //! Remembers calls and their results, and judges whether the next one brings anything new.
 
 use hashlink::LruCache;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::call::{Call, Effect};
-use super::{CallRules, Outcome};
+use super::answer::masked;
+use super::content::Content;
+use super::drift::{Difference, Drift};
+use super::requested::Requested;
+use super::tool::Effect;
+use super::waiting::Wait;
+use super::{Answer, Call, CallRules, Novelty};
 use crate::detect::recent::Recent;
+use crate::detect::words::mix;
 
 const IDENTITIES_KEPT: usize = 1024;
+const HANDLES_KEPT: usize = 128;
 /// A spent call may run once this long after its last run, so that nothing is locked out for good.
 const TRIAL_AFTER_MS: u64 = 5 * 60 * 1000;
-/// A poll that returns sooner than this has not waited.
-const REAL_WAIT_MS: u64 = 200;
-/// Different actions may well get the same "ok". The same long answer suggests that the arguments did not matter.
-const ACKNOWLEDGEMENT_BYTES: usize = 100;
-
-/// What one call added to what the agent knows or has done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Novelty {
-    /// A new result, or a change to the world.
-    New,
-    /// A fair question with an answer heard before: one more search that finds nothing, or a check after a change.
-    Slight,
-    /// A call made before, with a result it gave before.
-    Repeat,
-    /// Different arguments, and a failure seen before.
-    SameFailure,
-    /// A failure seen before, but from before a change, or alike only apart from the arguments that it quotes.
-    SimilarFailure,
-    /// Lines that were read before.
-    Reread,
-    /// A command that does nothing, in words used before.
-    NoOp,
-}
 
 /// One identity's record.
 #[derive(Clone, Debug, Default)]
@@ -43,11 +27,12 @@ pub(super) struct Record {
     pub(super) reported_at: Option<u32>,
     /// Runs in a row that failed the same way, whatever happened between.
     pub(super) same_failures: u32,
-    /// Whether it waits, or follows a wait.
-    pub(super) waits: bool,
-    pub(super) really_waited: bool,
+    /// Its own wait, or one since its run before.
+    pub(super) wait: Wait,
     /// Whether its last result differed from all before, in which case a batch of it may well differ too.
     moves: bool,
+    /// Whether it acts and only says "done", so that its effect shows in what other calls see.
+    is_blind: bool,
     has_succeeded: bool,
     last_result: u64,
     last_run_ms: u64,
@@ -57,45 +42,101 @@ pub(super) struct Record {
 /// Counts of what has happened so far; a record keeps their values as of its last run.
 #[derive(Clone, Copy, Debug, Default)]
 struct Clocks {
+    calls: u64,
+    steps: u64,
+    /// Actions that may have changed the world.
     changes: u64,
+    /// Times that a second look has shown something else.
+    sightings: u64,
+    /// Times that results have left the model's view.
     rewrites: u64,
-    waits: u64,
+}
+
+/// A call as the ledger has entered it.
+pub(super) struct Entry<'a> {
+    pub(super) novelty: Novelty,
+    /// Whether it may have changed the world, however little its answer tells.
+    pub(super) is_change: bool,
+    /// Equal for calls that are the same step of a cycle.
+    pub(super) key: u64,
+    /// Files in a row that copy earlier ones, if this call saved one.
+    pub(super) copies: u32,
+    pub(super) record: &'a mut Record,
 }
 
 #[derive(Debug)]
 pub(super) struct Ledger {
     records: LruCache<u64, Record>,
-    results: Recent<3584>,
-    lines: Recent<7168>,
+    results: Recent<1792>,
+    pub(super) ended_jobs: Recent<112>,
+    content: Content,
+    drift: Drift,
+    pub(super) requested: Requested,
+    /// For the id of a job or subagent that a repeated call has started, that call.
+    starters: LruCache<u64, u64>,
+    /// The latest wait, and the number of its call.
+    last_wait: Option<(Wait, u64)>,
+    /// Whether results have left the model's view since the last progress.
+    has_forgotten: bool,
     clocks: Clocks,
 }
 
 impl Default for Ledger {
     fn default() -> Self {
+        let (results, ended_jobs, content, drift, requested, clocks) = Default::default();
+        let (records, starters) = (LruCache::new(IDENTITIES_KEPT), LruCache::new(HANDLES_KEPT));
         Self {
-            records: LruCache::new(IDENTITIES_KEPT),
-            results: Recent::default(),
-            lines: Recent::default(),
-            clocks: Clocks::default(),
+            records,
+            results,
+            ended_jobs,
+            content,
+            drift,
+            requested,
+            starters,
+            last_wait: None,
+            has_forgotten: false,
+            clocks,
         }
     }
 }
 
 impl Ledger {
-    /// The model has lost sight of earlier results, so fetching each once more is fair.
+    pub(super) fn start_step(&mut self) {
+        self.clocks.steps += 1;
+    }
+
+    /// The model has lost sight of earlier results, so fetching each once more is fair. It is not fair
+    /// again until that has led somewhere.
     pub(super) fn results_forgotten(&mut self) {
-        self.clocks.rewrites += 1;
+        self.clocks.rewrites += u64::from(!std::mem::replace(&mut self.has_forgotten, true));
+    }
+
+    /// A job has ended. Unless one like it has ended before, the world may have changed.
+    pub(super) fn job_ended(&mut self, notice: &str) -> bool {
+        let is_new = self.ended_jobs.insert(xxh3_64(masked(notice).as_bytes()));
+        self.clocks.changes += u64::from(is_new);
+        is_new
+    }
+
+    /// Another agent reports. If that has anything new, the world may have changed.
+    pub(super) fn agent_reported(&mut self, report: &str) -> bool {
+        let is_new = self.content.variants.report(&masked(report));
+        self.clocks.changes += u64::from(is_new);
+        is_new
     }
 
     /// How often `call` has run to no effect, if that is often enough to refuse it.
     /// `running` copies of it have started and not yet returned.
     pub(super) fn spent(&self, rules: &CallRules, call: &Call, running: u32, now: u64) -> Option<u32> {
-        let record = self.records.peek(&call.identity)?;
-        let world_changed = rules.progress_aware && record.clocks.changes != self.clocks.changes;
+        let record = self.records.peek(&self.identity_of(call))?;
+        let may_differ = rules.progress_aware && self.has_world_moved(record);
         let on_trial = running == 0 && now.saturating_sub(record.last_run_ms) >= TRIAL_AFTER_MS;
         let count = record.count + if record.moves && rules.progress_aware { 0 } else { running };
-        let reached = count >= rules.scaled(rules.deny_count, record.waits);
-        (reached && !world_changed && !on_trial && !record.really_waited).then_some(count)
+        let reached = count >= rules.scaled(rules.deny_count, record.wait);
+        let reached = reached && !self.is_first_batch(call, record);
+        let is_excused =
+            may_differ || on_trial || record.wait.is_long() || self.requested.allows(call, running);
+        (reached && !is_excused).then_some(count)
     }
 
     /// Enters a finished call.
@@ -103,93 +144,109 @@ impl Ledger {
         &mut self,
         rules: &CallRules,
         call: &Call,
-        outcome: &Outcome,
+        mut answer: Answer,
         took_ms: u64,
         now: u64,
-    ) -> (Novelty, &mut Record) {
-        let earlier = self.records.remove(&call.identity);
+    ) -> Entry<'_> {
+        let identity = self.identity_of(call);
+        let earlier = self.records.remove(&identity);
+        let difference = self.drift.compare(identity, call, &mut answer);
+        let is_new_result = self.results.insert(mix(identity, answer.hash));
+        let (novelty, restarts) = self.judge(call, &answer, earlier.as_ref(), is_new_result, difference);
+        let is_requested = self.requested.take(call);
+        let novelty = if is_requested && novelty != Novelty::New { Novelty::Requested } else { novelty };
+
+        self.clocks.calls += 1;
+        let wait = self.wait_of(call, &answer, took_ms, earlier.as_ref());
         let is_known = earlier.is_some();
         let mut record = earlier.unwrap_or_default();
-        let new_result = self.results.insert(mix(call.identity, outcome.hash));
-        let progress = new_result || record.clocks.changes != self.clocks.changes;
-
-        let novelty = match self.judge_content(call, outcome) {
-            _ if !progress && record.clocks.rewrites == self.clocks.rewrites => Novelty::Repeat,
-            of_content if !is_known || call.effect == Effect::Nothing => of_content,
-            _ if new_result => Novelty::New,
-            _ if outcome.failed => Novelty::SimilarFailure,
-            _ => Novelty::Slight,
-        };
-        if progress && rules.progress_aware {
+        if (restarts && rules.progress_aware) || is_requested {
             (record.count, record.reported_at) = (0, None);
         }
-        record.count += 1;
-        let fails_alike = outcome.failed && outcome.hash == record.last_result;
-        record.same_failures = if fails_alike { record.same_failures + 1 } else { outcome.failed.into() };
-        record.moves = is_known && new_result;
-        record.last_result = outcome.hash;
-        record.last_run_ms = now;
+        record.count +=
+            u32::from(novelty != Novelty::Undecided || record.count == 0 || !rules.progress_aware);
+        let fails_alike = answer.failed() && answer.hash == record.last_result && !is_requested;
+        record.same_failures = if fails_alike { record.same_failures + 1 } else { answer.failed().into() };
+        record.moves = is_known && is_new_result;
+        record.is_blind = call.effect >= Effect::MayChange && !answer.failed() && answer.is_brief();
+        (record.last_result, record.last_run_ms, record.wait) = (answer.hash, now, wait);
 
-        let waited = call.waits && call.sleeps_ms.unwrap_or(took_ms) >= REAL_WAIT_MS;
-        record.really_waited = waited || (is_known && record.clocks.waits != self.clocks.waits);
-        record.waits = call.waits || record.really_waited;
-        self.clocks.waits += u64::from(waited);
-        if !outcome.failed && !std::mem::replace(&mut record.has_succeeded, true) {
-            self.clocks.changes += u64::from(call.effect >= Effect::MayChange);
-        }
+        let is_first_success = !answer.failed() && !std::mem::replace(&mut record.has_succeeded, true);
+        let is_variant = matches!(novelty, Novelty::Reworded | Novelty::PastTheEnd | Novelty::Copy);
+        let is_change = is_first_success && call.effect >= Effect::MayChange && !is_variant;
+        self.clocks.changes += u64::from(is_change);
+        self.clocks.sightings += u64::from(record.moves && novelty == Novelty::New);
+        self.has_forgotten &= novelty != Novelty::New;
         record.clocks = self.clocks;
+        if let Some(id) = answer.started.filter(|_| record.count > 1) {
+            self.starters.insert(id, identity);
+        }
 
-        self.records.insert(call.identity, record);
-        (novelty, self.records.get_mut(&call.identity).expect("just inserted"))
+        self.records.insert(identity, record);
+        Entry {
+            novelty,
+            is_change,
+            key: if rules.progress_aware { mix(identity, answer.hash) } else { identity },
+            copies: if call.saved.is_some() && !is_requested { self.content.copies } else { 0 },
+            record: self.records.get_mut(&identity).expect("just inserted"),
+        }
     }
 
-    /// What the result adds if the call is taken to be a new one.
-    fn judge_content(&mut self, call: &Call, outcome: &Outcome) -> Novelty {
-        let era = mix(self.clocks.changes, self.clocks.rewrites);
-        let heard_since_change = !self.results.insert(mix(era, outcome.hash));
-        let gist =
-            if outcome.failed && outcome.is_brief() { outcome.hash_apart_from(call) } else { outcome.hash };
-        let heard_before = !self.results.insert(gist);
-        match call.effect {
-            Effect::Nothing if self.results.insert(mix(era, call.subject)) => Novelty::Slight,
-            Effect::Nothing => Novelty::NoOp,
-            _ if outcome.failed && !heard_before => Novelty::New,
-            // `grep` exits with 1 when it finds nothing.
-            Effect::Reads if heard_before && outcome.is_silent() => Novelty::Slight,
-            // An edit and a test in one command: the edit may have landed, though the test still fails.
-            Effect::Writes if outcome.failed && !outcome.is_brief() => Novelty::Slight,
-            _ if outcome.failed && heard_since_change && !outcome.is_silent() => Novelty::SameFailure,
-            _ if outcome.failed => Novelty::SimilarFailure,
-            Effect::Reads if outcome.is_brief() && heard_since_change => Novelty::Slight,
-            Effect::Reads
-                if !outcome.is_brief() && self.was_read(mix(era, call.subject), &outcome.masked) =>
-            {
-                Novelty::Reread
-            }
-            Effect::MayChange if heard_before && outcome.masked.len() > ACKNOWLEDGEMENT_BYTES => {
+    /// What the call adds, and whether that restarts its count.
+    fn judge(
+        &mut self,
+        call: &Call,
+        answer: &Answer,
+        earlier: Option<&Record>,
+        is_new_result: bool,
+        difference: Difference,
+    ) -> (Novelty, bool) {
+        let restarts = is_new_result || earlier.is_none_or(|record| self.has_world_moved(record));
+        let is_forgotten = earlier.is_some_and(|record| record.clocks.rewrites != self.clocks.rewrites);
+        let of_content = self.content.judge(call, answer, mix(self.clocks.changes, self.clocks.rewrites));
+        let Some(record) = earlier else { return (of_content, true) };
+        let novelty = match () {
+            () if !restarts && self.is_first_batch(call, record) => Novelty::Undecided,
+            () if !restarts && is_forgotten && call.effect == Effect::Reads => Novelty::Undecided,
+            () if !restarts && !is_forgotten => Novelty::Repeat,
+            () if call.effect == Effect::Nothing => of_content,
+            () if is_new_result && difference == Difference::Doubtful && !self.has_world_moved(record) => {
                 Novelty::Slight
             }
-            _ => Novelty::New,
-        }
+            () if is_new_result => Novelty::New,
+            () if answer.failed() => Novelty::SimilarFailure,
+            () => Novelty::Slight,
+        };
+        (novelty, restarts)
     }
 
-    /// Remembers the lines of `text`, and tells whether nine in ten were read from `subject` before.
-    fn was_read(&mut self, subject: u64, text: &[u8]) -> bool {
-        let (mut total, mut new, mut start) = (0usize, 0usize, 0);
-        for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
-            let line = text[start..end].trim_ascii();
-            start = end + 1;
-            // A remark in brackets, such as which lines are shown, is the tool's and not the file's.
-            let is_remark = line.starts_with(b"(") && line.ends_with(b")");
-            if !line.is_empty() && !is_remark {
-                total += 1;
-                new += usize::from(self.lines.insert(xxh3_64_with_seed(line, subject)));
-            }
-        }
-        total > 0 && new * 10 <= total
+    /// To read the output of one more job from the same repeated command is the same call again.
+    fn identity_of(&self, call: &Call) -> u64 {
+        let by_starter =
+            call.handle.and_then(|handle| Some(mix(handle.rest, *self.starters.peek(&handle.id)?)));
+        by_starter.unwrap_or(call.identity)
     }
-}
 
-pub(super) fn mix(one: u64, other: u64) -> u64 {
-    xxh3_64([one.to_le_bytes(), other.to_le_bytes()].as_flattened())
+    /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
+    fn is_first_batch(&self, call: &Call, record: &Record) -> bool {
+        record.clocks.steps == self.clocks.steps && record.count == 1 && call.effect >= Effect::MayChange
+    }
+
+    fn has_world_moved(&self, record: &Record) -> bool {
+        record.clocks.changes != self.clocks.changes
+            || (record.is_blind && record.clocks.sightings != self.clocks.sightings)
+    }
+
+    fn wait_of(&mut self, call: &Call, answer: &Answer, took_ms: u64, earlier: Option<&Record>) -> Wait {
+        let own = Wait::of(call, answer, took_ms);
+        let since = earlier.map_or(self.clocks.calls.saturating_sub(2), |record| record.clocks.calls);
+        let before = self.last_wait.filter(|&(_, number)| number > since && !answer.became_job);
+        let wait = before.map_or(own, |(wait, _)| wait.max(own));
+        // A poll that returns at once must not hide the sleep before it.
+        let is_longest = |passed: &Wait| before.is_none_or(|(wait, _)| passed.real_ms * 2 >= wait.real_ms);
+        if let Some(passed) = own.passed_on(call, answer).filter(is_longest) {
+            self.last_wait = Some((passed, self.clocks.calls));
+        }
+        wait
+    }
 }

@@ -1,17 +1,28 @@
-//! Detectors that read tool calls. [`Call`] and [`Outcome`] reduce a call and its result to hashes, a
+//! Detectors that read tool calls. [`Call`] and [`Answer`] reduce a call and its result to a bounded size, a
 //! ledger judges whether the pair brought anything new, and [`CallDetector`] finds the patterns in that.
 
+mod answer;
 mod call;
+mod content;
 mod cycle;
 mod detector;
+mod drift;
+mod failure;
 mod ledger;
-mod outcome;
+mod novelty;
+mod programs;
+mod requested;
 mod shell;
+mod stale;
+mod tool;
+mod variants;
+mod waiting;
 
-pub use call::{Call, Tool, ToolKind};
-pub use detector::{CallDetector, CallLoop, Judgement, Stall};
-pub use ledger::Novelty;
-pub use outcome::Outcome;
+pub use answer::Answer;
+pub use call::Call;
+pub use detector::{CallDetector, CallLoop, Judgement};
+pub use novelty::{Novelty, Stall};
+pub use tool::{Tool, ToolKind};
 
 /// The thresholds of the call detectors.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +46,7 @@ pub struct CallRules {
 }
 
 impl CallRules {
-    fn patience(&self, waits: bool) -> f64 {
-        if waits { self.wait_factor } else { 1.0 }
-    }
-
-    fn scaled(&self, count: u32, waits: bool) -> u32 {
-        (f64::from(count) * self.patience(waits)).ceil() as u32
+    fn scaled(&self, count: u32, wait: waiting::Wait) -> u32 {
+        (f64::from(count) * wait.patience(self.wait_factor) - 1e-6).ceil() as u32
     }
 }

@@ -1,124 +1,137 @@
-//! Tells from a shell command's words whether it reads, waits, does nothing, or may change something.
+//! Tells from a shell command's words whether it reads, sleeps, does nothing, or may change something.
 //! This is no parser. Whatever it does not recognise may change the world, which only delays a finding.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use regex::{Captures, Regex};
 
-use super::call::Effect;
+use super::programs::effect_of;
+use super::tool::Effect;
+use crate::detect::words::hash_all;
 
+const QUOTED: &str = r#"'[^']*'|"(?:[^"\\]|\\.)*"|\\."#;
+
+/// A comment, or else quoted text, within which `#` starts none.
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"((?:^|[ \t\n]+)#[^\n]*)"));
 /// Quoted text, and redirections that write no file.
-static INERT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s-u)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[\d&]?>>?\s*(?:/dev/null|\$null|&\d)"#)
-        .expect("a valid pattern")
-});
+static INERT: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9&]?>>?[ \t]*(?:/dev/null|\$null|&[0-9])"));
+/// The end of a pipeline, or else quoted text.
+static PIPELINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(;|&&|\|\||\n)"));
 
-pub(super) struct Command {
-    pub(super) effect: Effect,
-    pub(super) waits: bool,
-    pub(super) sleeps_ms: Option<u64>,
-    pub(super) subject: u64,
+fn pattern(source: &str) -> Regex {
+    Regex::new(&format!("(?s){QUOTED}|{source}")).expect("a valid pattern")
 }
 
-pub(super) fn read(command: &str) -> Command {
+pub(super) struct Command<'a> {
+    /// The command without its comments.
+    pub(super) code: String,
+    pub(super) effect: Effect,
+    /// The longest sleep whose length is written out.
+    pub(super) sleeps_ms: Option<u64>,
+    /// Equal for commands that read the same files, or do nothing in the same words.
+    pub(super) subject: u64,
+    /// Equal for commands that differ only in pipelines which do nothing, if there are others.
+    pub(super) core: Option<u64>,
+    /// The path and the text of a here-document that is saved as a file.
+    pub(super) document: Option<(&'a str, &'a str)>,
+}
+
+pub(super) fn read(command: &str) -> Command<'_> {
     // A here-document is data. What follows it is not read, so it may do anything.
-    let (head, has_document) = match command.find("<<") {
-        Some(at) => (&command[..command[at..].find('\n').map_or(command.len(), |end| at + end)], true),
-        None => (command, false),
-    };
-    let bare = String::from_utf8_lossy(&INERT.replace_all(head.as_bytes(), b" _ ")).to_ascii_lowercase();
-    let mut effect = match () {
-        () if bare.contains('>') => Effect::Writes,
-        () if has_document || head.contains("$(") || head.contains('`') => Effect::MayChange,
-        () if head.contains('$') => Effect::Reads,
-        () => Effect::Nothing,
-    };
-    let (mut waits, mut sleeps_ms) = (false, None);
-    for part in bare.split([';', '|', '&', '\n', '(', ')', '{', '}']) {
-        let words: Vec<&str> = part.split_whitespace().skip_while(|word| is_preamble(word)).collect();
-        let Some((&path, arguments)) = words.split_first() else { continue };
-        let program = path.rsplit('/').next().unwrap_or(path);
-        effect = effect.max(effect_of(program, arguments));
-        if matches!(program, "sleep" | "start-sleep") {
-            waits = true;
-            sleeps_ms = sleeps_ms.max(duration_ms(arguments));
+    let opening = command.find("<<");
+    let body_at = opening.and_then(|at| Some(at + command[at..].find('\n')?));
+    let (full_head, body) = command.split_at(body_at.unwrap_or(command.len()));
+    let head = without_comments(full_head);
+    let head = head.trim();
+
+    let mut effect = if opening.is_some() { Effect::MayChange } else { Effect::Nothing };
+    let (mut sleeps_ms, mut working, mut operands) = (None, Vec::new(), Vec::new());
+    for text in pipelines(head) {
+        let pipeline = Pipeline::read(text);
+        (effect, sleeps_ms) = (effect.max(pipeline.effect), sleeps_ms.max(pipeline.sleeps_ms));
+        if pipeline.effect != Effect::Nothing {
+            working.push(text);
+            operands.extend(text.split(|c| " '\"()[]{}|".contains(c)).filter(|word| is_operand(word)));
         }
-        waits |= blocks(program, arguments);
     }
     let subject = match effect {
-        Effect::Nothing => {
-            hash_all(command.split(|c: char| c.is_ascii_digit()).filter(|part| !part.is_empty()))
-        }
-        _ => hash_all(head.split([' ', '\'', '"']).filter(|word| is_path(word))),
+        Effect::Nothing => hash_all(head.split(|c: char| c.is_ascii_digit()).filter(|part| !part.is_empty())),
+        _ => hash_all(operands),
     };
-    Command { effect, waits, sleeps_ms, subject }
+    let core = (!working.is_empty()).then(|| hash_all(working.into_iter().chain([body])));
+    let document = saved_path(full_head).filter(|_| !body.is_empty()).map(|path| (path, body));
+    Command { code: [head, body].concat(), effect, sleeps_ms, subject, core, document }
 }
 
-fn hash_all<'a>(parts: impl Iterator<Item = &'a str>) -> u64 {
-    parts.fold(0, |hash, part| xxh3_64_with_seed(part.as_bytes(), hash))
+fn without_comments(text: &str) -> Cow<'_, str> {
+    if !text.contains('#') {
+        return text.into();
+    }
+    COMMENT
+        .replace_all(text, |found: &Captures| if found.get(1).is_some() { "" } else { &found[0] }.to_owned())
 }
 
-/// A word that could name a file, as opposed to an option, a count or a range such as `10,40p`.
-fn is_path(word: &str) -> bool {
-    let is_range = word.trim_end_matches('p').chars().all(|c| c.is_ascii_digit() || ",+$|".contains(c));
-    !is_range && !word.starts_with('-') && !matches!(word, "cat" | "sed" | "head" | "tail" | "nl")
+fn pipelines(text: &str) -> impl Iterator<Item = &str> {
+    let is_end = |found: &regex::Match| !found.as_str().starts_with(['\'', '"', '\\']);
+    let ends = PIPELINE_END.find_iter(text).filter(is_end).map(|found| (found.start(), found.end()));
+    ends.chain([(text.len(), text.len())])
+        .scan(0, |start, (end, next)| Some(text[std::mem::replace(start, next)..end].trim()))
 }
 
-/// Words that stand before the program's name.
+/// The file after the last `>` on the last line of `head`, unless that appends.
+fn saved_path(head: &str) -> Option<&str> {
+    let (before, after) = head.lines().last()?.rsplit_once('>')?;
+    after.split_whitespace().next().filter(|path| !before.ends_with('>') && !path.starts_with('&'))
+}
+
+struct Pipeline {
+    effect: Effect,
+    sleeps_ms: Option<u64>,
+}
+
+impl Pipeline {
+    fn read(text: &str) -> Self {
+        let bare = INERT.replace_all(text, " _ ").to_ascii_lowercase();
+        let mut effect = match () {
+            () if bare.contains('>') => Effect::Writes,
+            () if text.contains("$(") || text.matches('`').count() > 1 => Effect::MayChange,
+            () if text.contains('$') => Effect::Reads,
+            () => Effect::Nothing,
+        };
+        let mut sleeps_ms = None;
+        for (index, stage) in bare.split(['|', '&', '(', '{']).enumerate() {
+            // What follows a closing bracket indexes or formats the value, as in `(gc a)[0..9]`.
+            let stage = stage.split([')', '}']).next().unwrap_or(stage);
+            let words: Vec<&str> = stage.split_whitespace().collect();
+            let words = if let [_, "=", value @ ..] = &words[..] { value } else { &words };
+            let start = words.iter().position(|word| !is_preamble(word)).unwrap_or(words.len());
+            let Some((&path, arguments)) = words[start..].split_first() else { continue };
+            let is_value = path.starts_with("$_")
+                || (path.starts_with('$') && path.contains('['))
+                || (index > 0 && path == "_" && arguments.is_empty());
+            let program = path.rsplit('/').next().unwrap_or(path);
+            effect = effect.max(if is_value { Effect::Reads } else { effect_of(program, arguments) });
+            if matches!(program, "sleep" | "start-sleep") {
+                sleeps_ms = sleeps_ms.max(duration_ms(arguments));
+            }
+        }
+        Self { effect, sleeps_ms }
+    }
+}
+
+/// A word that could name a file or a pattern, as opposed to a program, an option or a range such as `10,40p`.
+fn is_operand(word: &str) -> bool {
+    let is_range = word.trim_end_matches('p').chars().all(|c| c.is_ascii_digit() || ",+$.=".contains(c));
+    !is_range
+        && !word.starts_with(['-', '$', '`'])
+        && effect_of(&word.to_ascii_lowercase(), &[]) == Effect::MayChange
+}
+
+/// Words that come before the program's name.
 fn is_preamble(word: &str) -> bool {
     word.contains('=')
         || matches!(word, "if" | "then" | "else" | "elif" | "while" | "until" | "do" | "!" | "time" | "sudo")
-}
-
-fn effect_of(program: &str, arguments: &[&str]) -> Effect {
-    let has =
-        |options: &[&str]| arguments.iter().any(|word| options.iter().any(|option| word.starts_with(option)));
-    match program {
-        _ if program.starts_with('#') => Effect::Nothing,
-        "echo" | "printf" | "true" | ":" | "cd" | "sleep" | "exit" | "fi" | "done" | "start-sleep"
-        | "write-host" | "write-output" | "set-location" => Effect::Nothing,
-        "sed" | "perl" if has(&["-i", "-pi", "--in-place"]) => Effect::Writes,
-        "tee" | "patch" | "set-content" | "add-content" | "out-file" => Effect::Writes,
-        "find" if has(&["-delete", "-exec", "-ok", "-fprint"]) => Effect::MayChange,
-        "sort" if has(&["-o"]) => Effect::MayChange,
-        "awk" if has(&["-i"]) => Effect::MayChange,
-        // Options are lower-cased, so only those that no writing option resembles are let through.
-        "curl"
-            if arguments.iter().all(|word| {
-                word.strip_prefix('-').is_none_or(|o| o.trim_matches(['s', 'l', 'i', 'v']).is_empty())
-            }) =>
-        {
-            Effect::Reads
-        }
-        "git" | "docker" | "kubectl" | "systemctl" => {
-            match arguments.iter().find(|word| !word.starts_with('-')) {
-                Some(
-                    &("status" | "diff" | "log" | "show" | "blame" | "grep" | "ls-files" | "rev-parse"
-                    | "ps" | "logs" | "inspect" | "images" | "get" | "describe"),
-                ) => Effect::Reads,
-                _ => Effect::MayChange,
-            }
-        }
-        "cat" | "head" | "tail" | "sed" | "awk" | "nl" | "less" | "more" | "grep" | "egrep" | "rg"
-        | "find" | "fd" | "ls" | "dir" | "tree" | "pwd" | "stat" | "file" | "wc" | "sort" | "uniq"
-        | "cut" | "tr" | "diff" | "cmp" | "jq" | "which" | "type" | "whoami" | "date" | "uname"
-        | "printenv" | "ps" | "pgrep" | "lsof" | "du" | "df" | "test" | "[" | "[[" | "false" | "seq"
-        | "wait" | "basename" | "dirname" | "realpath" | "md5sum" | "sha256sum" | "od" | "get-content"
-        | "get-childitem" | "get-item" | "get-process" | "get-location" | "get-date" | "select-string"
-        | "select-object" | "test-path" => Effect::Reads,
-        _ => Effect::MayChange,
-    }
-}
-
-/// Whether the command blocks until something else happens.
-fn blocks(program: &str, arguments: &[&str]) -> bool {
-    let is_waiting =
-        |word: &str| matches!(word, "wait" | "watch" | "inotifywait") || word.starts_with("wait-");
-    let has_subcommands = matches!(program, "kubectl" | "docker" | "gh" | "aws" | "az" | "gcloud" | "npx");
-    is_waiting(program)
-        || (has_subcommands && arguments.iter().any(|word| is_waiting(word.trim_start_matches('-'))))
-        || (program == "timeout" && arguments.iter().any(|word| matches!(*word, "tail" | "sleep" | "/t")))
 }
 
 /// The argument of `sleep` or `Start-Sleep`, when it is written out.
@@ -154,6 +167,14 @@ mod tests {
             ("cat <<EOF | python3\nprint(1)\nEOF", Effect::MayChange),
             ("npm test", Effect::MayChange),
             ("echo 1 >> notes.txt", Effect::Writes),
+            ("sed -Ei 's/a/b/' x.py", Effect::Writes),
+            ("perl -0pi.bak -e 's/a/b/' x.py", Effect::Writes),
+            ("sed -n --silent 1,5p x.py", Effect::Reads),
+            ("(Get-Content a.txt)[0..60] -join \"`n\"", Effect::Reads),
+            ("$lines = gc a.txt; $lines[3..9] | % { $_.Trim() } | Out-String", Effect::Reads),
+            ("[System.IO.File]::ReadAllText('a.txt')", Effect::Reads),
+            ("Get-ChildItem | ForEach-Object { Remove-Item $_ }", Effect::MayChange),
+            ("$PYTHON setup.py", Effect::MayChange),
             ("sed -i s/a/b/ x.py && pytest", Effect::Writes),
         ];
         for (command, effect) in cases {
@@ -162,19 +183,26 @@ mod tests {
     }
 
     #[test]
-    fn waits_are_recognised_with_their_length() {
+    fn sleeps_are_recognised_with_their_length() {
         let cases = [
-            ("sleep 30; cat build.log", true, Some(30_000)),
-            ("until test -f done; do sleep 2m; done", true, Some(120_000)),
-            ("Start-Sleep -Milliseconds 250", true, Some(250)),
-            ("sleep $DELAY", true, None),
-            ("kubectl wait --for=condition=ready pod/web", true, None),
-            ("grep -rn sleep src", false, None),
-            ("echo 'sleep 5'", false, None),
+            ("sleep 30; cat build.log", Some(30_000)),
+            ("until test -f done; do sleep 2m; done", Some(120_000)),
+            ("Start-Sleep -Milliseconds 250", Some(250)),
+            ("sleep $DELAY", None),
+            ("grep -rn sleep src", None),
+            ("echo 'a; sleep 5'", None),
         ];
-        for (command, waits, sleeps_ms) in cases {
-            let read = read(command);
-            assert_eq!((read.waits, read.sleeps_ms), (waits, sleeps_ms), "{command}");
+        for (command, sleeps_ms) in cases {
+            assert_eq!(read(command).sleeps_ms, sleeps_ms, "{command}");
+        }
+    }
+
+    #[test]
+    fn only_real_comments_are_left_out() {
+        assert_eq!(read("# it's try 2\nmake all # again").code, "make all");
+        for command in ["git commit -m 'fix #2'", "curl a.test/#top", "echo ${#names}", "cat <<E\n# Title\nE"]
+        {
+            assert_eq!(read(command).code, command);
         }
     }
 }

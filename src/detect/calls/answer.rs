@@ -1,17 +1,15 @@
-//! What a call returned, with the parts masked that differ on every run.
+//! What a call returned, with the parts masked that are known to differ on every run.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::call::{Call, Effect};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
+use super::Call;
+use super::failure::{BAD_EXIT, Failure};
+use crate::detect::words::{hash_all, is_number, looks_random, pattern, words};
 
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -23,16 +21,17 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
         | \b 1 [6-9] \d{8} (?: \d{3} ){0,3} (?: \. \d+ )? \b
         # durations
         | \b (?: \d+ [dhm] \ ? )* \d+ (?: \. \d+ )? \ ?
-          (?: (?: [mnu]?s | µs | μs | [mh] | (?: milli )? sec (?: ond )? s? | min (?: ute )? s? | hours? ) \b
+          (?: (?: [mnu]?s | µs | μs | (?-i: [mh] ) | (?: milli )? sec (?: ond )? s? | min (?: ute )? s? | hours? ) \b
             | 毫秒 | 秒 | 分钟 )
         | (?: duration | elapsed | took | latency | uptime | \b time ) (?: _? (?: ms | s | sec | seconds ) )? ["':=\ ]+ \d [\d.:]*
         # process, job and request ids
         | \b (?: p?pid | tid | process | thread ) (?: [\ _-]? id )? ["':=\#\ ]+ \d+
+        | \b (?: background \ job | subagent ) \ [a-z-]* \d [\w-]* | \b background \ job \ [\w-]+
         | \b job [:=\#\ _-]+ (?: [a-z]+ - )? \d+
         | \b (?: job | request | trace ) [\ _-]? id ["':=\ ]+ [\w-]+
         | \( node: \d+ \) | [a-z] \[ \d{3,} \] : | ' \ \( \d+ \) \ panicked | \ at \ 0x [0-9a-f]{6,}
         # attempt counters
-        | \b (?: attempts? | retry | retries | retrying | try ) ["':=\#(\ ]+ \d+
+        | \b (?: attempts? | retry | retries | retrying | try | roundsStarted ) ["':=\#(\ ]+ \d+
         | \b \d+ (?: st | nd | rd | th )? \ (?: attempts? | retry | retries | tries ) \b
         | 第 \ ? \d+ \ ? 次 | (?: 重试 | 尝试 | 进程 ) \ ? \d+
         # where the host has put a large result
@@ -41,85 +40,87 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// How a shell, or a harness around it, closes a run that went wrong.
-static BAD_EXIT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i-u)\b(?:exit(?:ed with)? (?:code|status)|return ?code)[:=> ]+-?[1-9]|\[(?:timed out|killed by signal)",
-    )
+/// How the host says that a call has started something, and under which id.
+static STARTED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u)(?:^started (?:background job|subagent)|; (moved) to background job) ([\w-]+)")
 });
 
-static BAD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?xim-u)
-          (?: ^ | : \ ) [^\w\n]* (?: error | fatal | fail (?: ed | ure )? | traceback | cannot | could \ not | unable \ to ) \b
-        | \w (?: error | exception ) :
-        | \b [1-9] \d* \ (?: failed | failing | failures? | errors? ) \b
-        | \b (?: not \ found | no \ such \ file | does \ not \ exist | denied | refused | has \ failed | failed \ (?: to | with ) ) \b
-        | " (?: ok | success ) " : \ ? false
-        | 错误 | 失败 | 不存在 | 找不到 | 无法
-        "#,
-    )
-});
-
-/// Mentions of errors that report their absence.
-static GOOD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?i-u)(?:errors?|fail(?:ed|ures?)?|(?:错误|失败))["':= ]*(?:0\b|null|none|false|\[\]|"")|(?:\b0|(?:无|没有)) ?(?:个)?(?:错误|失败)"#,
-    )
-});
-
-/// A result's verdict stands within this many bytes of its start or end. The middle is content.
-const EDGE_BYTES: usize = 300;
 const BRIEF_LINES: usize = 4;
 const BRIEF_BYTES: usize = 600;
+/// Different actions may well get the same "ok". The same long answer suggests that the arguments did not matter.
+const ACKNOWLEDGEMENT_BYTES: usize = 100;
+/// A number of this many digits in a failure is more often a port, a seed or an address than a count.
+pub(super) const ID_DIGITS: usize = 4;
 
-/// One result.
-#[derive(Debug)]
-pub struct Outcome<'a> {
-    pub(super) masked: Cow<'a, [u8]>,
-    pub(super) hash: u64,
-    pub(super) failed: bool,
+/// `text` without its times, durations and well-known ids.
+pub(super) fn masked(text: &str) -> Cow<'_, str> {
+    match VOLATILE.replace_all(text.as_bytes(), b"#") {
+        Cow::Borrowed(_) => text.into(),
+        Cow::Owned(bytes) => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+            .into(),
+    }
 }
 
-impl<'a> Outcome<'a> {
+/// One call's result.
+#[derive(Debug)]
+pub struct Answer<'a> {
+    pub(super) masked: Cow<'a, str>,
+    pub(super) hash: u64,
+    pub(super) failure: Option<Failure>,
+    /// The id of the job or subagent that the call has started.
+    pub(super) started: Option<u64>,
+    /// Whether the call ran out of time and goes on as a job.
+    pub(super) became_job: bool,
+}
+
+impl<'a> Answer<'a> {
     /// Reads what `call` returned.
     pub fn new(call: &Call, text: &'a str, is_error: bool) -> Self {
-        let text = text.trim_end().as_bytes();
-        let edges = [&text[..text.len().min(EDGE_BYTES)], &text[text.len().saturating_sub(EDGE_BYTES)..]];
-        let is_bad_news =
-            |edge: &[u8]| BAD_NEWS.is_match(edge) && BAD_NEWS.is_match(&GOOD_NEWS.replace_all(edge, b""));
-        // What a reader or an editor prints is a file's content, which may well speak of errors.
-        let says_so = match call.effect {
-            Effect::MayChange => edges.into_iter().any(is_bad_news),
-            Effect::Nothing => false,
-            Effect::Reads | Effect::Writes => !text.contains(&b'\n') && is_bad_news(edges[0]),
-        };
-        let failed = is_error || says_so || edges.into_iter().any(|edge| BAD_EXIT.is_match(edge));
-        let masked = VOLATILE.replace_all(text, b"#");
-        Self { hash: xxh3_64(&masked) ^ u64::from(is_error), masked, failed }
+        let text = text.trim_end();
+        let started = STARTED.captures(&text.as_bytes()[text.len().saturating_sub(BRIEF_BYTES)..]);
+        let masked = masked(text);
+        Self {
+            hash: xxh3_64(masked.as_bytes()) ^ u64::from(is_error),
+            masked,
+            failure: Failure::of(call, text.as_bytes(), is_error),
+            became_job: started.as_ref().is_some_and(|found| found.get(1).is_some()),
+            started: started.map(|found| xxh3_64(&found[2])),
+        }
+    }
+
+    pub(super) fn failed(&self) -> bool {
+        self.failure.is_some()
     }
 
     /// Whether it is too short to hold content: it says "nothing there" or "no".
     pub(super) fn is_brief(&self) -> bool {
-        self.masked.len() <= BRIEF_BYTES
-            && memchr::memchr_iter(b'\n', &self.masked).nth(BRIEF_LINES).is_none()
+        self.masked.len() <= BRIEF_BYTES && self.masked.matches('\n').nth(BRIEF_LINES).is_none()
+    }
+
+    /// Whether it is short enough to say no more than "done".
+    pub(super) fn is_acknowledgement(&self) -> bool {
+        self.masked.len() <= ACKNOWLEDGEMENT_BYTES
     }
 
     /// Whether it holds only the tool's own remarks, such as the exit code.
     pub(super) fn is_silent(&self) -> bool {
-        let is_remark = |line: &[u8]| {
-            matches!(line, [] | [b'(', .., b')'] | [b'[', .., b']'] | [b'<', .., b'>'])
-                || BAD_EXIT.is_match(line)
+        let is_remark = |line: &str| {
+            matches!(line.as_bytes(), [] | [b'(', .., b')'] | [b'[', .., b']'] | [b'<', .., b'>'])
+                || BAD_EXIT.is_match(line.as_bytes())
         };
-        self.is_brief() && self.masked.split(|&byte| byte == b'\n').all(is_remark)
+        self.is_brief() && self.masked.split('\n').all(is_remark)
     }
 
-    /// A hash of the result's words, without those that only quote `call`.
-    pub(super) fn hash_apart_from(&self, call: &Call) -> u64 {
-        let is_separator = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-        let quoted: FxHashSet<&[u8]> = call.label.as_bytes().split(is_separator).collect();
-        let own = self.masked.split(is_separator).filter(|word| !word.is_empty() && !quoted.contains(word));
-        own.fold(0, |hash, word| xxh3_64_with_seed(word, hash))
+    /// A hash of the result's words without those that only quote `call`, and for a failure without its
+    /// ids. `None` if it has words, but none of its own.
+    pub(super) fn gist(&self, call: &Call) -> Option<u64> {
+        let quoted: FxHashSet<&str> = words(&call.text).collect();
+        let is_id = |word: &str| looks_random(word) || (word.len() >= ID_DIGITS && is_number(word));
+        let mut own = words(&self.masked)
+            .filter(|word| !(quoted.contains(word) || self.failed() && is_id(word)))
+            .peekable();
+        (own.peek().is_some() || words(&self.masked).next().is_none()).then(|| hash_all(own))
     }
 }
 
@@ -128,8 +129,8 @@ mod tests {
     use super::*;
     use crate::host::tools::describe;
 
-    fn outcome<'a>(tool: &str, text: &'a str) -> Outcome<'a> {
-        Outcome::new(&Call::new(&describe(tool), "{}"), text, false)
+    fn outcome<'a>(tool: &str, text: &'a str) -> Answer<'a> {
+        Answer::new(&Call::new(&describe(tool), "{}"), text, false)
     }
 
     #[test]
@@ -158,6 +159,7 @@ mod tests {
     fn other_numbers_count() {
         let pairs = [
             ("5 failed in 2s", "3 failed in 2s"),
+            ("100M dump.tar", "137M dump.tar"),
             ("12% done", "13% done"),
             ("main.rs:10:4: oops", "main.rs:11:4: oops"),
             ("processed 10 messages", "processed 20 messages"),
@@ -178,13 +180,20 @@ mod tests {
             ("bash", "12 passed, 0 failed", false),
             ("deploy", "{\"ok\":false}", true),
             ("deploy", "{\"error\": null, \"id\": 4}", false),
+            ("bash", "[Command timed out or OOM]", true),
+            ("bash", "[shell exited: code 3]", true),
+            ("bash", "[Command finished with exit code 0]", false),
+            ("deploy", "Sorry, that is not allowed here.", true),
+            ("deploy", "抱歉，此操作不被支持。", true),
+            ("deploy", "Uploaded pages/access-denied.html", false),
+            ("edit", "The file 错误 页面.md has been updated successfully.", false),
             ("deploy", "部署失败", true),
             ("deploy", "完成，0 个错误", false),
             ("read", "1: raise ValueError: no\n2: # cannot happen", false),
             ("edit", "The file src/error.rs has been updated.", false),
         ];
         for (tool, text, failed) in cases {
-            assert_eq!(outcome(tool, text).failed, failed, "{text}");
+            assert_eq!(outcome(tool, text).failed(), failed, "{text}");
         }
     }
 }

@@ -1,0 +1,149 @@
+//! Finds turns that keep following one another, without a person and without bringing anything new.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::replies::Recurrence;
+use super::words::{COMPARED_BYTES, Vocabulary, hash_all, mix, pattern, words};
+
+/// An injected message of this many bytes explains something. A shorter one only says "go on".
+const REJECTION_BYTES: usize = 80;
+/// A text in which one word in this many speaks of being stuck is about that.
+const WORDS_PER_EXCUSE: usize = 30;
+
+/// Ways to say that nothing is happening. They never make a round idle: they only ask more new text of it.
+static EXCUSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?xi-u) \b (?: a?wait\w* | block\w* | stuck | stalled | idle | paus\w+ | pending | hold(?:ing)? | stand(?:ing)? \ ? by
+        | still | yet | until | remains? | unchanged | nothing | no \ (?: change | progress | new\w* | further | update | way )s?
+        | cannot | can't | unable | without | unavailable | unreachable | offline | missing | proceed | once \ you ) \b
+        | 等 | 仍 | 依然 | 依旧 | 还是 | 尚未 | 暂 | 无法 | 不能 | 没有 | 阻 | 卡 | 缺 | 不可用",
+    )
+});
+
+/// What a turn brought, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Yield {
+    /// Nothing.
+    #[default]
+    Nothing,
+    /// Nothing, but it was no idle round: it answered news, waited, or may have changed something.
+    Excused,
+    /// A short answer in mostly new words. It may be the next piece of the work, or a well-turned excuse.
+    Little,
+    /// A person started it, a call made progress, or its answer has a good deal of new text.
+    Progress,
+}
+
+/// The turns of one agent.
+#[derive(Debug, Default)]
+pub struct Rounds {
+    vocabulary: Vocabulary,
+    /// What the current turn has brought so far.
+    brought: Yield,
+    has_calls: bool,
+    /// Whether a call that is no poll has brought nothing.
+    has_looked_in_vain: bool,
+    /// The injected text that has started the current turn, and the one before.
+    prompts: [Option<u64>; 2],
+    idle: u32,
+    verbatim: u32,
+}
+
+/// A turn that is over. Both counts include the turn before the first idle one, whose words they repeat.
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    /// What it brought.
+    pub brought: Yield,
+    /// Turns that brought nothing, however they were worded.
+    pub idle: u32,
+    /// Turns in a row that made no call, and repeated earlier text and reasoning word for word.
+    pub verbatim: u32,
+}
+
+impl fmt::Display for Round {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.brought {
+            Yield::Nothing => write!(out, "round {} with nothing new", self.idle),
+            Yield::Excused => out.write_str("nothing new, but its round answered news, waited or acted"),
+            Yield::Little => out.write_str("short, but in new words"),
+            Yield::Progress => out.write_str("its round was asked for, or made progress"),
+        }
+    }
+}
+
+impl Rounds {
+    /// Notes that the current turn has brought at least this much.
+    pub fn credit(&mut self, brought: Yield) {
+        self.brought = self.brought.max(brought);
+    }
+
+    /// Whether the current turn has a reason to say what the last one said.
+    pub fn is_excused(&self) -> bool {
+        self.brought == Yield::Excused
+    }
+
+    /// Takes injected text that is neither news nor a goal's prompt.
+    pub fn injected(&mut self, blocks: &[impl AsRef<str>]) {
+        let blocks = || blocks.iter().map(AsRef::as_ref);
+        if blocks().map(str::len).sum::<usize>() >= REJECTION_BYTES {
+            self.prompts[0] = Some(mix(self.prompts[0].unwrap_or(0), hash_all(blocks())));
+        }
+    }
+
+    /// Takes what a call has brought.
+    pub fn call_returned(&mut self, brought: Yield, is_poll: bool) {
+        self.credit(brought);
+        self.has_calls = true;
+        self.has_looked_in_vain |= brought == Yield::Nothing && !is_poll;
+    }
+
+    /// Takes a reply. One without calls ends its turn.
+    pub fn replied(&mut self, text: &[u16], makes_calls: bool, recurrence: Recurrence) -> Option<Round> {
+        self.has_calls |= makes_calls;
+        let text = &text[..text.len().min(COMPARED_BYTES)];
+        (!makes_calls).then(|| self.end(&String::from_utf16_lossy(text), recurrence))
+    }
+
+    /// What the answer `text` brings by itself.
+    fn yield_of(&mut self, text: &str) -> Yield {
+        let [prompt, last_prompt] = self.prompts;
+        // When answer after answer gets the same long message back, none of them was accepted.
+        let is_rejected = !self.has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1);
+        let is_excuse = EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE >= words(text).count();
+        let is_doubtful = is_rejected || is_excuse;
+        let added = self.vocabulary.add(text);
+        if added.pairs.reaches(60, if is_doubtful { 85 } else { 50 }) {
+            Yield::Progress
+        } else if !is_doubtful
+            && !self.has_looked_in_vain
+            && (added.words.reaches(1, 60) || added.words.reaches(8, 40))
+        {
+            Yield::Little
+        } else {
+            Yield::Nothing
+        }
+    }
+
+    fn end(&mut self, text: &str, recurrence: Recurrence) -> Round {
+        let by_text = self.yield_of(text);
+        let (by_events, has_calls) = (std::mem::take(&mut self.brought), std::mem::take(&mut self.has_calls));
+        (self.prompts, self.has_looked_in_vain) = ([None, self.prompts[0]], false);
+        let brought = by_events.max(by_text);
+        self.idle = match brought {
+            Yield::Nothing => self.idle + 1,
+            Yield::Excused => self.idle.max(1),
+            Yield::Little => self.idle.saturating_sub(1).max(1),
+            Yield::Progress => 1,
+        };
+        self.verbatim = match by_events {
+            _ if has_calls || recurrence.new_text || recurrence.new_reasoning => 1,
+            Yield::Nothing => self.verbatim + 1,
+            Yield::Excused => self.verbatim.max(1),
+            Yield::Little | Yield::Progress => 1,
+        };
+        Round { brought, idle: self.idle, verbatim: self.verbatim }
+    }
+}
