@@ -3,6 +3,9 @@
 //! [`guard::Guard`] takes one agent's events and returns verdicts. It does no I/O and reads no clock,
 //! so the live plugin and the replay of a log reach the same verdicts.
 
+// For a file's inode. That build compiles Rust's own library, so it has the unstable features already.
+#![cfg_attr(target_os = "wasi", feature(wasi_ext))]
+
 pub mod account;
 #[cfg(feature = "addon")]
 pub mod binding;

@@ -8,7 +8,7 @@ use std::thread::available_parallelism;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::home::{dsh_home, expand};
+use super::home::{absolute, dsh_home, expand};
 use super::terminal::warn;
 use crate::account::count;
 use crate::quote::plain;
@@ -100,7 +100,7 @@ impl Sessions {
             (self.paths.iter().map(|path| expand(path)).collect(), "")
         };
         let search = Search::of(&paths);
-        let whole = |path| plain(std::path::absolute(path).as_ref().unwrap_or(path).display());
+        let whole = |path: &PathBuf| plain(absolute(path).display());
         for (path, error) in &search.failed {
             match error.kind() {
                 ErrorKind::NotFound => warn(format_args!("{} does not exist.{advice}", whole(path))),

@@ -75,13 +75,16 @@ fn real_path(path: &Path) -> PathBuf {
 }
 
 /// The device and inode of a file with hard links.
-#[cfg(unix)]
+#[cfg(any(unix, target_os = "wasi"))]
 fn shared_inode(file: &Metadata) -> Option<(u64, u64)> {
+    #[cfg(unix)]
     use std::os::unix::fs::MetadataExt;
+    #[cfg(target_os = "wasi")]
+    use std::os::wasi::fs::MetadataExt;
     (file.nlink() > 1).then(|| (file.dev(), file.ino()))
 }
 
-#[cfg(not(unix))]
+#[cfg(not(any(unix, target_os = "wasi")))]
 fn shared_inode(_: &Metadata) -> Option<(u64, u64)> {
     None
 }

@@ -74,7 +74,7 @@ impl Study {
                 writeln!(
                     out,
                     "\nWrote {}. It quotes your sessions.",
-                    plain(std::path::absolute(path)?.display())
+                    plain(home::absolute(&path).display())
                 )?;
             }
         }
