@@ -28,8 +28,8 @@ static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
 /// A number of repetitions, with the few words before it that may belong to the number.
 static TIMES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"(?xi) (?: [a-z0-9-]+ \ ){1,3} (?: times | runs | repetitions | iterations | attempts | trials | samples | jobs | workers ) (?-u:\b)
-        | (?-u: \b (?: \d+ \ ? x | x \ ? \d+ ) \b ) | [0-9零一二两三四五六七八九十百千]+ \ ? (?: [次遍轮] | 个 (?:后台)? 任务 )",
+        r"(?x) (?i-u: (?: [a-z0-9-]+ \ ){1,3} (?: times | runs | repetitions | iterations | attempts | trials | samples | jobs | workers ) \b )
+        | (?i-u: \b (?: \d+ \ ? x | x \ ? \d+ ) \b ) | [0-9零一二两三四五六七八九十百千]+ \ ? (?: [次遍轮] | 个 (?:后台)? 任务 )",
     )
     .expect("a valid pattern")
 });
