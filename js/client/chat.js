@@ -11,13 +11,14 @@
  * @property {'notice' | 'deny' | 'cut' | 'stop'} action
  * @property {string} [kind] Only a notice or a cut names it, or has a summary.
  * @property {string} [summary]
- * @property {string} [loopId] Missing too in a session that version 0.1.0 wrote.
+ * @property {string} [loopId] Only in a notice or a cut, but not in one about a subagent or from version 0.1.0.
  *
  * @typedef {Act & {seq: number, time: number, turn?: number, step: number}} PlacedAct
  * @typedef {{act: PlacedAct, acts: LoopActs, isFirst: boolean, recent: LoopActs[]}} NodeState
  */
 
 const REFUSAL = 'Error: [dsh-unloop]'
+const CALL_KINDS = new Set(['repeated-call', 'call-cycle', 'stalled-calls'])
 /** Loops of different kinds can overlap. */
 const LOOPS_REMEMBERED = 8
 
@@ -108,21 +109,25 @@ function placedAct(event, { turn, step }) {
 }
 
 /**
- * The loop that `act` continues. Without a loop's id, its place has to tell.
+ * A loop of calls may change its kind as it goes on.
+ * @param {Act} act
+ */
+export const subjectOf = ({ action, kind = '' }) =>
+  action === 'deny' || CALL_KINDS.has(kind) ? 'calls' : kind
+
+/**
+ * The loop that `act` continues. Without a loop's id, its place and its subject have to tell.
  * @param {PlacedAct} act
  * @param {NodeState} previous
  */
 function loopOf(act, { act: last, acts, recent }) {
-  if (act.loopId) {
-    const named = recent.find((loop) => loop.all().some(({ loopId }) => loopId === act.loopId))
-    // A refusal may have come first.
-    const isUnnamed = acts.all().every(({ action }) => action === 'deny') && act.action === 'notice'
-    return named ?? (isUnnamed && act.turn === last.turn ? acts : undefined)
-  }
-  if (act.turn !== last.turn) return undefined
   // A later stop has another cause, such as a budget.
-  if (act.action === 'stop') return act.step - last.step <= 1 ? acts : undefined
-  return (act.action === 'cut') === (last.action === 'cut') ? acts : undefined
+  if (act.action === 'stop') return act.turn === last.turn && act.step - last.step <= 1 ? acts : undefined
+  return recent.find((loop) => {
+    const loopId = loop.all().find((earlier) => earlier.loopId)?.loopId
+    if (act.loopId && loopId) return act.loopId === loopId
+    return loop.first.turn === act.turn && subjectOf(loop.first) === subjectOf(act)
+  })
 }
 
 /** @type {import('./types.js').NodeDefinition<NodeState>} */

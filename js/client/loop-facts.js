@@ -1,4 +1,5 @@
 /** What a row in Chat says of a loop: the session's events, and the guard's record of it where there is one. */
+import { subjectOf } from './chat.js'
 
 /**
  * @typedef {import('./chat.js').PlacedAct} PlacedAct
@@ -14,15 +15,15 @@ const ACTIONS = /** @type {PlacedAct['action'][]} */ (Object.keys(COUNTERS))
 const LOGGING_DELAY_MS = 2000
 
 /**
- * The setting that governs each kind of loop.
+ * The setting that governs each subject.
  * @type {Record<string, string>}
  */
 const ADVICE = {
-  'repeated-call': 'adviceCalls',
-  'call-cycle': 'adviceCalls',
-  'stalled-calls': 'adviceCalls',
+  calls: 'adviceCalls',
   'runaway-stream': 'adviceCuts',
   'over-budget': 'adviceBudget',
+  // A stop of which there is no record.
+  '': 'adviceUnknown',
 }
 
 /**
@@ -32,7 +33,9 @@ const ADVICE = {
 function recordOf(acts, records) {
   const loopId = acts.find((act) => act.loopId)?.loopId
   if (loopId) return records.find(({ id }) => String(id) === loopId)
-  const [{ action, time }] = acts
+  const unnamed = acts.find((act) => !act.kind)
+  if (!unnamed) return undefined
+  const { action, time } = unnamed
   return records.findLast(
     (loop) =>
       loop.acted && loop[COUNTERS[action]] > 0 && loop.start <= time && time <= loop.end + LOGGING_DELAY_MS,
@@ -55,7 +58,8 @@ export function loopFacts(acts, records) {
   const counts = taken
     .filter((action) => action !== 'stop')
     .map((action) => [count(action) === 1 ? `${action}Once` : `${action}Count`, { count: count(action) }])
-  const ending = action === 'stop' ? 'stopped' : record?.ending
-  const advice = ADVICE[kind] ?? (count('deny') > 0 ? 'adviceCalls' : 'adviceOther')
+  // A task that used up its budget need not be pointed elsewhere.
+  const ending = kind === 'over-budget' ? undefined : action === 'stop' ? 'stopped' : record?.ending
+  const advice = ADVICE[subjectOf({ action: acts[0].action, kind })] ?? 'adviceOther'
   return { action, summary, counts, ending, advice, record }
 }

@@ -33,6 +33,7 @@ export function fromText(type, typed) {
   const text = typed.normalize('NFKC').trim()
   if (type === 'array') return text.replace(DECORATION, ' ').trim()
   if (text === '') return null
+  if (type === 'integer' && /^\d{1,3}(,\d{3})+$/.test(text)) return Number(text.replaceAll(',', ''))
   return Number.isFinite(Number(text)) ? Number(text) : text
 }
 

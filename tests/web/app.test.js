@@ -119,7 +119,7 @@ for (const host of WEB_HOSTS) {
 
       const row = app.page.locator('.unloop-incident')
       await row.locator('summary').click()
-      await row.getByText(/It cost \d+ requests/).waitFor()
+      await row.getByText(/Cost: \d+ requests/).waitFor()
       assert.match(await row.innerText(), /echo x >> marks\.txt[^]*Settings → Loop guard/)
     })
 

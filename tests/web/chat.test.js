@@ -57,6 +57,10 @@ describe('rows in Chat', () => {
       ['notice 2'],
     ],
     'a loop that opens with a refusal': [[[REFUSAL, notice(call, 1), REFUSAL]], ['deny 1 2']],
+    'a stopped subagent amid a loop': [
+      [[notice(call, 1), notice('stopped-subagent'), REFUSAL]],
+      ['deny 1 1', 'notice 1'],
+    ],
     'a stop long after a loop': [[[notice(call, 1), WORK, WORK, WORK, STOP]], ['notice 1', 'stop']],
     'a session of version 0.1.0': [
       [[notice(call), notice(call), REFUSAL, notice(cut), notice(cut), STOP], [notice(call)]],

@@ -58,6 +58,7 @@ describe('text typed into a box', () => {
   const labels = { ticket: ['comment', 'label'], 'mcp_*': ['note'] }
   const cases = [
     ['window', ' ２０ ', 20],
+    ['maxTokens', '1,000,000', 1_000_000],
     ['retryModel', ' 4.10 ', '4.10'],
     ['repeatDensity', '.4', 0.4],
     ['excludeTools', '', []],
