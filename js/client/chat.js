@@ -57,11 +57,8 @@ export class LoopActs {
  * @returns {Act | undefined}
  */
 function actIn({ type, data, surfaceOp }) {
-  if (typeof surfaceOp === 'object') {
-    // A replacement only rewrites what the model sees, unless it is a loop's next notice.
-    const notice = type === 'user/message' ? noticeIn(data) : undefined
-    return notice?.loopId ? notice : undefined
-  }
+  // A replacement only rewrites what the model sees.
+  if (typeof surfaceOp === 'object') return undefined
   switch (type) {
     case 'user/message':
       return noticeIn(data)
@@ -78,13 +75,16 @@ function actIn({ type, data, surfaceOp }) {
   }
 }
 
+/** @param {import('../host-types.js').Message['source']} source */
+export const isOurs = ({ kind, plugin }) => kind === 'plugin:dsh-unloop' || plugin === 'dsh-unloop'
+
 /**
  * A notice's source can take no key of ours, so its summary opens with the kind, and its id holds the loop's.
  * @param {import('../host-types.js').Message} message
  * @returns {Act | undefined}
  */
 function noticeIn({ id, source }) {
-  if (source.kind !== 'plugin:dsh-unloop' && source.plugin !== 'dsh-unloop') return undefined
+  if (!isOurs(source)) return undefined
   const [, kind, summary] = source.summary?.match(/^([a-z-]+): (.*)/s) ?? []
   const loopId = id.match(/^unloop:([^:]+):/)?.[1]
   return { action: kind === 'runaway-stream' ? 'cut' : 'notice', kind, summary, loopId }

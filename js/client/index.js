@@ -7,7 +7,7 @@ import chinese from '../../locale/zh.json' with { type: 'json' }
 import chatStyles from './chat.css'
 import { loopNodes } from './chat.js'
 import { CommandAnswer } from './command-answer.js'
-import { hideDroppedReplies } from './dropped-reply.js'
+import { hideHostNodes } from './host-nodes.js'
 import { LoopRow } from './loop-row.js'
 import { SettingsPage } from './page.js'
 import { settingsHost } from './settings-host.js'
@@ -39,7 +39,7 @@ export function apply(ctx) {
     fill(ctx.slots, 'conversation.chat.node', { key: loopNodes.kind }, LoopRow)
     fill(ctx.slots, 'conversation.chat.commandview', { key: 'unloop' }, CommandAnswer)
     events.register(loopNodes)
-    ctx.effect(() => hideDroppedReplies(events))
+    ctx.effect(() => hideHostNodes(events))
   })
 }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { after, before, describe, it } from 'node:test'
 import { endless, NEWEST, times } from '../support/index.js'
-import { MARK, marks, RUNAWAY } from '../support/loops.js'
+import { MARK, marks, PLAN, prose, RUNAWAY } from '../support/loops.js'
 import { faults } from '../support/seen.js'
 import { inputSteps } from './input-steps.js'
 import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
@@ -27,7 +27,7 @@ const slowLoop = (unit) => ({
   })(),
 })
 
-const CUT = /^Loop guard cut a reply \| .+ \| 1 cut$/
+const CUT = /^Loop guard cut a reply \| .+ \| 2 cuts$/
 const REFUSED_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| 1 notice · 1 refusal$/
 const CUT_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| 2 cuts$/
 const WARNED_AND_STOPPED = /^Loop guard stopped the turn \| .+ \| \d+ notices$/
@@ -123,13 +123,6 @@ for (const host of WEB_HOSTS) {
       assert.match(await row.innerText(), /echo x >> marks\.txt[^]*Settings → Loop guard/)
     })
 
-    it('shows the answer of /unloop whole', async () => {
-      await app.send('/unloop status')
-      const answer = app.page.locator('.unloop-answer[data-outcome=success] p')
-      assert.match(await answer.innerText(), /\n[^]*echo x/)
-      assert.ok(await answer.evaluate((text) => text.scrollWidth <= text.clientWidth))
-    })
-
     it('changes the density with the preset, without a restart', async () => {
       assert.deepEqual(await app.say('Review the code', [{ text: wordy('read'), ...MARK }]), [])
 
@@ -169,8 +162,14 @@ for (const host of WEB_HOSTS) {
     })
 
     it('keeps the row of a cut in view when the turn is folded, and quotes the model as text', async () => {
-      await app.say('Fix the parser', [{ reasoning: endless('<img src=x> <b>Wait</b>. ') }, MARK, 'Fixed.'])
+      const loops = [
+        { reasoning: endless('Let me see. ', { intro: PLAN + prose(1, 10) }) },
+        { reasoning: endless('<img src=x> <b>Wait</b>. ', { intro: prose(2, 10) }) },
+      ]
+      await app.say('Fix the parser', [...loops, MARK, 'Fixed.'])
       await app.page.getByText('Fixed.', { exact: true }).waitFor()
+      // The second notice has shortened the first, which is no third cut.
+      assert.ok(app.lastTurn().some(({ surfaceOp }) => surfaceOp?.op === 'replace'))
       await app.assertRows([WARNED_AND_STOPPED, DENSE, REFUSED_AND_STOPPED, CUT])
 
       const row = app.page.locator('.unloop-incident[data-action=cut]')
@@ -180,10 +179,38 @@ for (const host of WEB_HOSTS) {
       assert.match(await row.innerText(), /“Cut runaway replies” under Settings/)
     })
 
+    it("counts the dropped replies in the turn's total of tokens", async () => {
+      const tokensOf = (usages) =>
+        usages.reduce(
+          (sum, usage) => sum + usage.inputTokens + (usage.cacheReadTokens ?? 0) + usage.outputTokens,
+          0,
+        )
+      const ofType = (wanted) => app.lastTurn().flatMap(({ type, data }) => (type === wanted ? [data] : []))
+      const kept = tokensOf(ofType('assistant/message').map(({ usage }) => usage))
+      const dropped = tokensOf(
+        ofType('assistant/attempt').flatMap(({ stream }) =>
+          stream.flatMap(({ chunk }) => chunk?.usage ?? []),
+        ),
+      )
+      assert.ok(dropped > 0)
+
+      await app.page
+        .locator('[data-turn-tail]')
+        .last()
+        .getByRole('button', { name: /^Usage/ })
+        .click()
+      const usage = await app.page.getByRole('dialog', { name: 'Turn usage' }).innerText()
+      assert.equal(usage.match(/[\d,]+/)[0], (kept + dropped).toLocaleString('en'))
+      await app.page.keyboard.press('Escape')
+    })
+
     it('clears a reply that looped to the last retry, and shows the same rows after a reload', async () => {
       const rows = [WARNED_AND_STOPPED, DENSE, REFUSED_AND_STOPPED, CUT, CUT_AND_STOPPED]
-      await app.say('Fix the tokenizer', [RUNAWAY, RUNAWAY, slowLoop('Let me check. ')])
+      await app.say('Fix the tokenizer', [{ status: 500 }, RUNAWAY, RUNAWAY, slowLoop('Let me check. ')])
       await app.assertRows(rows)
+      // The host has a row for its own retry, and none for a cut or a notice.
+      assert.equal(await app.page.getByText(/^Retried model request/).count(), 1)
+      assert.equal(await app.page.getByText(/(runaway-stream|repeated-call): /).count(), 0)
       assert.equal(
         await app.page
           .getByText(/(Let me check\. ){10}/)
@@ -195,6 +222,18 @@ for (const host of WEB_HOSTS) {
 
       await app.page.reload()
       await app.assertRows(rows)
+    })
+
+    it('shows the answer of /unloop whole, with its next step and two lines a loop', async () => {
+      await app.send('/unloop status')
+      const answer = app.page.locator('.unloop-answer[data-outcome=success] p')
+      const lines = (await answer.innerText()).split('\n')
+      assert.match(lines[0], /Loops: 5\..*\/unloop (show|clean)/)
+      assert.match(lines.slice(1, 3).join('\n'), /^- .*echo x.*\n.*\d+ requests/)
+      const isWhole = (text, count) =>
+        text.scrollWidth <= text.clientWidth &&
+        text.clientHeight >= count * Number.parseFloat(globalThis.getComputedStyle(text).lineHeight)
+      assert.ok(await answer.evaluate(isWhole, lines.length))
     })
 
     if (host === NEWEST) {

@@ -70,8 +70,8 @@ describe('rows in Chat', () => {
       [[{ ...notice(cut), surfaceOp: { op: 'replace' } }]],
       [],
     ],
-    'a notice that replaces the one before': [
-      [[notice(cut, 1), { ...notice(cut, 1), surfaceOp: { op: 'replace' } }]],
+    'a notice that is replaced by a copy without its quotation': [
+      [[notice(cut, 1), { ...notice(cut, 1), surfaceOp: { op: 'replace' } }, notice(cut, 1)]],
       ['cut 2'],
     ],
     'an event of an unknown shape': [[[{ type: 'turn/end', data: {} }]], []],

@@ -9,7 +9,9 @@ import { incidents } from '../support/seen.js'
 
 export const WEB_HOSTS = [MIDDLE, NEWEST]
 
-const PATIENCE_MS = 120_000
+const PATIENCE_MS = 90_000
+/** Without a GPU, the host's animations take much of a test's time. */
+const VIEW = { viewport: { width: 1200, height: 860 }, reducedMotion: 'reduce' }
 const LOOPBACK_ONLY = [
   '--disable-background-networking',
   '--no-proxy-server',
@@ -51,13 +53,13 @@ export class WebApp {
   }
 
   /** Starts the host, or restarts it, and opens it in a fresh browser context. */
-  async start({ locale = 'en-US', env, ...view } = {}) {
+  async start({ locale = 'en-US', env, hasSeenWelcome = this.#hasSeenWelcome, ...view } = {}) {
     const { home } = this
     await this.page?.context().close()
     await this.server?.stop()
     const patch = [testPlugin(new URL('workspace-plugin.js', import.meta.url))]
     this.server = await home.serve(() => this.#nextReply(), { patch, env })
-    this.page = await this.browser.newPage({ locale, viewport: { width: 1200, height: 860 }, ...view })
+    this.page = await this.browser.newPage({ ...VIEW, locale, ...view })
     this.page.setDefaultTimeout(PATIENCE_MS)
     this.page.on('pageerror', (error) => this.errors.push(error.message))
     this.page.on('console', (message) => {
@@ -65,7 +67,7 @@ export class WebApp {
         this.errors.push(message.text().slice(0, 200))
     })
     await this.page.goto(this.server.url)
-    if (!this.#hasSeenWelcome) {
+    if (!hasSeenWelcome) {
       await this.page.getByRole('button', { name: /^(Continue|继续)$/ }).click()
       await this.page.getByRole('dialog').waitFor({ state: 'detached' })
     }
@@ -147,6 +149,12 @@ export class WebApp {
     })
   }
 
+  /** The config that the guard runs on. */
+  async inForce() {
+    const state = await this.page.evaluate(() => fetch('api/unloop/state').then((answer) => answer.json()))
+    return state.inForce
+  }
+
   async send(message) {
     await this.page.getByRole('textbox').last().fill(message)
     await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
@@ -161,6 +169,12 @@ export class WebApp {
     await this.send(message)
     await eventually(() => assert.ok(ends() > endsBefore, 'the turn has not ended'))
     return incidents(this.home).slice(incidentsBefore)
+  }
+
+  /** The logged events of the latest turn, in a home with one session. */
+  lastTurn() {
+    const events = this.home.sessions().flatMap(({ events }) => events)
+    return events.slice(events.findLastIndex(({ type }) => type === 'turn/start'))
   }
 
   /** Waits until the visible rows of the plugin in Chat match `patterns`, in order. */
