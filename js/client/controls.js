@@ -27,7 +27,13 @@ function Choices({ property, value, onChoose, aria, t }) {
     h(
       'label',
       { key: choice },
-      h('input', { type: 'radio', name, checked: choice === value, onChange: () => onChoose(choice) }),
+      h('input', {
+        type: 'radio',
+        name,
+        value: choice,
+        checked: choice === value,
+        onChange: () => onChoose(choice),
+      }),
       labelOf(property, choice, t),
     ),
   )
