@@ -16,7 +16,11 @@ export function serveWebUi(ctx, runtime) {
       const { json, problems } = addon.checkSettings(await request.text(), query.get('language'))
       return { config: json && JSON.parse(json), problems }
     },
-    state: async () => ({ inForce: JSON.parse(engine.config), row: await rowConfig(ctx) }),
+    state: async () => ({
+      inForce: JSON.parse(engine.config),
+      isModeOverridden: Boolean(process.env.DSH_UNLOOP_MODE?.trim()),
+      row: await rowConfig(ctx),
+    }),
     loops: async (_, query) => JSON.parse(runtime.loops(query.get('session') ?? '')),
   }
   for (const [name, answer] of Object.entries(routes)) {
@@ -50,11 +54,15 @@ async function rowConfig(ctx) {
 }
 
 /**
- * Whether a comment may be between the start of our row and the start of the next, where a save deletes it.
+ * Whether a save may delete a comment: one from our row up to the next, or one just above our row, which goes
+ * with the row when its last key is reset.
  * @param {string} patch
  */
 export function rowHasComments(patch) {
-  return patch
-    .split(/^(?=-\s)/m)
-    .some((row) => /\bid["']?\s*:\s*["']?unloop\b/.test(row) && row.includes('#'))
+  const rows = patch.split(/^(?=-\s)/m)
+  const endsInComment = (row = '') => /^\s*#/.test(row.trimEnd().split('\n').at(-1) ?? '')
+  return rows.some(
+    (row, at) =>
+      /\bid["']?\s*:\s*["']?unloop(?![\w-])/.test(row) && (row.includes('#') || endsInComment(rows[at - 1])),
+  )
 }

@@ -44,6 +44,8 @@ function Form(props) {
     { disabled: !saved.writable },
     h('p', null, t(saved.writable ? 'intro' : 'readOnly')),
     saved.problems.length > 0 && h(WrongSettings, props),
+    saved.isModeOverridden &&
+      note(t('modeOverridden', { mode: labelOf(properties.mode, saved.inForce.mode, t) })),
     h(InForce, props),
     saved.losesComments && note(t('losesComments')),
     keys.filter((key) => properties[key]['x-main']).map((name) => h(Field, { ...props, key: name, name })),
@@ -96,9 +98,9 @@ function WrongSettings({ store, saved: { problems, own, schema }, t }) {
  * Names each key on which the running guard differs from the page.
  * @param {FormProps} props
  */
-function InForce({ saved: { schema, values, inForce, problems }, t }) {
+function InForce({ saved: { schema, values, inForce, isModeOverridden, problems }, t }) {
   const differences = Object.entries(schema.properties)
-    .filter(([key]) => !isSame(values[key], inForce[key]))
+    .filter(([key]) => !isSame(values[key], inForce[key]) && !(key === 'mode' && isModeOverridden))
     .map(([key, property]) =>
       t('keyValue', { title: wordsFor(property, t).title, value: labelOf(property, inForce[key], t) }),
     )

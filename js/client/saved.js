@@ -16,6 +16,7 @@
  * @property {Values} values The same with defaults. A wrong value is there as it was written.
  * @property {Values} fallbacks What each key is without a saved value.
  * @property {Values} inForce What the guard runs on.
+ * @property {boolean} isModeOverridden Whether DSH_UNLOOP_MODE is set.
  * @property {Problem[]} problems What is wrong with `written`.
  */
 
@@ -46,7 +47,7 @@ export const keep = (values, isKept) =>
  * @returns {Promise<Saved | undefined>} undefined if the host cannot save for this plugin
  */
 export async function readSaved(host) {
-  const [schema, { inForce, row }, { writable, namespaces }] = await Promise.all([
+  const [schema, { inForce, isModeOverridden, row }, { writable, namespaces }] = await Promise.all([
     host.schema(),
     host.state(),
     host.describe(),
@@ -71,6 +72,7 @@ export async function readSaved(host) {
     values: config ?? { ...fallbacks, ...(await readAround(problems, asMap(written), host.check)) },
     fallbacks,
     inForce,
+    isModeOverridden,
     problems,
   }
 }

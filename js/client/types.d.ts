@@ -36,7 +36,7 @@ export interface Remote {
 
 export interface SettingsHost {
   schema(): Promise<ConfigSchema>
-  state(): Promise<{ inForce: Values; row?: RowConfig }>
+  state(): Promise<{ inForce: Values; isModeOverridden: boolean; row?: RowConfig }>
   check(values: Values): Promise<{ config?: Values; problems: ConfigProblem[] }>
   describe(): Promise<{ writable: boolean; namespaces: Section[] }>
   save(edits: Edit[]): Promise<unknown>
@@ -69,6 +69,8 @@ export interface EventLocation {
   step?: { step: number }
 }
 
+export type ViewNode = Values & { visibility: 'visible' | 'hidden'; data?: any }
+
 /** Turns session events into the nodes of a view. */
 export interface NodeDefinition<State> {
   kind: string
@@ -84,8 +86,8 @@ export interface NodeDefinition<State> {
     key: string
     id: string
     state?: State
-    current?: Map<string, object | null>
-  }): object | null
+    current?: Map<string, ViewNode | null>
+  }): ViewNode | null
 }
 
 export interface ClientContext {

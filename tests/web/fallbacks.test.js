@@ -88,9 +88,7 @@ describe('the settings page', () => {
     await app.page.getByRole('radio', { name: 'Remind' }).click()
     await app.type('maxRequests', '')
     await app.type('ignoreArguments', 'mcp:github: note')
-    const { inForce } = await app.page.evaluate(() =>
-      fetch('api/unloop/state').then((answer) => answer.json()),
-    )
+    const inForce = await app.inForce()
     assert.deepEqual(
       [inForce.mode, inForce.stopLoops, inForce.maxRequests, inForce.ignoreArguments],
       ['remind', true, undefined, { 'mcp:github': ['note'], ticket: [] }],
@@ -110,7 +108,8 @@ describe('the settings page', () => {
     const app = await linkedSettings(t, NEWEST, { env: { DSH_UNLOOP_MODE: 'observe' } })
     await app.type('window', '20')
     await app.assertStored(['window: 20'])
-    assert.match(await note(app), /in force differs[^]*Mode: Observe[^]*DSH_UNLOOP_MODE/)
+    assert.match(await note(app), /mode in force is Observe, because .* DSH_UNLOOP_MODE/)
+    assert.equal(await app.page.locator('.unloop-note').count(), 1)
   })
 
   it(`says that a linked checkout cannot save on DSH ${MIDDLE}, while guard and rows work with no journal`, async (t) => {

@@ -111,10 +111,11 @@ describe('a config that the host writes back to its file', () => {
 })
 
 describe('the warning that a save deletes comments', () => {
-  it('is for comments from our row up to the next', () => {
+  it('is for comments from just above our row up to the next', () => {
     const [ours, next] = ['- id: unloop\n  config:\n    mode: deny\n', '- id: other\n']
     assert.equal(rowHasComments(`${ours}# The next row.\n${next}`), true)
     assert.equal(rowHasComments(`${next}- { id: 'unloop', config: {} } # Mine.\r\n`), true)
-    assert.equal(rowHasComments(`# The file.\n${ours}${next}  # Theirs.\n`), false)
+    assert.equal(rowHasComments(`${next}\r\n# Why I deny.\r\n\r\n${ours}`), true)
+    assert.equal(rowHasComments(`# The file.\n- id: first # Theirs.\n${ours}${next}  # Theirs.\n`), false)
   })
 })
