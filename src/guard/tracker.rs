@@ -1,6 +1,6 @@
 //! Groups an agent's incidents into loops, and follows what each costs and how it ends.
 
-use crate::incident::{Action, Incident};
+use crate::incident::{Action, Incident, Kind};
 use crate::loops::{Cost, Ending, Loop, LoopUpdate, Outcome, Settled};
 
 /// Updates that nobody takes are dropped, the oldest first.
@@ -71,10 +71,15 @@ impl Tracker {
     /// Adds `incident` to the open loop, or opens one, and returns its id.
     pub(super) fn found(&mut self, incident: &Incident, acted: bool, now: u64) -> u64 {
         let Incident { kind, action, summary, excerpt, .. } = incident;
-        let outcome = if *action == Action::Stop { Outcome::Stopped } else { Outcome::Relapsed };
-        self.settle(outcome, |earlier| {
-            *action == Action::Stop || (earlier == Action::Cut) == (*action == Action::Cut)
-        });
+        let is_within_replies = self.open.as_ref().is_some_and(|open| !open.kind.spans_requests());
+        match (action, kind) {
+            (Action::Stop, _) => self.settle(Outcome::Stopped, |_| true),
+            // This is about earlier replies: the latest was sound.
+            (_, Kind::PollutedHistory) => self.settle(Outcome::Recovered, |_| is_within_replies),
+            _ => {
+                self.settle(Outcome::Relapsed, |earlier| (earlier == Action::Cut) == (*action == Action::Cut))
+            }
+        };
         let open = self.open.get_or_insert_with(|| {
             let before = self.fruitless.take().filter(|_| kind.spans_requests());
             let start = before

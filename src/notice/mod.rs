@@ -15,13 +15,12 @@ pub use limits::{Overrun, subagent_stopped};
 pub use quotation::{ByChannel, carry_over, channel_names, quotation};
 pub use rounds::RoundLoop;
 
-pub use crate::language::Language;
-
 use crate::PREFIX;
 use crate::config::Config;
 use crate::detect::calls::CallLoop;
 use crate::detect::text::{Dense, Pollution};
 use crate::incident::{Action, Incident, Kind};
+use crate::language::Language;
 
 /// Repeating much of a loop to the model would feed it.
 pub const LOOP_QUOTE_UNITS: usize = 60;

@@ -27,7 +27,8 @@ fn the_old_plugins_keys_keep_their_defaults() {
         "lineRepeatThreshold": 6, "contextLineRepeatThreshold": 20, "minChars": 120, "crossStepThreshold": 3,
         "debug": false,
     });
-    assert_eq!(Config::from_value(&old), Ok(Config::default()));
+    // A `mode: remind` that is written out has never stopped a turn.
+    assert_eq!(Config::from_value(&old), Ok(Config { stop_loops: false, ..Config::default() }));
 }
 
 #[test]

@@ -26,7 +26,11 @@ fn append(journal: &Journal, times: std::ops::Range<u64>) {
 
 fn entries(journal: &Journal) -> Vec<Value> {
     let text: String = journal.files().iter().filter_map(|file| fs::read_to_string(file).ok()).collect();
-    text.lines().map(|line| serde_json::from_str(line).unwrap_or_default()).collect()
+    // A writer that sees another's line half written adds a blank line, which readers pass over.
+    text.lines()
+        .filter(|line| !line.is_empty())
+        .map(|line| serde_json::from_str(line).unwrap_or_default())
+        .collect()
 }
 
 #[test]
