@@ -79,6 +79,8 @@ pub(super) struct Data<'a> {
     pub(super) operation: Raw<'a>,
     pub(super) inherited: Raw<'a>,
     pub(super) title: Raw<'a>,
+    /// The messages that have joined the queue.
+    pub(super) inserted: Raw<'a>,
 }
 
 /// The first and last message that an event takes the place of.

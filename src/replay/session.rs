@@ -4,7 +4,7 @@ use serde_json::Result;
 
 use super::attempt::Streamed;
 use super::event::{Data, Event, StepNumber};
-use super::field::{Reason, word};
+use super::field::{Reason, read, word};
 use super::output::{Output, Position};
 use super::part::Part;
 use super::player::{Fate, Player};
@@ -131,6 +131,12 @@ impl<'a> Playback<'a> {
             "turn/end" => self.end_turn(&Reason::read(data.reason)),
             "session/end-seed" => self.end_process(),
             "request/header" => self.tokens.read_limit(data.header),
+            "agent/inbox/spliced" => {
+                let messages = read::<Vec<Data>>(data.inserted).unwrap_or_default();
+                for source in messages.iter().filter_map(|message| message.source().ok()) {
+                    self.each(|player| _ = player.guard.message_waiting(&source));
+                }
+            }
             "image/offload" => self.each(|player| player.guard.results_forgotten()),
             "goal/change" if !self.is_in_turn => {
                 let operation = word(data.operation).unwrap_or_default();

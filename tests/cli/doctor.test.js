@@ -178,6 +178,7 @@ describe('doctor', () => {
     [{ mode: 'deny', stopLoops: false }, /ends the turn after 5 refusals/],
     [{ maxRequests: 200, maxMinutes: 0.5 }, /a task is stopped at maxRequests 200 or maxMinutes 0\.5/],
     [{ mode: 'observe', maxTokens: 9 }, /only records[^]*maxTokens 9 is only recorded/],
+    [{ journal: false }, /note +journal is off/],
     [{ mode: 'deny' }, /DSH_UNLOOP_MODE is set.* mode observe\n.*only records/, 'Observe'],
     [{ mode: 'observe' }, /mode remind\n.*ends the turn/, 'remind'],
     [{}, /FAIL +DSH_UNLOOP_MODE.*deny[^]*correct or unset/, 'dney', 1],

@@ -99,6 +99,19 @@ describe('incidents', () => {
     assert.deepEqual(loops.map(({ session }) => session), ['7h', '1h'])
   })
 
+  it("fails a session's check for a stop in any subagent under it", async (t) => {
+    const stopped = { stops: 1, ending: 'stopped' }
+    const folder = journalOf(
+      t,
+      [entry('grandchild', { action: 'stop', loop: START })],
+      [outcome('grandchild', stopped, { parent: 'helper' }), outcome('helper', {}, { parent: 'boss' })],
+    )
+    const check = (...args) => cli(folder, ['incidents', '--fail-on', 'stop', '--session', ...args])
+    const [boss, asJson, other] = [await check('boss'), await check('boss', '--json'), await check('other')]
+    assert.deepEqual([boss.status, asJson.status, other.status], [1, 1, 0])
+    assert.match(boss.stdout, /^ {8}subagent grandchild$/m)
+  })
+
   it('takes a date for --since in local time, and refuses what could mean two things', async (t) => {
     const folder = journalOf(t, [entry('s')])
     const since = (when, TZ = 'UTC') => cli(folder, ['incidents', '--since', when, '--fail-on', 'notice'], { TZ })

@@ -26,6 +26,8 @@ function browserChoice() {
   return executablePath ? { executablePath } : { channel: 'chrome' }
 }
 
+export const launchBrowser = () => chromium.launch({ ...browserChoice(), args: LOOPBACK_ONLY })
+
 /** Retries `check` until it stops throwing. */
 export async function eventually(check) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
@@ -48,7 +50,7 @@ export class WebApp {
   static async create(options) {
     const app = new WebApp()
     app.home = await Home.create({ profile: 'web', ...options })
-    app.browser = await chromium.launch({ ...browserChoice(), args: LOOPBACK_ONLY })
+    app.browser = await launchBrowser()
     return app
   }
 

@@ -27,7 +27,10 @@ pub(super) fn check(written: Config) -> Vec<Check> {
         Check::Note(format!("{MODE_VARIABLE} is set, so a DSH started from this shell runs in mode {mode}"))
     });
     let budgets = budgets(&config);
-    overridden.into_iter().chain(stops(config.into())).chain([budgets]).collect()
+    let unrecorded = (!config.journal).then(|| {
+        Check::Note("journal is off: `incidents` sees no new loop, and its --fail-on never fails".into())
+    });
+    overridden.into_iter().chain(stops(config.into())).chain([budgets]).chain(unrecorded).collect()
 }
 
 fn stops(policy: Policy) -> Vec<Check> {

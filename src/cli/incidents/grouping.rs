@@ -12,6 +12,27 @@ use crate::replay::SessionInfo;
 /// Incidents with no loop on record belong to one if they are at most this far apart.
 const GAP_MS: u64 = 10 * 60_000;
 
+/// The parent of each subagent that has looped.
+#[derive(Debug)]
+pub(super) struct Parents(HashMap<String, String>);
+
+impl Parents {
+    pub(super) fn of(recorded: &[OutcomeEntry]) -> Self {
+        Self(
+            recorded
+                .iter()
+                .filter_map(|entry| Some((entry.session.clone(), entry.parent.clone()?)))
+                .collect(),
+        )
+    }
+
+    /// `session`, and those that it works for. The bound ends a circle of parents.
+    pub(super) fn lineage<'a>(&'a self, session: &'a str) -> impl Iterator<Item = &'a str> {
+        let parent = |child: &&str| self.0.get(*child).map(String::as_str);
+        std::iter::successors(Some(session), parent).take(self.0.len() + 1)
+    }
+}
+
 /// Each loop with its session, the earliest first.
 pub(super) fn loops(
     incidents: &[StoredIncident],

@@ -20,6 +20,7 @@ use crate::journal::Journal;
 use crate::quote::plain;
 use crate::replay::SessionInfo;
 use entries::Contents;
+use grouping::Parents;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +33,7 @@ Reads the folder unloop under DSH_HOME. Exits 0, 1 if --fail-on was met, or 2 if
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Incidents {
-    /// Only sessions whose id contains this
+    /// Only sessions whose id contains this, and their subagents
     #[arg(long, value_name = "ID")]
     session: Option<String>,
     /// Only from this long ago, such as 30m, 8h or 2d, or from a date, such as "2026-01-31 22:00"
@@ -82,7 +83,7 @@ impl Incidents {
             contents.read(&path).unwrap_or_else(|error| unreadable(&path, error));
         }
         let lists_loops = self.loops || !self.json;
-        let recorded = if lists_loops { journal.loops() } else { Ok(Vec::new()) };
+        let recorded = if lists_loops || self.fail_on.is_some() { journal.loops() } else { Ok(Vec::new()) };
         let recorded =
             recorded.map_err(|error| unreadable(&journal.outcome_files()[1], error)).unwrap_or_default();
         let file = plain(journal.files()[1].display());
@@ -91,17 +92,19 @@ impl Incidents {
             warn(format_args!("skipped {lines} of {file}: torn, or from a newer dsh-unloop."));
         }
 
-        let selected: Vec<_> =
-            contents.incidents.iter().filter(|it| self.selects([&it.session], it.time)).collect();
-        let fails = self.fail_on.is_some_and(|least| selected.iter().any(|it| it.action >= least.into()));
+        let parents = Parents::of(&recorded);
+        let is_selected = |session: &str, time| self.selects(parents.lineage(session), time);
+        let fails = self.fail_on.is_some_and(|least| {
+            contents.incidents.iter().any(|it| it.action >= least.into() && is_selected(&it.session, it.time))
+        });
         let written = if lists_loops {
             let mut loops = grouping::loops(&contents.incidents, recorded);
-            loops.retain(|(session, record)| {
-                self.selects([&session.id].into_iter().chain(&session.parent), record.end)
-            });
+            loops.retain(|(session, record)| is_selected(&session.id, record.end));
             loops.drain(..self.left_out(loops.len()));
             self.write_loops(out, loops, is_whole.then_some(&file))
         } else {
+            let selected: Vec<_> =
+                contents.incidents.iter().filter(|it| self.selects([&*it.session], it.time)).collect();
             selected[self.left_out(selected.len())..].iter().try_for_each(|it| write_json(out, &it.whole))
         };
         // A script's verdict must not depend on whether `head` read to the end.
@@ -113,7 +116,7 @@ impl Incidents {
         })
     }
 
-    fn selects<'a>(&self, sessions: impl IntoIterator<Item = &'a String>, time: u64) -> bool {
+    fn selects<'a>(&self, sessions: impl IntoIterator<Item = &'a str>, time: u64) -> bool {
         self.since.is_none_or(|since| time >= since)
             && self.session.as_ref().is_none_or(|wanted| sessions.into_iter().any(|id| id.contains(wanted)))
     }
