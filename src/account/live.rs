@@ -21,6 +21,15 @@ pub fn split_headline(headline: &str) -> Option<(Kind, &str)> {
     Some((serde_json::from_value(kind.trim().into()).ok()?, rest))
 }
 
+/// What was found, without the label before it, or the quotation and the advice after it.
+fn finding_in(failure: &str) -> &str {
+    const COLONS: [char; 2] = [':', '：'];
+    let failure = failure.trim_start_matches(PREFIX);
+    let rest = failure.split_once(COLONS).map_or(failure, |(_, rest)| rest);
+    let end = [rest.find(COLONS), rest.find(". "), rest.find('。')].into_iter().flatten().min();
+    &rest[..end.unwrap_or(rest.len())]
+}
+
 fn incident(kind: Kind, action: Action, summary: &str) -> Incident {
     Incident { kind, action, summary: one_line(summary, SUMMARY_UNITS), excerpt: String::new(), span: None }
 }
@@ -39,20 +48,19 @@ impl LiveGuard {
     /// The refusal that the `text` of a failed call is, if it is one.
     pub fn refusal(&self, text: &str) -> Option<Incident> {
         let reason = text.trim_start_matches("Error: ").strip_prefix(PREFIX)?;
-        Some(incident(self.last_kind.unwrap_or(Kind::RepeatedCall), Action::Deny, reason))
+        Some(incident(self.last_kind.unwrap_or(Kind::RepeatedCall), Action::Deny, finding_in(reason)))
     }
 
     /// A reply that ended in `excerpt` was dropped with the failure `message`.
     pub fn cut(message: &str, excerpt: String) -> Incident {
-        let message = message.trim_start_matches(PREFIX);
-        let summary = split_headline(message).map_or(message, |(_, summary)| summary);
-        Incident { excerpt, ..incident(Kind::RunawayStream, Action::Cut, summary) }
+        Incident { excerpt, ..incident(Kind::RunawayStream, Action::Cut, finding_in(message)) }
     }
 
     /// A turn was ended with the failure `message`.
     pub fn stop(&self, message: &str) -> Incident {
-        let is_budget = BUDGET_KEYS.iter().any(|key| message.contains(key));
+        let finding = finding_in(message);
+        let is_budget = BUDGET_KEYS.iter().any(|key| finding.contains(key));
         let kind = if is_budget { Kind::OverBudget } else { self.last_kind.unwrap_or(Kind::StalledCalls) };
-        incident(kind, Action::Stop, message.trim_start_matches(PREFIX))
+        incident(kind, Action::Stop, finding)
     }
 }

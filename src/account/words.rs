@@ -83,6 +83,11 @@ impl Words {
 
     /// The time, requests and tokens of one loop.
     pub fn cost_of(self, record: &LoopRecord) -> String {
+        if record.kind == Kind::OverBudget && record.cost.is_none_or(|cost| cost.requests == 0) {
+            return self
+                .pick("not counted, since no request was found to loop", "未发现循环的请求，不计开销")
+                .into();
+        }
         let unknown = || self.pick("requests and tokens not recorded", "未记录请求数和 token 数").into();
         let cost = record.cost.map_or_else(unknown, |cost| self.cost(cost));
         self.list([self.duration(record.end.saturating_sub(record.start)), cost])

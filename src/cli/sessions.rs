@@ -43,7 +43,7 @@ impl fmt::Display for Coverage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let totals = &self.totals;
         let mut parts = vec![count(totals.messages, "message"), count(totals.calls, "call")];
-        parts.extend((totals.attempts > 0).then(|| count(totals.attempts, "uncommitted attempt")));
+        parts.extend((totals.attempts > 0).then(|| count(totals.attempts, "cut or failed request")));
         write!(out, "Read {}: {}.", count(totals.sessions, "session"), parts.join(", "))?;
         if totals.unguarded > 0 {
             write!(out, " Not judged: {} written under /unloop off.", count(totals.unguarded, "message"))?;

@@ -80,6 +80,11 @@ impl Rounds {
         self.brought = self.brought.max(brought);
     }
 
+    /// Counts idle rounds afresh.
+    pub fn restart_counts(&mut self) {
+        (self.idle, self.verbatim) = (0, 0);
+    }
+
     /// Whether the current turn has a reason to say what the last one said.
     pub fn is_excused(&self) -> bool {
         self.brought == Yield::Excused

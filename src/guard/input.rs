@@ -45,7 +45,15 @@ impl Counts {
         stop
     }
 
-    /// A stop has been raised, for whatever reason.
+    /// A stop has been raised. In observe mode and in a replay the turn goes on, so all that has been seen is
+    /// kept: the next repeat must not pass for progress.
+    pub(super) fn stop_raised(&mut self) {
+        self.calls.forgive();
+        self.calls.detector.restart_counts();
+        self.rounds.restart_counts();
+    }
+
+    /// A stop has ended the turn.
     pub(super) fn stopped(&mut self) {
         let (detector, last_stop) = (self.calls.detector.after_stop(), self.last_stop.take());
         self.restart();

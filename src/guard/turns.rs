@@ -90,6 +90,9 @@ impl Guard {
     pub fn turn_ended(&mut self, policy: &Policy, how: TurnEnd) {
         self.budget.turn_ended();
         self.retries.finish();
+        if how == TurnEnd::Stopped {
+            self.counts.stopped();
+        }
         let is_goal_round = std::mem::take(&mut self.is_goal_round);
         let Some(open) = self.tracker.current() else { return };
         // To give an answer after all the chances have been used is not to recover.

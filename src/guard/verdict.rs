@@ -71,7 +71,7 @@ impl Guard {
     }
 
     pub(super) fn stop(&mut self, policy: &Policy, finding: Finding) -> Verdict {
-        self.counts.stopped();
+        self.counts.stop_raised();
         self.retries = Default::default();
         self.raise(policy, finding, Action::Stop)
     }

@@ -67,11 +67,12 @@ impl Findings {
         let evidence = grounds.or_else(|| self.decisions.as_ref().map(Decisions::grounds)).map(Box::new);
         let found = Found { policy: self.policy, seq, time, incident: verdict.incident, after_cut, evidence };
         if let Some(record) = self.loops.current().filter(|_| verdict.loop_id.is_some()) {
-            if let (None, Some(calls)) = (&record.context, &self.recent_calls) {
-                record.context = Some(Box::new(context(calls, &found.incident)));
-            }
-            let is_like = |first: &Found| first.incident.action == found.incident.action;
-            if !record.firsts.iter().any(is_like) {
+            let earlier = || record.firsts.iter().map(|first| &first.incident);
+            if earlier().all(|first| first.action != found.incident.action) {
+                let is_new_sort =
+                    earlier().all(|first| first.span.is_some() != found.incident.span.is_some());
+                let calls = self.recent_calls.as_ref().filter(|_| is_new_sort);
+                record.contexts.extend(calls.map(|calls| context(calls, &found.incident)));
                 record.firsts.push(found.clone());
             }
         }

@@ -100,13 +100,21 @@ pub struct DetailedLoop {
     pub policy: usize,
     /// The first incident of each action that the replay raised.
     pub firsts: Vec<Found>,
-    /// Under the studied policy, what surrounds the first incident.
-    pub context: Option<Box<Context>>,
+    /// Under the studied policy, what surrounds the first incident within a reply and the first of any other.
+    pub contexts: Vec<Context>,
+}
+
+impl DetailedLoop {
+    /// The first runaway reply of a loop that is of another kind.
+    pub fn runaway_within(&self) -> Option<&Incident> {
+        let mut incidents = self.firsts.iter().map(|found| &found.incident);
+        incidents.find(|incident| incident.span.is_some() && incident.kind != self.kind)
+    }
 }
 
 impl From<LoopRecord> for DetailedLoop {
     fn from(record: LoopRecord) -> Self {
-        Self { record, policy: 0, firsts: Vec::new(), context: None }
+        Self { record, policy: 0, firsts: Vec::new(), contexts: Vec::new() }
     }
 }
 

@@ -19,7 +19,9 @@ async function assertAgrees(home, ...args) {
   assert.equal(replayed.stderr, '')
   assert.deepEqual(shared(bySession(replayed.incidents)), shared(bySession(home.journal())))
   const told = async (...command) =>
-    bySession((await loopsOf(home.path, ...command)).loops).map((loop) => OF_LOOPS.map((field) => loop[field]))
+    bySession((await loopsOf(home.path, ...command)).loops).map((loop) =>
+      OF_LOOPS.map((field) => loop[field]),
+    )
   assert.deepEqual(await told('scan', ...args), await told('incidents'))
 }
 
@@ -51,7 +53,10 @@ for (const host of HOSTS) {
       const expected = ['repeated-call notice', 'call-cycle notice', cut, cut, 'repeated-output notice', cut]
       assert.deepEqual(incidents(home), expected)
       await assertAgrees(home)
-      assert.match((await cli(home.path, ['incidents'])).stdout, /6 loops[^]*did: nothing\nWhere the guard only observed/)
+      assert.match(
+        (await cli(home.path, ['incidents'])).stdout,
+        /6 loops[^]*did: nothing\nWhere the guard only observed/,
+      )
     })
 
     it('finds the cuts, refusals and stop that the plugin made', async (t) => {

@@ -133,7 +133,8 @@ describe('what changes nothing', () => {
       assert.ok(!(await calling((n) => n)).found.includes(BOTH[0]))
     }
     const dispatch = `{"type":"tool/ptc-dispatch","data":{"name":"probe","arguments":${deep},"content":[]}}\n`
-    assert.deepEqual((await scanLog(t, lines[0] + dispatch.repeat(6))).found, BOTH.slice(0, 1))
+    const { summary, stderr } = await scanLog(t, lines[0] + dispatch.repeat(6))
+    assert.deepEqual([summary.calls, stderr], [6, ''])
   })
 
   it('a scan, to the log itself', async (t) => {

@@ -34,9 +34,23 @@ const outcome = (session, loop, more) => ({
   version: 1,
   session,
   loop: {
-    ...{ id: START, start: START, end: START + 90_000, kind: 'repeated-call', summary: 'again', excerpt: 'ls' },
-    ...{ ...NO_COST, afterStop: NO_COST, notices: 0, refusals: 0, cuts: 0, stops: 0 },
-    ...{ noticesThatWorked: 0, retriesThatWorked: 0, acted: true, ending: null, ...loop },
+    id: START,
+    start: START,
+    end: START + 90_000,
+    kind: 'repeated-call',
+    summary: 'again',
+    excerpt: 'ls',
+    ...NO_COST,
+    afterStop: NO_COST,
+    notices: 0,
+    refusals: 0,
+    cuts: 0,
+    stops: 0,
+    noticesThatWorked: 0,
+    retriesThatWorked: 0,
+    acted: true,
+    ending: null,
+    ...loop,
   },
   settled: [],
   ...more,
@@ -45,7 +59,10 @@ const outcome = (session, loop, more) => ({
 describe('incidents', () => {
   it('lists both files of the journal around a torn line', async (t) => {
     const { stdout, stderr, status } = await cli(folderFor(t, JOURNAL), ['incidents'])
-    assert.match(stdout, /^old\n {2}2026-01-02 03:04:05 {2}repeated-call .*\n.*10 times\n.*bash: ls\n.*\n.*did: 1 refusal/m)
+    assert.match(
+      stdout,
+      /^old\n {2}2026-01-02 03:04:05 {2}repeated-call .*\n.*10 times\n.*bash: ls\n.*\n.*did: 1 refusal/m,
+    )
     assert.match(stdout, /watched\n[^]*did: nothing\n.*would do: +1 refusal[^]*3 loops/)
     assert.doesNotMatch(stdout, STEERING)
     assert.match(stderr, /skipped 1 line of/)
@@ -54,35 +71,68 @@ describe('incidents', () => {
 
   it('gives one entry a loop, with its cost and outcomes, and a subagent under its parent', async (t) => {
     const settled = (...outcomes) => outcomes.map((outcome) => ({ action: 'notice', raised: START, outcome }))
-    const stopped = { notices: 3, stops: 1, requests: 31, tokens: 3100, estimatedTokens: 100, ending: 'stopped' }
+    const stopped = {
+      notices: 3,
+      stops: 1,
+      requests: 31,
+      tokens: 3100,
+      estimatedTokens: 100,
+      ending: 'stopped',
+    }
     const folder = journalOf(
       t,
-      [...Array(3).fill(entry('child', { loop: START })), entry('boss', { kind: 'stopped-subagent', action: 'notice' })],
+      [
+        ...Array(3).fill(entry('child', { loop: START })),
+        entry('boss', { kind: 'stopped-subagent', action: 'notice' }),
+      ],
       [
         outcome('child', { notices: 2 }, { parent: 'boss', settled: settled('relapsed') }),
-        outcome('other', { start: START + 1, notices: 1, ending: 'recovered' }, { settled: settled('recovered') }),
+        outcome(
+          'other',
+          { start: START + 1, notices: 1, ending: 'recovered' },
+          { settled: settled('recovered') },
+        ),
         outcome('child', stopped, { parent: 'boss', settled: settled('relapsed', 'stopped') }),
       ],
     )
     const { stdout } = await cli(folder, ['incidents'])
     assert.match(stdout, /^boss\n\n {4}subagent child\n {6}2026.* stopped\n[^]*\nother\n.* recovered\n/)
-    assert.match(stdout, /1 min 30 s, 31 requests, 3,100 tokens \(100 of them estimated\)\n.*3 notices, 1 stop/)
+    assert.match(
+      stdout,
+      /1 min 30 s, 31 requests, 3,100 tokens \(100 of them estimated\)\n.*3 notices, 1 stop/,
+    )
     assert.match(stdout, /2 loops: 1 recovered, 1 stopped[^]*1 of 4 worked; 2 relapsed, 1 ended in a stop/)
     const { loops } = await loopsOf(folder, 'incidents', '--session', 'boss')
-    assert.deepEqual(loops.map(({ session, parent, requests }) => [session, parent, requests]), [['child', 'boss', 31]])
+    assert.deepEqual(
+      loops.map(({ session, parent, requests }) => [session, parent, requests]),
+      [['child', 'boss', 31]],
+    )
   })
 
   it('groups the incidents of a journal that records no loops, and claims no cost for them', async (t) => {
-    const notices = (from) => Array.from({ length: 55 }, (_, n) => entry('s', { action: 'notice', time: from + n * 9000 }))
+    const notices = (from) =>
+      Array.from({ length: 55 }, (_, n) => entry('s', { action: 'notice', time: from + n * 9000 }))
     const folder = journalOf(t, [...notices(START), ...notices(START + HOUR)])
     const { loops } = await loopsOf(folder, 'incidents')
-    assert.deepEqual(loops.map(({ did, tokens, ending }) => [did.notices, tokens, ending]), Array(2).fill([55, undefined, null]))
+    assert.deepEqual(
+      loops.map(({ did, tokens, ending }) => [did.notices, tokens, ending]),
+      [
+        [55, undefined, null],
+        [55, undefined, null],
+      ],
+    )
     assert.equal((await loopsOf(folder, 'incidents', '--last', '1')).loops[0].start, START + HOUR)
   })
 
   it('lets a script check the night', async (t) => {
-    const ago = (hours, action, more) => entry(`${hours}h`, { time: Date.now() - hours * HOUR, action, ...more })
-    const folder = journalOf(t, [ago(30, 'stop', { acted: false }), ago(9, 'stop'), ago(7, 'cut'), ago(1, 'notice')])
+    const ago = (hours, action, more) =>
+      entry(`${hours}h`, { time: Date.now() - hours * HOUR, action, ...more })
+    const folder = journalOf(t, [
+      ago(30, 'stop', { acted: false }),
+      ago(9, 'stop'),
+      ago(7, 'cut'),
+      ago(1, 'notice'),
+    ])
     const status = async (...args) => (await cli(folder, ['incidents', ...args])).status
     const checks = [
       [0, '--since', '8h', '--fail-on', 'stop'],
@@ -96,7 +146,10 @@ describe('incidents', () => {
     ]
     for (const [expected, ...args] of checks) assert.equal(await status(...args), expected, args.join(' '))
     const { loops } = await loopsOf(folder, 'incidents', '--since', '8h')
-    assert.deepEqual(loops.map(({ session }) => session), ['7h', '1h'])
+    assert.deepEqual(
+      loops.map(({ session }) => session),
+      ['7h', '1h'],
+    )
   })
 
   it("fails a session's check for a stop in any subagent under it", async (t) => {
@@ -114,7 +167,8 @@ describe('incidents', () => {
 
   it('takes a date for --since in local time, and refuses what could mean two things', async (t) => {
     const folder = journalOf(t, [entry('s')])
-    const since = (when, TZ = 'UTC') => cli(folder, ['incidents', '--since', when, '--fail-on', 'notice'], { TZ })
+    const since = (when, TZ = 'UTC') =>
+      cli(folder, ['incidents', '--since', when, '--fail-on', 'notice'], { TZ })
     const dates = ['2026-01-02', '2026-01-02 03:05', '2026-01-02T05:00:00+02:00']
     assert.deepEqual(await Promise.all(dates.map(async (date) => (await since(date)).status)), [1, 0, 1])
     if (process.platform !== 'win32') assert.equal((await since('2026-01-02 03:05', 'CST-8')).status, 1)

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { LOOP, PLAN } from '../support/loops.js'
+import { LOOP, PLAN, prose } from '../support/loops.js'
 import { folderFor } from '../support/scratch.js'
 import { Log, readAgain, RUNAWAY_TEXT, troubled } from './support/logs.js'
 import { cli, loopsOf, scan, scanLog, taken } from './support/run.js'
@@ -30,15 +30,44 @@ describe('a loop that nothing stopped', () => {
 
   it('is a few lines for a person', async (t) => {
     const text = await shown(t, { 'log.jsonl': long().add('session/title', { title: 'Parser fix' }) })
-    assert.match(text, /^session-v4 {2}Parser fix\n.*log\.jsonl\n {2}2026-01-02 03:04:\d\d {2}repeated-call {2}ran on\n/)
-    assert.match(text, /cost: +14 min \d+ s, 299 requests, 299,000 tokens\n.*did: nothing\n.*notices, 1 stop, saving 2\d\d requests/)
-    assert.match(text, /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode remind[^]*Would save: +2\d\d requests/)
+    assert.match(
+      text,
+      /^session-v4 {2}Parser fix\n.*log\.jsonl\n {2}2026-01-02 03:04:\d\d {2}repeated-call {2}ran on\n/,
+    )
+    assert.match(
+      text,
+      /cost: +14 min \d+ s, 299 requests, 299,000 tokens\n.*did: nothing\n.*notices, 1 stop, saving 2\d\d requests/,
+    )
+    assert.match(
+      text,
+      /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode remind[^]*Would save: +2\d\d requests/,
+    )
     assert.ok(text.split('\n').length < 20, text)
   })
 
   it('would not be stopped by a config that writes mode: remind', async (t) => {
     const { loops } = await loopsIn(t, long(), '--set', 'mode=remind')
     assert.deepEqual([loops.length, loops[0].would.stops, loops[0].wouldSave.requests], [1, 0, 0])
+  })
+
+  it('names a runaway reply that fell within it', async (t) => {
+    const text = await shown(t, { 'log.jsonl': troubled(4) })
+    assert.match(
+      text,
+      /repeated-call[^]*a\.txt\n +and runaway-stream: the reasoning.*\n +> .*Write it[^]*\n1 loop/,
+    )
+  })
+
+  it('ends where the call brought something new, even if the replay would have refused it', async (t) => {
+    const log = new Log().say('Go').times(50, readAgain)
+    log.times(40, (log, n) => log.call('read', { file_path: 'a.txt' }, prose(n, 3)))
+    for (const mode of ['deny', 'observe']) {
+      const { loops } = await loopsIn(t, log, '--set', `mode=${mode}`)
+      assert.deepEqual(
+        loops.map(({ requests, ending }) => [Math.round(requests / 10), ending]),
+        [[5, 'recovered']],
+      )
+    }
   })
 
   it('has its tokens marked as estimates if the log records no usage', async (t) => {
@@ -53,7 +82,10 @@ describe('a loop that nothing stopped', () => {
     log.reply({ text: RUNAWAY_TEXT }).endTurn()
     const [{ afterCut }] = (await scanLog(t, log)).incidents
     const [{ wouldSave, ending }] = (await loopsIn(t, log)).loops
-    assert.deepEqual([wouldSave.tokens, wouldSave.estimatedTokens, ending], [afterCut * 2, afterCut * 2, 'ran-on'])
+    assert.deepEqual(
+      [wouldSave.tokens, wouldSave.estimatedTokens, ending],
+      [afterCut * 2, afterCut * 2, 'ran-on'],
+    )
   })
 })
 
@@ -79,7 +111,10 @@ for (const version of [0, 3, 4]) {
       for (const runs of [3, 6]) {
         const { loops } = await loopsIn(t, readOther(session().times(runs, readAgain).notice(REPEAT)))
         const [{ outcomes, ending, requests, would, excerpt }] = loops
-        assert.deepEqual([taken(outcomes.notices), ending, requests], [{ recovered: 1 }, 'recovered', runs - 1])
+        assert.deepEqual(
+          [taken(outcomes.notices), ending, requests],
+          [{ recovered: 1 }, 'recovered', runs - 1],
+        )
         assert.deepEqual([would.notices, excerpt.includes('a.txt')], [Number(runs === 6), true])
       }
     })
@@ -94,13 +129,43 @@ for (const version of [0, 3, 4]) {
           ['runaway-stream', { cuts: 2, stops: 1 }, 'stopped'],
         ])
         assert.deepEqual(summary.outcomes.retries, { recovered: 1, relapsed: 2, stopped: 1 })
-        assert.deepEqual([summary.requests, summary.estimatedTokens, summary.wouldSave.tokens], [5, summary.tokens, 0])
+        assert.deepEqual(
+          [summary.requests, summary.estimatedTokens, summary.wouldSave.tokens],
+          [5, summary.tokens, 0],
+        )
       }
     })
 
     it('shows a stop for a budget that the replay does not have', async (t) => {
       const log = readOther(session()).stop({}, '[dsh-unloop] Stopped this turn: maxRequests (1).')
       assert.deepEqual(await story(t, log), [['over-budget', { stops: 1 }, 'stopped']])
+      assert.match(await shown(t, { 'log.jsonl': log }), /cost: +not counted/)
+    })
+
+    it('names a stop by its finding, whatever it quotes or advises', async (t) => {
+      const stops = [
+        [
+          'Stopped this turn: maxMinutes (0.5) is used up. Raise it.',
+          'over-budget',
+          'maxMinutes (0.5) is used up',
+        ],
+        [
+          'Stopped this turn: 9 calls stalled: "grep maxTokens". Send a message.',
+          'stalled-calls',
+          '9 calls stalled',
+        ],
+        [
+          '已结束本轮：请求次数已达到 maxRequests（3）。发一条消息即可继续。',
+          'over-budget',
+          '请求次数已达到 maxRequests（3）',
+        ],
+      ]
+      for (const [message, ...expected] of stops) {
+        const [{ kind, summary }] = (
+          await loopsIn(t, readOther(session()).stop({}, `[dsh-unloop] ${message}`))
+        ).loops
+        assert.deepEqual([kind, summary], expected)
+      }
     })
   })
 }
@@ -109,9 +174,15 @@ describe('scan', () => {
   it('does not judge what was written under /unloop off, until /unloop on or a restart', async (t) => {
     const chant = (log) => log.say('Chant').reply({ text: RUNAWAY_TEXT }).endTurn()
     const off = () => chant(new Log().add('command/run', { name: 'unloop', args: ' OFF' }))
-    const ends = [(log) => log.add('command/run', { name: 'unloop', args: 'on' }), (log) => log.add('session/end-seed', {})]
+    const ends = [
+      (log) => log.add('command/run', { name: 'unloop', args: 'on' }),
+      (log) => log.add('session/end-seed', {}),
+    ]
 
-    assert.match(await shown(t, { 'log.jsonl': off() }), /Not judged: 1 message written under \/unloop off\.\nNo loops/)
+    assert.match(
+      await shown(t, { 'log.jsonl': off() }),
+      /Not judged: 1 message written under \/unloop off\.\nNo loops/,
+    )
     for (const end of ends) {
       const { incidents } = await scanLog(t, chant(end(off())))
       assert.equal(incidents.filter(({ kind }) => kind === 'runaway-stream').length, 1)
@@ -134,7 +205,9 @@ describe('scan', () => {
   })
 
   it('lists every loop, however many there are', async (t) => {
-    const log = new Log().times(5300, (log) => log.say('Go').notice(REPEAT).reply({ text: 'No.' }))
+    const log = new Log().times(5300, (log) =>
+      log.say('Go').times(2, readAgain).notice(REPEAT).reply({ text: 'No.' }),
+    )
     assert.equal((await shown(t, { 'log.jsonl': log })).match(/guard did: 1 notice/g).length, 5300)
   })
 })
@@ -147,9 +220,17 @@ describe('scan --explain', () => {
     const { stdout } = await cli(folder, ['scan', '.', '--explain'])
 
     assert.equal(calls.decisions.filter((line) => line.includes('a.txt')).length, 6)
-    assert.ok(reply.steps.at(-1).percent >= 100 && reply.steps.some(({ text }) => LOOP.includes(text.slice(0, 3))))
-    assert.deepEqual(explained.incidents.map(({ evidence: _, ...rest }) => rest), plain.incidents)
-    assert.match(stdout, /Evidence for the first notice.*(\n.*)+a\.txt[^]*Evidence for the first cut[^]*\d+% /)
+    assert.ok(
+      reply.steps.at(-1).percent >= 100 && reply.steps.some(({ text }) => LOOP.includes(text.slice(0, 3))),
+    )
+    assert.deepEqual(
+      explained.incidents.map((found) => ({ ...found, evidence: null })),
+      plain.incidents.map((found) => ({ ...found, evidence: null })),
+    )
+    assert.match(
+      stdout,
+      /Evidence for the first notice.*(\n.*)+a\.txt[^]*Evidence for the first cut[^]*\d+% /,
+    )
     assert.ok(stdout.includes(reply.reason), stdout)
   })
 })

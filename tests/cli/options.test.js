@@ -95,13 +95,17 @@ describe('--profile', () => {
     const folder = home(t, { 'settings.yaml': 'unloop: {preset: aggressive}\n' })
     for (const command of ['scan', 'study']) {
       const { stdout, stderr } = await cli(folder, [command, '--profile', 'web'])
-      assert.match(stdout, /1 loop[^]*Replayed with the profile web: mode remind, preset aggressive, callWarnCount 3\./)
+      assert.match(
+        stdout,
+        /1 loop[^]*Replayed with the profile web: mode remind, preset aggressive, callWarnCount 3\./,
+      )
       assert.equal(stderr, '')
     }
   })
 
   it('heeds DSH_UNLOOP_MODE as DSH would, which a replay of the defaults does not', async (t) => {
-    const said = async (...args) => (await cli(home(t), ['scan', ...args], { DSH_UNLOOP_MODE: 'deny' })).stdout
+    const said = async (...args) =>
+      (await cli(home(t), ['scan', ...args], { DSH_UNLOOP_MODE: 'deny' })).stdout
     assert.match(await said('--profile', 'web'), /the profile web and DSH_UNLOOP_MODE: mode deny/)
     assert.match(await said('--profile', 'web', '--set', 'mode=observe'), /web and --set: mode observe/)
     assert.match(await said(), /the defaults: mode remind/)
@@ -169,7 +173,15 @@ describe('the command', () => {
   describe('with more to print than a pipe holds', () => {
     const started = async (t) => {
       const folder = folderFor(t, { 'log.jsonl': new Log().times(6000, readAgain) })
-      const run = launch(folder, ['scan', 'log.jsonl', '--json', '--set', 'callReWarnEvery=1', '--set', 'stopLoops=false'])
+      const run = launch(folder, [
+        'scan',
+        'log.jsonl',
+        '--json',
+        '--set',
+        'callReWarnEvery=1',
+        '--set',
+        'stopLoops=false',
+      ])
       await once(run.child.stdout, 'data')
       return run
     }

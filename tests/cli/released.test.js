@@ -1,7 +1,7 @@
 /**
  * `released/` is a DSH_HOME that dsh-unloop 0.1.0 wrote on DSH 0.1.2, 0.1.5 and 0.2.1, with the host's own
  * prompts and tool schemas left out. Each session has a cut, then a notice, two refusals and a stop, and
- * last a reply under `/unloop off`.
+ * last a reply under `/unloop off`. `migrated/` holds the oldest of them in formats v1 and v2.
  */
 import assert from 'node:assert/strict'
 import { cpSync, readFileSync } from 'node:fs'
@@ -22,14 +22,34 @@ describe('what version 0.1.0 stored', () => {
     const { stdout, stderr } = await cli(RELEASED, ['incidents', '--json'])
     const { loops } = await loopsOf(RELEASED, 'incidents')
     assert.deepEqual([stdout, stderr], [JOURNAL, ''])
-    assert.deepEqual(loops.map(({ did }) => taken(did)), [...DONE, ...DONE, ...DONE])
+    assert.deepEqual(
+      loops.map(({ did }) => taken(did)),
+      [...DONE, ...DONE, ...DONE],
+    )
   })
 
   it('is read by scan in formats v0, v3 and v4, with what that guard did', async () => {
     const { loops, summary, stderr } = await loopsOf(RELEASED, 'scan')
-    assert.deepEqual(loops.map(({ did }) => taken(did)), [...DONE, ...DONE, ...DONE])
+    assert.deepEqual(
+      loops.map(({ did }) => taken(did)),
+      [...DONE, ...DONE, ...DONE],
+    )
     assert.deepEqual([summary.sessions, summary.recovered, summary.stopped, stderr], [3, 3, 3, ''])
   })
+
+  for (const version of [1, 2]) {
+    it(`is read by scan, and resumed by DSH, in format v${version}`, async (t) => {
+      const sample = join(RELEASED, 'migrated', `v${version}.jsonl`)
+      const { loops, stderr } = await loopsOf(RELEASED, 'scan', sample)
+      assert.deepEqual([loops.map(({ did }) => taken(did)), stderr], [DONE, ''])
+
+      const [home, { session }] = [await homeFor(t), loops[0]]
+      cpSync(sample, join(home.path, 'sessions', '--workspace--', session, `session.v${version}.jsonl`))
+      const run = await home.drive([{ resume: session, say: 'Go on' }], ['One.'], { unpacked: true })
+      assert.deepEqual([endings(run), faults(run)], [['completed'], []])
+      assert.ok(notices(run.requests[0]).length >= 2)
+    })
+  }
 
   it('is resumed by DSH with this version, notices and all', async (t) => {
     const home = await homeFor(t)

@@ -70,17 +70,26 @@ describe('study', () => {
     }
     const { stdout } = await study(t, Object.fromEntries([0, 1, 9].map(daysLater)))
     assert.match(stdout, /^Read 3 sessions.*\n3 loops: 3 ran on\.\n +Cost:.* 297 requests, 297,000 tokens/)
-    assert.match(stdout, /Replayed with the defaults: mode remind[^]*2026-01-02 +1 +99 +99,000 +█+\n.*01-03.*\n.*01-11/)
+    assert.match(
+      stdout,
+      /Replayed with the defaults: mode remind[^]*2026-01-02 +1 +99 +99,000 +█+\n.*01-03.*\n.*01-11/,
+    )
     assert.match(stdout, /Recommendation\n +Run the guard with this config.* 3 loops .*requests.*\n$/)
   })
 
   const noticed = new Log().costing(1000).say('Go').times(6, readAgain).notice('repeated-call: again')
   noticed.times(94, readAgain).endTurn()
-  const cutThrice = (log) => log.say('Go').cut({ text: RUNAWAY_TEXT }).cut({ text: RUNAWAY_TEXT }).stop({ text: RUNAWAY_TEXT })
+  const cutThrice = (log) =>
+    log.say('Go').cut({ text: RUNAWAY_TEXT }).cut({ text: RUNAWAY_TEXT }).stop({ text: RUNAWAY_TEXT })
   const advice = [
     ['no loop', new Log().say('Hi').reply({ text: 'Hello.' }), [], /^Keep this config: it finds no loop/],
     ['observe mode', long(), ['--set', 'mode=observe'], /^Leave observe mode/],
-    ['a config that never stops', noticed, ['--set', 'mode=remind'], /^Set `stopLoops: true`.* \d\d requests/],
+    [
+      'a config that never stops',
+      noticed,
+      ['--set', 'mode=remind'],
+      /^Set `stopLoops: true`.* \d\d requests/,
+    ],
     ['a live guard that never stopped', noticed, [], /^Use this config: 1 loop went on past/],
     ['cuts that are off', troubled(4), ['--set', 'cutStreams=false'], /^Set `cutStreams: true`/],
     ['retries that fail', new Log().times(2, cutThrice), [], /^Try `retryReasoningEffort`.* 0 of 4/],
@@ -93,10 +102,20 @@ describe('study', () => {
   }
 
   it('counts a reply that was cut live as a runaway under a preset that needs more of it', async (t) => {
-    const { incidents } = await scan(folderFor(t, { 'a.jsonl': new Log().reply({ text: RUNAWAY_TEXT }) }), '.')
-    const cutLive = (log) => log.say('Go').cut({ text: RUNAWAY_TEXT.slice(0, incidents[0].offset) }).reply({ text: 'Done.' })
+    const { incidents } = await scan(
+      folderFor(t, { 'a.jsonl': new Log().reply({ text: RUNAWAY_TEXT }) }),
+      '.',
+    )
+    const cutLive = (log) =>
+      log
+        .say('Go')
+        .cut({ text: RUNAWAY_TEXT.slice(0, incidents[0].offset) })
+        .reply({ text: 'Done.' })
     const { stdout } = await study(t, { 'log.jsonl': new Log().times(13, cutLive) })
-    assert.match(stdout, /Loops +13 +13 +13\n +Runaway replies +13 +13 +13\n +of these, cut live before it decided +13 +0 +0\n/)
+    assert.match(
+      stdout,
+      /Loops +13 +13 +13\n +Runaway replies +13 +13 +13\n +of these, cut live before it decided +13 +0 +0\n/,
+    )
   })
 })
 
@@ -139,11 +158,19 @@ describe('study --html', () => {
     const log = new Log().say('Go').times(6, readAgain).notice('repeated-call: again').times(4, readAgain)
     const page = await report(t, log.times(5, (log) => log.refusal('read', { file_path: 'a.txt' })).stop())
     assert.match(page, /Replayed with the defaults: mode remind/)
-    assert.match(page, /<article>[^]*>stopped<[^]*guard did<dd>1 notice, 5 refusals, 1 stop\s+<dt>Would do<dd>1 notice\s/)
+    assert.match(
+      page,
+      /<article>[^]*>stopped<[^]*guard did<dd>1 notice, 5 refusals, 1 stop\s+<dt>Would do<dd>1 notice\s/,
+    )
   })
 
   it('shows the costliest loops when there are too many for a page', async (t) => {
-    const log = new Log().times(700, (log, n) => log.costing(n === 1 ? 9999 : 200).say('Go').times(6, readAgain))
+    const log = new Log().times(700, (log, n) =>
+      log
+        .costing(n === 1 ? 9999 : 200)
+        .say('Go')
+        .times(6, readAgain),
+    )
     const page = await report(t, log)
     assert.equal(page.match(/<article>/g).length, 300)
     assert.match(page, /the 300 costliest[^]*49,995 tokens/)
@@ -155,11 +182,20 @@ describe('study --html', () => {
     const page = await browser.newPage({ viewport: { width: 360, height: 700 } })
     const log = new Log().costing(94_000_000).say('Go').times(300, readAgain).reply({ text: RUNAWAY_TEXT })
     for (const language of ['en', 'zh']) {
-      await page.setContent(await report(t, log, '--set', `language=${language}`, '--set', 'repeatDensity=0.9'))
-      const boxes = await page.locator('td, th, dd, rect').evaluateAll((all) =>
-        all.map((part) => ({ name: part.localName, spill: part.scrollWidth - part.clientWidth, ...part.getBoundingClientRect().toJSON() })),
+      await page.setContent(
+        await report(t, log, '--set', `language=${language}`, '--set', 'repeatDensity=0.9'),
       )
-      assert.deepEqual(boxes.filter(({ left, right, spill }) => left < 0 || right > 360 || spill > 0), [])
+      const boxes = await page.locator('td, th, dd, rect').evaluateAll((all) =>
+        all.map((part) => ({
+          name: part.localName,
+          spill: part.scrollWidth - part.clientWidth,
+          ...part.getBoundingClientRect().toJSON(),
+        })),
+      )
+      assert.deepEqual(
+        boxes.filter(({ left, right, spill }) => left < 0 || right > 360 || spill > 0),
+        [],
+      )
       assert.ok(boxes.filter(({ name, width }) => name === 'rect' && width > 100).length >= 2)
     }
   })
@@ -172,7 +208,7 @@ describe('study --html', () => {
       .times(6, (log) => log.call(evil, { evil }, evil))
       .reply({ text: `${evil} again and again\n`.repeat(400) })
     const page = await report(t, hostile)
-    assert.equal(page.match(/<article>/g).length, 2)
+    assert.equal(page.match(/<pre>/g).length, 2)
     assert.match(page, /onerror=alert/)
     assert.doesNotMatch(page, /<img|<script/)
   })

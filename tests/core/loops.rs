@@ -65,6 +65,23 @@ fn an_observed_loop_stays_one_past_its_stop() {
 }
 
 #[test]
+fn what_was_seen_before_an_observed_stop_is_no_progress_after_it() {
+    let repeats: [fn(&mut Agent); 2] = [
+        |agent| _ = agent.bash("cat notes.txt", "One line."),
+        |agent| agent.say("The draft is in notes.txt."),
+    ];
+    for repeat in repeats {
+        let (mut agent, mut updates) = (Agent::with(json!({ "mode": "observe" })), Vec::new());
+        for _ in 0..100 {
+            repeat(&mut agent);
+            updates.extend(agent.guard.take_loop_updates());
+        }
+        let state = the_loop(&mut agent, TurnEnd::Interrupted, updates).state;
+        assert!(state.ending == Some(Ending::RanOn) && state.after_stop.requests > 60, "{state:?}");
+    }
+}
+
+#[test]
 fn cuts_relapse_and_recover_and_their_tokens_are_estimates() {
     let mut agent = Agent::new();
     (0..2).for_each(|_| _ = agent.stream(Channel::Reasoning, &"Again. ".repeat(999)));

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Branch, SessionTree};
 use crate::account::{LoopRecord, LoopTotals, Words};
 use crate::cli::terminal::{local_time, write_json};
+use crate::incident::Incident;
 use crate::language::Language;
 use crate::loops::{Cost, Ending};
 use crate::quote::{one_line, plain};
@@ -45,9 +46,9 @@ fn lines(record: &DetailedLoop) -> Vec<String> {
         Some(Ending::RanOn) => ending.red(),
         Some(Ending::Stopped) | None => ending.yellow(),
     };
-    let mut details = vec![one_line(&record.summary, 200)];
-    if !record.excerpt.is_empty() {
-        details.push(format!("{} {}", style(">").dim(), one_line(&record.excerpt, 300)));
+    let mut details = finding(&record.summary, &record.excerpt);
+    if let Some(Incident { kind, summary, excerpt, .. }) = record.runaway_within() {
+        details.extend(finding(&format!("and {kind}: {summary}"), excerpt));
     }
     let labelled = |label: &str, text: String| format!("{} {text}", style(format!("{label:<10}")).dim());
     details.push(labelled("cost:", WORDS.cost_of(record)));
@@ -59,6 +60,11 @@ fn lines(record: &DetailedLoop) -> Vec<String> {
     details.extend(record.firsts.iter().flat_map(evidence));
     let opening = format!("  {}  {}  {ending}", local_time(record.start), style(record.kind).bold());
     [opening].into_iter().chain(details.iter().map(|line| format!("      {line}"))).collect()
+}
+
+fn finding(summary: &str, excerpt: &str) -> Vec<String> {
+    let quoted = (!excerpt.is_empty()).then(|| format!("{} {}", style(">").dim(), one_line(excerpt, 300)));
+    [one_line(summary, 200)].into_iter().chain(quoted).collect()
 }
 
 fn evidence(found: &Found) -> Vec<String> {

@@ -94,6 +94,12 @@ impl CallDetector {
         fresh
     }
 
+    /// Counts afresh, but still knows every call and result.
+    pub fn restart_counts(&mut self) {
+        (self.trail, self.run) = Default::default();
+        self.ledger.restart_counts();
+    }
+
     /// Notes that the calls which follow come from another reply.
     pub fn start_step(&mut self) {
         self.step_has_finding = false;

@@ -105,6 +105,12 @@ impl Ledger {
         self.clocks.steps += 1;
     }
 
+    pub(super) fn restart_counts(&mut self) {
+        for (_, record) in &mut self.records {
+            (record.count, record.reported_at, record.same_failures) = (0, None, 0);
+        }
+    }
+
     /// The model has lost sight of earlier results, so fetching each once more is fair. It is not fair
     /// again until that has led somewhere.
     pub(super) fn results_forgotten(&mut self) {

@@ -28,7 +28,9 @@ function streamOf(blocks, finish, failure) {
       { type: 'chunk', chunk: { type: 'block-end', index, block } },
     ]
   })
-  return finish ? [...runs, { type: 'chunk', chunk: { type: 'finish', reason: { kind: finish, failure } } }] : runs
+  return finish
+    ? [...runs, { type: 'chunk', chunk: { type: 'finish', reason: { kind: finish, failure } } }]
+    : runs
 }
 
 export class Log {
@@ -90,7 +92,11 @@ export class Log {
     if (this.version < 2) this.#chunks(stream, at)
     const content = finish === 'max-tokens' ? blocks.filter(({ type }) => type !== 'tool-call') : blocks
     const message = { role: 'assistant', content, source: { kind: 'model' } }
-    return this.add('assistant/message', { ...at, message, usage: this.usage, ...(this.version >= 2 && { stream }) }, 'append')
+    return this.add(
+      'assistant/message',
+      { ...at, message, usage: this.usage, ...(this.version >= 2 && { stream }) },
+      'append',
+    )
   }
 
   result(callId, said, { isError = false, replaces } = {}) {
@@ -111,7 +117,8 @@ export class Log {
 
   /** What the live guard leaves in a log: a notice, a refusal, a cut and a stop. */
   notice(summary) {
-    const sender = this.version >= 4 ? { kind: 'plugin:dsh-unloop' } : { kind: 'plugin', plugin: 'dsh-unloop' }
+    const sender =
+      this.version >= 4 ? { kind: 'plugin:dsh-unloop' } : { kind: 'plugin', plugin: 'dsh-unloop' }
     return this.say(`[dsh-unloop] ${summary}`, { source: { ...sender, form: 'notice', summary } })
   }
 
@@ -121,7 +128,9 @@ export class Log {
 
   cut(parts) {
     const summary = 'runaway-stream: the reasoning fell into a loop'
-    return this.attempt(parts, 'error', { code: 'LOOP_DETECTED', message: `[dsh-unloop] ${summary}` }).notice(summary)
+    return this.attempt(parts, 'error', { code: 'LOOP_DETECTED', message: `[dsh-unloop] ${summary}` }).notice(
+      summary,
+    )
   }
 
   stop(parts = {}, message = '[dsh-unloop] Stopped this turn.') {
