@@ -73,9 +73,8 @@ fn finding(reading: &Reading, score: &Score) -> String {
     let found = match reading.times {
         Some(1) => "occurred once before".into(),
         Some(times @ 2..) => format!("occurred {times} times before"),
-        _ if reading.news > 0.0 => format!("{} letters of new words", reading.news),
-        _ if reading.worn > 0.5 && reading.is_progress => "known phrases with a new word or number".into(),
-        _ if reading.worn > 0.5 => "known phrases".into(),
+        _ if reading.repeated * 2.0 > reading.letters => "mostly wording that occurred twice before".into(),
+        _ if reading.news > 0.0 => format!("{:.0} letters of new words", reading.news),
         _ => "no new words".into(),
     };
     if score.is_wanted(reading, &Params::DEFAULT) { found + ", as the task calls for" } else { found }

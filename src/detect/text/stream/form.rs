@@ -102,6 +102,7 @@ impl Layout {
             _ if is_table && segment.end != End::RunOn => Form::Data,
             _ if is_sentence && letters > 0 && symbols * 3 <= letters && digits <= letters * 3 => Form::Prose,
             _ if digits > letters => Form::Data,
+            _ if letters == 0 && segment.end == End::RunOn && !self.in_fence => Form::Symbols,
             _ if is_set_off
                 || segment.end == End::Line && matches!(at(text.len().wrapping_sub(1)), b';' | b'{') =>
             {

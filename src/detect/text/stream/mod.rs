@@ -4,11 +4,13 @@
 //! and `score` weighs those by `params`. docs/text-detectors.md goes through an example.
 
 mod arguments;
+mod counters;
 mod explain;
 mod form;
 mod known;
 mod novelty;
 mod params;
+mod passages;
 mod reader;
 mod score;
 mod segments;
@@ -96,7 +98,8 @@ impl Runaway {
         };
         let finding = match self.rule {
             Rule::Cycle => "only repeat earlier lines or sentences",
-            _ => "bring almost no new words",
+            Rule::Rehash => "mostly repeat earlier wording",
+            Rule::StaleProse | Rule::StaleOutput => "bring almost no new words",
         };
         let doubt = if self.is_doubtful { "; this might be a finite list or data" } else { "" };
         format!(
@@ -160,8 +163,7 @@ impl StreamDetector {
             copy: (last.end - length, last.end),
             is_doubtful: cycle <= LONGEST_ENTRY
                 && last.form != Form::Calls
-                && (stretch.entries > 0.0
-                    || last.times == Some(0) && last.worn > 0.5 && rule == Rule::StaleOutput),
+                && (stretch.entries > 0.0 || rule == Rule::StaleOutput),
             rule,
             form: last.form,
         }

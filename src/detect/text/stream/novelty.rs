@@ -11,7 +11,6 @@ use crate::detect::text::hash::mix;
 const PHRASE: u32 = 4;
 const PHRASE_BITS: u32 = 14;
 const WORD_BITS: u32 = 12;
-const VOCABULARY_BITS: u32 = 15;
 /// How often a phrase must have occurred to be worn. A draft and its final copy are two.
 const WORN: u16 = 2;
 
@@ -22,8 +21,6 @@ pub(super) struct Measure {
     /// Letters of news.
     pub(super) news: u32,
     pub(super) tokens: u32,
-    /// Whether it has a word or a number that the text has not had before. A list's label is neither.
-    pub(super) is_progress: bool,
     /// Tokens in worn phrases.
     pub(super) worn: u32,
     /// How often the least worn of its worn phrases has occurred, with the bits inverted, or 0 if none is worn.
@@ -31,9 +28,9 @@ pub(super) struct Measure {
 }
 
 impl Measure {
-    /// How often its template has occurred before.
-    pub(super) fn copies(&self) -> u32 {
-        if self.least_worn == 0 { 0 } else { (!self.least_worn).into() }
+    /// How often its template has occurred before, if it has one.
+    pub(super) fn copies(&self) -> Option<u32> {
+        (self.least_worn != 0).then(|| (!self.least_worn).into())
     }
 }
 
@@ -52,10 +49,6 @@ pub(super) struct Novelty {
     phrases: Vec<(u16, u16)>,
     /// When each word will be fresh again, on `clock`.
     words: Vec<u32>,
-    /// A check of the hash of each word and number so far.
-    vocabulary: Vec<u16>,
-    /// The hash of the token before, if it was a word.
-    previous: u64,
     /// The letters so far.
     clock: u32,
     /// A part of the hash of each of the last four tokens.
@@ -72,7 +65,6 @@ impl Novelty {
     pub(super) fn begin(&mut self) -> Measure {
         if self.phrases.is_empty() {
             self.phrases = vec![(0, 0); 1 << PHRASE_BITS];
-            self.vocabulary = vec![0; 1 << VOCABULARY_BITS];
             self.words = vec![0; 1 << WORD_BITS];
         }
         Measure::default()
@@ -88,14 +80,6 @@ impl Novelty {
         measure.least_worn = measure.least_worn.max(if times >= WORN { !times } else { 0 });
 
         self.clock = self.clock.wrapping_add(token.letters + 1);
-        // Most Chinese words have two characters, so a character is taken with the one before it.
-        let is_han = token.kind == TokenKind::Word && token.letters as usize > token.end - token.start;
-        let word = if is_han { mix(self.previous, token.hash) } else { token.hash };
-        self.previous = if is_han { token.hash } else { 0 };
-        let (known, check) =
-            (&mut self.vocabulary[(word >> (64 - VOCABULARY_BITS)) as usize], (word >> 32) as u16);
-        measure.is_progress |= (std::mem::replace(known, check) != check) & (token.kind != TokenKind::Mark);
-
         let mut fresh = 0;
         if token.kind == TokenKind::Word {
             let (due, memory) =
@@ -135,9 +119,9 @@ impl Novelty {
         let is_worn = self.worn & ((1 << PHRASE) - 1) != 0;
         measure.tokens += 1;
         measure.worn += u32::from(is_worn);
-        // One word always fits a slot, however long it is.
+        // Two words always fit a slot, however long they are.
         let letters =
-            if is_worn { 0 } else { (self.gap.letters + token.letters.min(slot.max(1))).min(slot + 1) };
+            if is_worn { 0 } else { (self.gap.letters + token.letters.min((slot / 2).max(1))).min(slot + 1) };
         let fresh = if is_worn { 0 } else { self.gap.fresh + token.fresh };
         let news = if letters > slot { fresh } else { 0 };
         measure.news += news;

@@ -1,20 +1,9 @@
 //! Every weight and limit of the stream detector.
 
-/// Sizes are in letters, of which a Chinese character is three. `npm run bench:fit` measures what each is worth.
+/// A size in letters counts a Chinese character as three. `npm run bench:fit` measures what each field is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Params {
-    /// For how long a word that has occurred is no news.
-    pub word_memory: f32,
-    /// The widest gap between worn phrases that is a template's slot, and so no news.
-    pub slot: f32,
-    /// What a letter of news takes off the two stale scores. Every character adds 1.
-    pub news: f32,
-    /// The stale score that cuts prose.
-    pub prose_limit: f32,
-    /// The stale score that cuts anything.
-    pub any_limit: f32,
-
-    /// The length of a run of known segments that cuts prose.
+    /// The letters in a run of known segments that cut prose.
     pub prose_run: f32,
     /// The same for code and for symbols.
     pub code_run: f32,
@@ -27,19 +16,36 @@ pub struct Params {
     /// What a letter adds to the run if its segment is the item of a numbered list.
     pub numbered: f32,
 
-    /// The score that cuts prose which rehashes itself. A letter in a worn phrase adds 1.
+    /// The rehash score that cuts an answer. A letter of prose in a repeated passage adds 1.
     pub rehash_limit: f32,
-    /// What a letter adds instead if its segment has come back with no progress since it last occurred.
-    pub stuck: f32,
-    /// What a letter in no worn phrase takes off.
-    pub unworn: f32,
-    /// What a segment with a word or a number that the text has not had before takes off.
-    pub progress: f32,
-    /// What the limit is multiplied by in reasoning, where going over the same ground is part of the work.
+    /// What that limit is multiplied by in reasoning, where going over the same ground is part of the work.
     pub reasoning: f32,
+    /// What a letter of code or symbols in a repeated passage adds.
+    pub repeated_code: f32,
+    /// What a letter in a passage that has not occurred before takes off.
+    pub unseen: f32,
+    /// What each segment takes off, since short entries repeat by nature.
+    pub segment: f32,
+    /// The share of the limit that the score can reach while new words or headings come between the copies.
+    pub suspicion: f32,
 
-    /// How much repetition each wanted item accounts for, at most.
+    /// For how many letters a word that has occurred is no news.
+    pub word_memory: f32,
+    /// The widest gap between worn phrases, in letters, that is a template's slot and so no news.
+    pub slot: f32,
+    /// What a letter of news takes off the two stale scores. Every character adds 1.
+    pub news: f32,
+    /// What a letter of prose adds if its segment has a counter.
+    pub counting: f32,
+    /// The stale score that cuts prose.
+    pub prose_limit: f32,
+    /// The stale score that cuts anything.
+    pub any_limit: f32,
+
+    /// How many letters of repetition each wanted item accounts for.
     pub item_size: f32,
+    /// The longest cycle, in characters, that a list accounts for. A longer one needs a count.
+    pub list_cycle: f32,
     /// What each doubtful cut multiplies the limits by.
     pub retry_room: f32,
     /// The highest that retries take a limit.
@@ -49,24 +55,27 @@ pub struct Params {
 impl Params {
     /// What the plugin runs with.
     pub const DEFAULT: Self = Self {
-        word_memory: 2000.0,
-        slot: 12.0,
-        news: 14.0,
-        prose_limit: 7400.0,
-        any_limit: 56_000.0,
-        prose_run: 500.0,
+        prose_run: 600.0,
         code_run: 1800.0,
         data_run: 5000.0,
         file_run: 12_000.0,
-        cycle_share: 0.25,
-        numbered: 0.6,
-        rehash_limit: 2500.0,
-        stuck: 1.0,
-        unworn: 4.0,
-        progress: 40.0,
+        cycle_share: 0.15,
+        numbered: 0.8,
+        rehash_limit: 400.0,
         reasoning: 1.4,
+        repeated_code: 0.1,
+        unseen: 0.06,
+        segment: 10.0,
+        suspicion: 0.97,
+        word_memory: 2000.0,
+        slot: 12.0,
+        news: 24.0,
+        counting: 1.7,
+        prose_limit: 7200.0,
+        any_limit: 56_000.0,
         item_size: 400.0,
-        retry_room: 8.0,
-        retry_ceiling: 108_000.0,
+        list_cycle: 160.0,
+        retry_room: 10.0,
+        retry_ceiling: 115_000.0,
     };
 }

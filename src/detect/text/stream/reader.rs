@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::counters::{Counters, Course};
 use super::form::{Form, Layout, Tally};
 use super::known::Known;
 use super::novelty::{Measure, Novelty};
+use super::passages::{Echoes, Passages};
 use super::segments::{End, Segment, Segmenter, label_end};
 use super::tokens::{Token, TokenKind, for_each_token};
 use super::{Channel, Params};
@@ -29,21 +31,25 @@ pub struct Reading {
     pub form: Form,
     /// Its letters of news.
     pub news: f32,
-    /// Whether it has a word or a number that the text has not had before.
-    pub is_progress: bool,
-    /// Whether it has occurred twice before, the last time since the latest progress.
+    /// Its letters in passages that have not occurred before.
+    pub unseen: f32,
+    /// Its letters in passages that have occurred twice before.
+    pub repeated: f32,
+    /// Whether most of those last occurred after the latest new word or new heading. A new sentence made of old
+    /// parts may be one of a list of combinations, and one with a number a step of a trace, so neither is stuck.
     pub is_stuck: bool,
-    /// The share of it that lies in worn phrases.
-    pub worn: f32,
     /// Whether it starts with the number of a list's item, which is left out when segments are compared.
     pub has_label: bool,
+    /// Whether it has a counter, and no other number that changes.
+    pub is_counting: bool,
     /// Whether it may be one of a finite series: it has a number, or is a line that is no sentence and no tag.
     pub is_entry: bool,
     /// How often it has occurred before. Unknown if there were too many short segments to remember.
     pub times: Option<u32>,
     /// How many characters ago it last occurred.
     pub distance: usize,
-    /// How often what it repeats has occurred: itself, a part of itself, or its template.
+    /// How often what it repeats has occurred: itself, a part of itself, or its template. In a series of known
+    /// words, how many have come since the last news.
     pub copies: u32,
     /// The length of the shortest text that it repeats within itself, if it is known and does.
     pub period: Option<u16>,
@@ -70,9 +76,11 @@ struct Memory {
     is_arguments: bool,
     novelty: Novelty,
     known: Known,
-    /// Where the latest segment with progress ended.
-    progress: usize,
+    passages: Passages,
+    counters: Counters,
     layout: Layout,
+    /// The tokens since the last segment with news.
+    stale_tokens: u32,
     /// The hashes of the two segments before, as far as they had numbers.
     context: [u64; 2],
     landmarks: VecDeque<Landmark>,
@@ -82,10 +90,12 @@ struct Memory {
 /// What one pass over a segment's tokens gives.
 struct Pass {
     measure: Measure,
+    echoes: Echoes,
     tally: Tally,
     hash: u64,
     letters: u32,
     middle_phrase: u64,
+    numbers: Course,
 }
 
 impl Reader {
@@ -124,7 +134,8 @@ impl Reader {
 impl Memory {
     fn read(&mut self, segment: &Segment, end: usize, params: &Params) -> Reading {
         let label = label_end(segment.units);
-        let Pass { measure, tally, hash, letters, middle_phrase } = self.pass(segment, label, params);
+        let Pass { measure, echoes, tally, hash, letters, middle_phrase, numbers } =
+            self.pass(segment, label, params);
         let start = std::mem::replace(&mut self.end, end);
         let (has_label, has_number) = (label > 0, label > 0 || tally.digits > 0);
 
@@ -136,19 +147,26 @@ impl Memory {
         let times = seen.map(|seen| seen.times);
         let distance =
             seen.filter(|seen| seen.times > 0).map_or(0, |seen| (end as u32).wrapping_sub(seen.end) as usize);
-        self.progress = if measure.is_progress { end } else { self.progress };
+        if times == Some(0) && segment.is_heading() {
+            self.passages.note_progress();
+        }
 
         if times == Some(0) && (measure.news > 0 || measure.worn == 0) {
             self.landmarks.drain(..self.landmarks.len() / LEAD_IN);
             self.landmarks.push_back(Landmark { end, key, phrases: [middle_phrase, self.novelty.phrase()] });
         }
+        self.stale_tokens =
+            if measure.news > 0 { 0 } else { self.stale_tokens.saturating_add(measure.tokens) };
+        let length = segment.units.len();
+        let period = if segment.end == End::RunOn && times != Some(0) { segment.period() } else { length };
         let (form, letters) = match (self.is_arguments, segment.end) {
             (true, End::Call) => (Form::Calls, (end - start).max(CALL_LETTERS as usize) as f32),
             (true, _) => (Form::File, (end - start) as f32),
-            (false, _) => (self.layout.read(segment, &tally, has_label), letters as f32),
+            // One endless word or number is no data.
+            _ if period < length && measure.tokens == 1 => (Form::Symbols, letters as f32),
+            _ => (self.layout.read(segment, &tally, has_label), letters as f32),
         };
-        let length = segment.units.len();
-        let period = if segment.end == End::RunOn && times != Some(0) { segment.period() } else { length };
+        let share = |part: u32| letters * part as f32 / echoes.all.max(1) as f32;
         let text = segment.split_blanks().1;
         let is_tag = text.first().is_some_and(|&unit| ascii(unit) == b'<') && tally.words <= 2;
         Reading {
@@ -156,11 +174,14 @@ impl Memory {
             end,
             letters,
             form: self.layout.prevailing(form, letters),
-            is_progress: measure.is_progress,
-            is_stuck: times >= Some(2) && end - distance >= self.progress,
-            news: measure.news as f32,
-            worn: measure.worn as f32 / measure.tokens.max(1) as f32,
+            // An escape is several characters of the stream and one of the text.
+            news: measure.news as f32 * (end - start) as f32 / length as f32,
+            unseen: share(echoes.unseen),
+            repeated: share(echoes.repeated),
+            is_stuck: echoes.stuck * 2 > echoes.repeated
+                && (segment.end == End::RunOn || times != Some(0) && !has_number),
             has_label,
+            is_counting: numbers == Course::Counting,
             is_entry: has_number
                 || !is_tag
                     && if form == Form::Prose {
@@ -172,7 +193,7 @@ impl Memory {
             distance,
             copies: match times {
                 Some(times @ 1..) => times.saturating_mul((length / period) as u32),
-                _ => measure.copies(),
+                _ => measure.copies().unwrap_or(self.stale_tokens),
             },
             period: (period < length).then(|| (period * (end - start) / length) as u16),
         }
@@ -181,15 +202,31 @@ impl Memory {
     #[inline]
     fn pass(&mut self, segment: &Segment, label_end: usize, params: &Params) -> Pass {
         let (units, novelty) = (segment.units, &mut self.novelty);
-        let measure = novelty.begin();
-        let mut pass =
-            Pass { measure, tally: Tally::default(), hash: 1, letters: units.len() as u32, middle_phrase: 0 };
+        // Near-copies are the ordinary content of files, so arguments are not searched for them.
+        let mut passages = (!self.is_arguments).then_some(&mut self.passages);
+        passages.iter_mut().for_each(|passages| passages.begin());
+        let mut pass = Pass {
+            measure: novelty.begin(),
+            echoes: Echoes::default(),
+            tally: Tally::default(),
+            hash: 1,
+            letters: units.len() as u32,
+            middle_phrase: 0,
+            numbers: Course::Constant,
+        };
         for_each_token(units, |mut token| {
             // All labels are alike.
             if token.start < label_end && token.kind != TokenKind::Mark {
                 (token.kind, token.hash) = (TokenKind::Number, 0);
             }
             novelty.add(&token, params, &mut pass.measure);
+            if let Some(passages) = &mut passages {
+                if token.kind == TokenKind::Number {
+                    let course = self.counters.follow(novelty.phrase(), &units[token.start..token.end]);
+                    pass.numbers = pass.numbers.max(course);
+                }
+                passages.add(&token, &mut pass.echoes);
+            }
             pass.letters += token.letters - (token.end - token.start) as u32;
             if token.start <= units.len() * 2 / 3 {
                 pass.middle_phrase = novelty.phrase();

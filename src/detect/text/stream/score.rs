@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::form::Form;
 use super::reader::Reading;
 use super::{Channel, Evidence, Leeway, Params};
+use crate::detect::text::Wanted;
 
 /// The rule by which a verdict fell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -12,12 +13,12 @@ use super::{Channel, Evidence, Leeway, Params};
 pub enum Rule {
     /// A run of known segments has come round on itself.
     Cycle,
+    /// The same passages keep coming back, with no new word between.
+    Rehash,
     /// Prose has brought too little news.
     StaleProse,
     /// Text of any form has brought too little news for very long.
     StaleOutput,
-    /// Prose has kept to worn phrases.
-    Rehash,
 }
 
 impl Rule {
@@ -55,8 +56,8 @@ pub struct Score {
     /// What the preset multiplies the limits by.
     preset: f32,
     doubtful_cuts: u32,
-    /// How many copies the task calls for, and how many letters have been excused as such.
-    wanted: u32,
+    wanted: Wanted,
+    /// How many letters have been excused as wanted.
     excused: f32,
     /// Known segments since the last new one.
     run: Stretch,
@@ -78,7 +79,7 @@ impl Score {
                 Evidence::More => 2.0,
             },
             doubtful_cuts: leeway.doubtful_cuts,
-            wanted: leeway.wanted.times(channel),
+            wanted: leeway.wanted,
             excused: 0.0,
             run: Stretch::default(),
             cycling: 0.0,
@@ -106,38 +107,59 @@ impl Score {
                 self.cycling = 0.0;
             }
             times => {
-                let is_cycling = times.is_none() || reading.end - reading.distance > self.run.start;
+                let is_cycling = times.is_none() || self.repeats_run(reading);
                 self.cycling = if is_cycling { self.cycling + times.map_or(0.0, |_| weight) } else { 0.0 };
                 self.run.add(reading, weight);
             }
         }
 
-        let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
-        let worn = match reading.form {
-            Form::Prose if reading.is_stuck => letters * params.stuck,
-            Form::Prose => letters * reading.worn,
-            _ => 0.0,
+        let repeated = match reading.form {
+            Form::Prose => reading.repeated,
+            Form::Symbols | Form::Code => reading.repeated * params.repeated_code,
+            Form::Data | Form::File | Form::Calls => 0.0,
         };
-        let unworn = if reading.times == Some(0) { reading.letters * (1.0 - reading.worn) } else { 0.0 };
-        let progress = if reading.is_progress { params.progress } else { 0.0 };
-        self.rehash.add(reading, worn - unworn * params.unworn - progress);
-        self.prose.add(
-            reading,
-            if is_prose { (reading.end - reading.start) as f32 * counted } else { 0.0 } - relief,
-        );
+        self.rehash.add(reading, repeated * counted - reading.unseen * params.unseen - params.segment);
+        if !reading.is_stuck {
+            // Boilerplate between new words raises suspicion, but gives no verdict and is not stored up for one.
+            self.rehash.score =
+                self.rehash.score.min(self.limit(Rule::Rehash, reading, params) * params.suspicion);
+        }
+
+        let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
+        let stale = if reading.is_counting { letters * params.counting } else { letters };
+        self.prose.add(reading, if is_prose { stale } else { 0.0 } - relief);
         self.any.add(reading, (reading.end - reading.start) as f32 * counted - relief);
 
         Rule::ALL.into_iter().find(|&rule| self.share(rule, reading, params) >= 1.0)
     }
 
+    /// Whether a known segment last occurred within the current run.
+    fn repeats_run(&self, reading: &Reading) -> bool {
+        reading.end - reading.distance > self.run.start
+    }
+
     /// Whether the segment is a copy that the task calls for.
     pub(super) fn is_wanted(&self, reading: &Reading, params: &Params) -> bool {
-        (1..self.wanted).contains(&reading.copies) && self.excused < self.wanted as f32 * params.item_size
+        let is_long_cycle =
+            reading.distance as f32 > params.list_cycle && !reading.has_label && self.repeats_run(reading);
+        let wanted = if is_long_cycle { self.wanted.without_lists() } else { self.wanted };
+        let times = wanted.times(self.channel);
+        (1..times).contains(&reading.copies)
+            && self.excused < times as f32 * params.item_size.max(wanted.copy_size() as f32)
     }
 
     /// The share of its limit that a rule's evidence has reached.
     #[inline]
     pub fn share(&self, rule: Rule, reading: &Reading, params: &Params) -> f32 {
+        let (score, limit) = (self.stretch(rule).score, self.limit(rule, reading, params));
+        match rule {
+            Rule::Cycle => (score / limit).min(self.cycling / (score.max(limit) * params.cycle_share)),
+            _ => score / limit,
+        }
+    }
+
+    #[inline]
+    fn limit(&self, rule: Rule, reading: &Reading, params: &Params) -> f32 {
         let base = match (rule, reading.form) {
             (Rule::Cycle, Form::Prose) => params.prose_run,
             (Rule::Cycle, Form::Symbols | Form::Code) => params.code_run,
@@ -149,12 +171,7 @@ impl Score {
             (Rule::StaleOutput, _) => params.any_limit,
         };
         let room = (0..self.doubtful_cuts.min(2)).fold(1.0, |room, _| room * params.retry_room);
-        let limit = (base * room).min(params.retry_ceiling).max(base) * self.preset;
-        let score = self.stretch(rule).score;
-        match rule {
-            Rule::Cycle => (score / limit).min(self.cycling / (score.max(limit) * params.cycle_share)),
-            _ => score / limit,
-        }
+        (base * room).min(params.retry_ceiling).max(base) * self.preset
     }
 
     pub(super) fn stretch(&self, rule: Rule) -> Stretch {

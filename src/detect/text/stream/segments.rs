@@ -39,6 +39,13 @@ impl Segment<'_> {
         self.follows_line || self.split_blanks().0.contains(&b'\n'.into())
     }
 
+    /// Whether it is a Markdown heading, or a line in bold.
+    pub(super) fn is_heading(&self) -> bool {
+        self.end == End::Line
+            && matches!(self.split_blanks().1, [0x23, ..] | [0x2a, 0x2a, .., 0x2a, 0x2a])
+            && self.starts_line()
+    }
+
     /// The length of the shortest text that it holds twice or more and nothing else, or else its own length.
     pub(super) fn period(&self) -> usize {
         // The first characters may be left over from the text before.
@@ -134,7 +141,7 @@ fn cut_by_content(units: &[u16; LONGEST]) -> usize {
     let (mut hash, mut best) = (0u32, (u32::MAX, LONGEST));
     for (at, &unit) in units.iter().enumerate().skip(LONGEST / 4) {
         hash = (hash << 2).wrapping_add(u32::from(unit).wrapping_mul(0x9e37_79b9));
-        let is_in_word = matches!(Class::of(unit), Class::Letter | Class::Digit);
+        let is_in_word = matches!(Class::of(unit), Class::Letter | Class::Glyph | Class::Digit);
         let rank = u32::from(is_in_word) << 31 | hash.wrapping_mul(0x85eb_ca6b) >> 1;
         if at >= LONGEST / 3 && rank <= best.0 {
             best = (rank, at + 1);

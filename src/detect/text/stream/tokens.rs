@@ -51,8 +51,8 @@ pub(super) fn for_each_token(units: &[u16], mut visit: impl FnMut(Token)) {
                 let is_word = !has_digit && end - start <= LONGEST_WORD;
                 if is_word { TokenKind::Word } else { TokenKind::Number }
             }
-            Class::Glyph if is_numeral(first) => {
-                for &unit in units[end..].iter().take_while(|&&unit| is_numeral(unit)) {
+            Class::Glyph if numeral(first).is_some() => {
+                for &unit in units[end..].iter().take_while(|&&unit| numeral(unit).is_some()) {
                     (hash, end) = (mix(hash, unit.into()), end + 1);
                 }
                 width = 3;
@@ -81,11 +81,23 @@ pub(super) fn for_each_token(units: &[u16], mut visit: impl FnMut(Token)) {
     }
 }
 
+/// The value of a Chinese numeral.
 #[inline]
-fn is_numeral(unit: u16) -> bool {
-    let numeral = char::from_u32(unit.into()).unwrap_or_default();
-    matches!(
-        numeral,
-        '零' | '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百' | '千'
-    )
+pub(super) fn numeral(unit: u16) -> Option<u16> {
+    Some(match char::from_u32(unit.into())? {
+        '零' | '〇' => 0,
+        '一' => 1,
+        '二' => 2,
+        '三' => 3,
+        '四' => 4,
+        '五' => 5,
+        '六' => 6,
+        '七' => 7,
+        '八' => 8,
+        '九' => 9,
+        '十' => 10,
+        '百' => 100,
+        '千' => 1000,
+        _ => return None,
+    })
 }

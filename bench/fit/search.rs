@@ -1,0 +1,77 @@
+//! Fits the weights to some sources, by trying one weight at a time.
+
+use std::collections::HashMap;
+
+use dsh_unloop::detect::text::Params;
+
+use crate::figures::{Figures, Outcome, Prepared, judge};
+
+/// A weight, and the values that are tried for it.
+type Axis = (&'static str, fn(&mut Params) -> &mut f32, &'static [f32]);
+
+/// The limits for data and arguments are not here: they follow from what the docs promise, not from a corpus.
+const AXES: [Axis; 11] = [
+    ("prose_run", |params| &mut params.prose_run, &[400.0, 500.0, 600.0, 700.0, 800.0, 1000.0, 1400.0]),
+    ("code_run", |params| &mut params.code_run, &[1000.0, 1400.0, 1800.0, 2200.0, 3000.0, 4000.0]),
+    ("cycle_share", |params| &mut params.cycle_share, &[0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5]),
+    ("numbered", |params| &mut params.numbered, &[0.2, 0.35, 0.5, 0.65, 0.8, 1.0]),
+    ("rehash_limit", |params| &mut params.rehash_limit, &[200.0, 300.0, 400.0, 550.0, 700.0, 850.0, 1000.0, 1400.0]),
+    ("reasoning", |params| &mut params.reasoning, &[1.0, 1.4, 1.8, 2.4, 3.0]),
+    ("repeated_code", |params| &mut params.repeated_code, &[0.0, 0.1, 0.2, 0.3, 0.5]),
+    ("unseen", |params| &mut params.unseen, &[0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.8]),
+    ("segment", |params| &mut params.segment, &[0.0, 5.0, 10.0, 15.0, 20.0]),
+    ("suspicion", |params| &mut params.suspicion, &[0.3, 0.5, 0.7, 0.9, 0.97]),
+    ("news", |params| &mut params.news, &[8.0, 12.0, 16.0, 20.0, 24.0, 32.0, 40.0, 60.0]),
+];
+
+/// One index into the values of each axis.
+type Point = [usize; AXES.len()];
+
+fn params_at(point: Point) -> Params {
+    let mut params = Params::DEFAULT;
+    AXES.iter().zip(point).for_each(|((_, weight, values), index)| *weight(&mut params) = values[index]);
+    params
+}
+
+pub(crate) fn describe(mut params: Params) -> String {
+    AXES.map(|(name, weight, _)| format!("{name} {}", weight(&mut params))).join(", ")
+}
+
+/// Keeps the outcomes at each point, which the fits for different sources share.
+pub(crate) struct Search<'a, 'b> {
+    texts: &'b [Prepared<'a>],
+    outcomes: HashMap<Point, Vec<Outcome<'a>>>,
+}
+
+impl<'a, 'b> Search<'a, 'b> {
+    pub(crate) fn new(texts: &'b [Prepared<'a>]) -> Self {
+        Self { texts, outcomes: HashMap::new() }
+    }
+
+    /// The best weights for all sources but `left_out`. The search starts in the middle of each axis, and not at
+    /// the shipped weights, which have seen every source.
+    pub(crate) fn fit(&mut self, left_out: Option<&str>) -> Params {
+        let mut best: Point = AXES.map(|(_, _, values)| values.len() / 2);
+        loop {
+            let start = best;
+            for (axis, (_, _, values)) in AXES.iter().enumerate() {
+                for index in 0..values.len() {
+                    let mut point = best;
+                    point[axis] = index;
+                    if self.cost(point, left_out) < self.cost(best, left_out) {
+                        best = point;
+                    }
+                }
+            }
+            if best == start {
+                return params_at(best);
+            }
+        }
+    }
+
+    fn cost(&mut self, point: Point, left_out: Option<&str>) -> f64 {
+        let outcomes = self.outcomes.entry(point).or_insert_with(|| judge(self.texts, &params_at(point)));
+        Figures::of(outcomes.iter().copied().filter(|(text, _)| Some(text.source.as_str()) != left_out))
+            .cost()
+    }
+}
