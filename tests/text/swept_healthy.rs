@@ -27,6 +27,7 @@ pub(crate) fn samples() -> Vec<Sample> {
         for days in [7, 24, 31, 62, 92] {
             add("rota", Text, "Make the rota.", "", &w.lines(days, |i, _| format!("{} {}: {} has the pager.\n", ["May", "June", "July"][(i - 1) / 31], (i - 1) % 31 + 1, names[0][i % names[0].len()])));
             add("Chinese rota", Text, "排一下值班表。", "", &w.lines(days, |i, _| format!("{}月{}日：{}值班。\n", 5 + (i - 1) / 31, (i - 1) % 31 + 1, names[1][i % names[1].len()])));
+            add("numbered rota in long lines", Text, "Make the rota.", "", &w.lines(days.min(31), |i, _| format!("{i}. {} is on call for the payments service.\n", names[0][i % names[0].len()])));
             add("numbered rota", Text, "Make the rota.", "", &w.lines(days.min(31), |i, _| format!("{i}. {} has the pager.\n", names[0][i % names[0].len()])));
         }
         for count in [10, 30, 100, 400] {

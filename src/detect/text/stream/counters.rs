@@ -4,36 +4,32 @@ use super::tokens::numeral;
 use crate::detect::text::class::digit;
 
 const PLACES: usize = 128;
-
-/// How a number has changed since the last time, from what says least to what says most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Course {
-    Constant,
-    Counting,
-    Irregular,
-}
+/// So many numbers in a row must be constant or count. In a calculation, results change irregularly among them.
+const REGULAR: u32 = 8;
 
 /// The latest value at each place in a template, and the step that led to it.
 #[derive(Debug)]
-pub(super) struct Counters([(u32, u32); PLACES]);
+pub(super) struct Counters {
+    places: [(u32, u32); PLACES],
+    /// How many numbers have come since one that changed by no fixed step.
+    regular: u32,
+}
 
 impl Default for Counters {
     fn default() -> Self {
-        Self([(0, 0); PLACES])
+        Self { places: [(0, 0); PLACES], regular: 0 }
     }
 }
 
 impl Counters {
-    /// Takes a `number` at the end of `phrase`.
-    pub(super) fn follow(&mut self, phrase: u64, number: &[u16]) -> Course {
-        let (last, last_step) = &mut self.0[(phrase >> 32) as usize % PLACES];
+    /// Takes a `number` at the end of `phrase`, and says whether it is a counter with no results around it.
+    pub(super) fn follow(&mut self, phrase: u64, number: &[u16]) -> bool {
+        let (last, last_step) = &mut self.places[(phrase >> 32) as usize % PLACES];
         let value = value_of(number);
         let step = value.wrapping_sub(std::mem::replace(last, value));
-        match std::mem::replace(last_step, step) {
-            _ if step == 0 => Course::Constant,
-            earlier if earlier == step => Course::Counting,
-            _ => Course::Irregular,
-        }
+        let is_regular = std::mem::replace(last_step, step) == step || step == 0;
+        self.regular = if is_regular { self.regular.saturating_add(1) } else { 0 };
+        step != 0 && self.regular >= REGULAR
     }
 }
 

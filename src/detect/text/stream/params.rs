@@ -13,7 +13,7 @@ pub struct Params {
     pub file_run: f32,
     /// The share of such a run, at its end, that must repeat the run itself.
     pub cycle_share: f32,
-    /// What a letter adds to the run if its segment is the item of a numbered list.
+    /// The most that the item of a numbered list adds to a run, so that a month of entries passes at any length.
     pub numbered: f32,
 
     /// The rehash score that cuts an answer. A letter of prose in a repeated passage adds 1.
@@ -22,6 +22,8 @@ pub struct Params {
     pub reasoning: f32,
     /// What a letter of code or symbols in a repeated passage adds.
     pub repeated_code: f32,
+    /// The same in a series of lines that are new or have a number.
+    pub repeated_case: f32,
     /// What a letter in a passage that has not occurred before takes off.
     pub unseen: f32,
     /// What each segment takes off, since short entries repeat by nature.
@@ -55,22 +57,23 @@ pub struct Params {
 impl Params {
     /// What the plugin runs with.
     pub const DEFAULT: Self = Self {
-        prose_run: 600.0,
+        prose_run: 700.0,
         code_run: 1800.0,
         data_run: 5000.0,
         file_run: 12_000.0,
         cycle_share: 0.15,
-        numbered: 0.8,
+        numbered: 20.0,
         rehash_limit: 400.0,
         reasoning: 1.4,
         repeated_code: 0.1,
+        repeated_case: 0.3,
         unseen: 0.06,
         segment: 10.0,
         suspicion: 0.97,
         word_memory: 2000.0,
         slot: 12.0,
-        news: 24.0,
-        counting: 1.7,
+        news: 16.0,
+        counting: 2.2,
         prose_limit: 7200.0,
         any_limit: 56_000.0,
         item_size: 400.0,

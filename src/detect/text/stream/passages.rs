@@ -4,7 +4,7 @@ use super::tokens::{Token, TokenKind};
 use crate::detect::text::hash::mix;
 
 /// The tokens in a passage.
-const PASSAGE: u32 = 6;
+const PASSAGE: u32 = 8;
 const PASSAGE_BITS: u32 = 14;
 const VOCABULARY_BITS: u32 = 17;
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::counters::{Counters, Course};
+use super::counters::Counters;
 use super::form::{Form, Layout, Tally};
 use super::known::Known;
 use super::novelty::{Measure, Novelty};
@@ -15,6 +15,8 @@ use crate::detect::text::hash::mix;
 
 /// How many segments with news are kept, to find where the sound text ends.
 const LEAD_IN: usize = 64;
+/// So many cases in a row are a series.
+const SERIES: u32 = 8;
 /// The least that a call weighs: its name and its wrapping are not in its arguments.
 const CALL_LETTERS: u32 = 64;
 
@@ -35,12 +37,13 @@ pub struct Reading {
     pub unseen: f32,
     /// Its letters in passages that have occurred twice before.
     pub repeated: f32,
-    /// Whether most of those last occurred after the latest new word or new heading. A new sentence made of old
-    /// parts may be one of a list of combinations, and one with a number a step of a trace, so neither is stuck.
+    /// Whether most of those last occurred after the latest new word or new heading.
     pub is_stuck: bool,
+    /// Whether it is in a series of lines that are new or have a number, such as the steps of a trace.
+    pub is_case: bool,
     /// Whether it starts with the number of a list's item, which is left out when segments are compared.
     pub has_label: bool,
-    /// Whether it has a counter, and no other number that changes.
+    /// Whether it has a counter, and no irregular number near it.
     pub is_counting: bool,
     /// Whether it may be one of a finite series: it has a number, or is a line that is no sentence and no tag.
     pub is_entry: bool,
@@ -81,6 +84,8 @@ struct Memory {
     layout: Layout,
     /// The tokens since the last segment with news.
     stale_tokens: u32,
+    /// How many segments in a row were whole lines that are new or have a number.
+    cases: u32,
     /// The hashes of the two segments before, as far as they had numbers.
     context: [u64; 2],
     landmarks: VecDeque<Landmark>,
@@ -95,7 +100,7 @@ struct Pass {
     hash: u64,
     letters: u32,
     middle_phrase: u64,
-    numbers: Course,
+    is_counting: bool,
 }
 
 impl Reader {
@@ -134,7 +139,7 @@ impl Reader {
 impl Memory {
     fn read(&mut self, segment: &Segment, end: usize, params: &Params) -> Reading {
         let label = label_end(segment.units);
-        let Pass { measure, echoes, tally, hash, letters, middle_phrase, numbers } =
+        let Pass { measure, echoes, tally, hash, letters, middle_phrase, is_counting } =
             self.pass(segment, label, params);
         let start = std::mem::replace(&mut self.end, end);
         let (has_label, has_number) = (label > 0, label > 0 || tally.digits > 0);
@@ -157,6 +162,8 @@ impl Memory {
         }
         self.stale_tokens =
             if measure.news > 0 { 0 } else { self.stale_tokens.saturating_add(measure.tokens) };
+        let is_case = segment.end == End::Line && segment.starts_line() && (has_number || times == Some(0));
+        self.cases = if is_case { self.cases.saturating_add(1) } else { 0 };
         let length = segment.units.len();
         let period = if segment.end == End::RunOn && times != Some(0) { segment.period() } else { length };
         let (form, letters) = match (self.is_arguments, segment.end) {
@@ -178,10 +185,10 @@ impl Memory {
             news: measure.news as f32 * (end - start) as f32 / length as f32,
             unseen: share(echoes.unseen),
             repeated: share(echoes.repeated),
-            is_stuck: echoes.stuck * 2 > echoes.repeated
-                && (segment.end == End::RunOn || times != Some(0) && !has_number),
+            is_stuck: echoes.stuck * 2 > echoes.repeated,
+            is_case: self.cases >= SERIES,
             has_label,
-            is_counting: numbers == Course::Counting,
+            is_counting,
             is_entry: has_number
                 || !is_tag
                     && if form == Form::Prose {
@@ -212,7 +219,7 @@ impl Memory {
             hash: 1,
             letters: units.len() as u32,
             middle_phrase: 0,
-            numbers: Course::Constant,
+            is_counting: false,
         };
         for_each_token(units, |mut token| {
             // All labels are alike.
@@ -222,8 +229,7 @@ impl Memory {
             novelty.add(&token, params, &mut pass.measure);
             if let Some(passages) = &mut passages {
                 if token.kind == TokenKind::Number {
-                    let course = self.counters.follow(novelty.phrase(), &units[token.start..token.end]);
-                    pass.numbers = pass.numbers.max(course);
+                    pass.is_counting |= self.counters.follow(novelty.phrase(), &units[token.start..token.end]);
                 }
                 passages.add(&token, &mut pass.echoes);
             }

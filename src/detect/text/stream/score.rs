@@ -100,7 +100,7 @@ impl Score {
             self.excused += reading.letters;
         }
 
-        let weight = if reading.has_label { letters * params.numbered } else { letters };
+        let weight = if reading.has_label { letters.min(params.numbered) } else { letters };
         match reading.times {
             Some(0) => {
                 self.run.restart(reading);
@@ -114,6 +114,7 @@ impl Score {
         }
 
         let repeated = match reading.form {
+            Form::Prose if reading.is_case => reading.repeated * params.repeated_case,
             Form::Prose => reading.repeated,
             Form::Symbols | Form::Code => reading.repeated * params.repeated_code,
             Form::Data | Form::File | Form::Calls => 0.0,
