@@ -11,7 +11,7 @@ pub fn density(text: &[u16], window: usize) -> f64 {
 
 /// A line in the window.
 #[derive(Clone, Copy, Default)]
-struct Entry<'a> {
+struct WindowLine<'a> {
     line: &'a [u16],
     key: u64,
     /// The number of the previous line in the same bucket. Lines count from 1.
@@ -29,7 +29,7 @@ pub(super) fn density_of<'a>(lines: impl Iterator<Item = &'a [u16]>, window: usi
     if window == 0 {
         return 0.0;
     }
-    let mut ring = vec![Entry::default(); window.next_power_of_two()];
+    let mut ring = vec![WindowLine::default(); window.next_power_of_two()];
     let mask = ring.len() - 1;
     let mut latest = [0usize; 1 << BUCKET_BITS];
     let (mut number, mut repeated, mut sum) = (0usize, 0usize, 0.0);
@@ -54,7 +54,7 @@ pub(super) fn density_of<'a>(lines: impl Iterator<Item = &'a [u16]>, window: usi
             }
             candidate = earlier.collision;
         }
-        ring[number & mask] = Entry { line, key, collision, next: 0, follows: candidate > left };
+        ring[number & mask] = WindowLine { line, key, collision, next: 0, follows: candidate > left };
         sum += repeated as f64 / number.min(window) as f64;
     }
     if number < window { 0.0 } else { sum / number as f64 }

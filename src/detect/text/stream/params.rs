@@ -16,13 +16,9 @@ pub struct Params {
     /// The most that the item of a numbered list adds to a run, so that a month of entries passes at any length.
     pub numbered: f32,
 
-    /// The rehash score that cuts an answer. A letter of prose in a repeated passage adds 1.
+    /// The rehash score that cuts. A letter of prose in a repeated passage adds 1.
     pub rehash_limit: f32,
-    /// What that limit is multiplied by in reasoning, where going over the same ground is part of the work.
-    pub reasoning: f32,
-    /// What a letter of code or symbols in a repeated passage adds.
-    pub repeated_code: f32,
-    /// The same in a series of lines that are new or have a number.
+    /// What such a letter adds in a series of lines that are new or have a number.
     pub repeated_case: f32,
     /// What a letter in a passage that has not occurred before takes off.
     pub unseen: f32,
@@ -62,19 +58,17 @@ impl Params {
         data_run: 5000.0,
         file_run: 12_000.0,
         cycle_share: 0.15,
-        numbered: 20.0,
-        rehash_limit: 400.0,
-        reasoning: 1.4,
-        repeated_code: 0.1,
-        repeated_case: 0.3,
-        unseen: 0.06,
+        numbered: 22.0,
+        rehash_limit: 350.0,
+        repeated_case: 0.25,
+        unseen: 0.3,
         segment: 10.0,
         suspicion: 0.97,
         word_memory: 2000.0,
         slot: 12.0,
-        news: 16.0,
+        news: 18.0,
         counting: 2.2,
-        prose_limit: 7200.0,
+        prose_limit: 7000.0,
         any_limit: 56_000.0,
         item_size: 400.0,
         list_cycle: 160.0,

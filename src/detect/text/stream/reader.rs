@@ -41,6 +41,8 @@ pub struct Reading {
     pub is_stuck: bool,
     /// Whether it is in a series of lines that are new or have a number, such as the steps of a trace.
     pub is_case: bool,
+    /// Whether it goes on in a line, has no number, and consists of worn phrases.
+    pub is_recombined: bool,
     /// Whether it starts with the number of a list's item, which is left out when segments are compared.
     pub has_label: bool,
     /// Whether it has a counter, and no irregular number near it.
@@ -54,7 +56,7 @@ pub struct Reading {
     /// How often what it repeats has occurred: itself, a part of itself, or its template. In a series of known
     /// words, how many have come since the last news.
     pub copies: u32,
-    /// The length of the shortest text that it repeats within itself, if it is known and does.
+    /// The length of the shortest text that it repeats within itself, if it does.
     pub period: Option<u16>,
 }
 
@@ -86,6 +88,8 @@ struct Memory {
     stale_tokens: u32,
     /// How many segments in a row were whole lines that are new or have a number.
     cases: u32,
+    /// Whether the latest segment was a heading.
+    is_heading: bool,
     /// The hashes of the two segments before, as far as they had numbers.
     context: [u64; 2],
     landmarks: VecDeque<Landmark>,
@@ -148,11 +152,16 @@ impl Memory {
         let context = if has_number && segment.end != End::RunOn { self.context } else { [0; 2] };
         self.context = [context[1], if has_number { hash } else { 0 }];
         let key = (mix(mix(hash, context[0]), context[1]) >> 32) as u32;
-        let seen = self.known.visit(key, end as u32);
-        let times = seen.map(|seen| seen.times);
-        let distance =
-            seen.filter(|seen| seen.times > 0).map_or(0, |seen| (end as u32).wrapping_sub(seen.end) as usize);
-        if times == Some(0) && segment.is_heading() {
+        let length = segment.units.len();
+        let period = if segment.end == End::RunOn { segment.period() } else { length };
+        let (times, distance) = match self.known.visit(key, end as u32) {
+            Some(seen) if seen.times > 0 => (Some(seen.times), (end as u32).wrapping_sub(seen.end) as usize),
+            Some(_) if period < length => (Some(1), period),
+            seen => (seen.map(|_| 0), 0),
+        };
+        // A heading with nothing under it opened nothing.
+        let follows_heading = std::mem::replace(&mut self.is_heading, segment.is_heading());
+        if times == Some(0) && self.is_heading && !follows_heading {
             self.passages.note_progress();
         }
 
@@ -162,10 +171,8 @@ impl Memory {
         }
         self.stale_tokens =
             if measure.news > 0 { 0 } else { self.stale_tokens.saturating_add(measure.tokens) };
-        let is_case = segment.end == End::Line && segment.starts_line() && (has_number || times == Some(0));
+        let is_case = segment.starts_line() && (has_number || times == Some(0));
         self.cases = if is_case { self.cases.saturating_add(1) } else { 0 };
-        let length = segment.units.len();
-        let period = if segment.end == End::RunOn && times != Some(0) { segment.period() } else { length };
         let (form, letters) = match (self.is_arguments, segment.end) {
             (true, End::Call) => (Form::Calls, (end - start).max(CALL_LETTERS as usize) as f32),
             (true, _) => (Form::File, (end - start) as f32),
@@ -187,6 +194,7 @@ impl Memory {
             repeated: share(echoes.repeated),
             is_stuck: echoes.stuck * 2 > echoes.repeated,
             is_case: self.cases >= SERIES,
+            is_recombined: measure.worn == measure.tokens && !has_number && !segment.starts_line(),
             has_label,
             is_counting,
             is_entry: has_number
@@ -229,7 +237,8 @@ impl Memory {
             novelty.add(&token, params, &mut pass.measure);
             if let Some(passages) = &mut passages {
                 if token.kind == TokenKind::Number {
-                    pass.is_counting |= self.counters.follow(novelty.phrase(), &units[token.start..token.end]);
+                    pass.is_counting |=
+                        self.counters.follow(novelty.phrase(), &units[token.start..token.end]);
                 }
                 passages.add(&token, &mut pass.echoes);
             }

@@ -102,6 +102,8 @@ impl Score {
 
         let weight = if reading.has_label { letters.min(params.numbered) } else { letters };
         match reading.times {
+            // Known phrases run together make a new segment, but no new start.
+            Some(0) if reading.is_recombined => {}
             Some(0) => {
                 self.run.restart(reading);
                 self.cycling = 0.0;
@@ -116,14 +118,13 @@ impl Score {
         let repeated = match reading.form {
             Form::Prose if reading.is_case => reading.repeated * params.repeated_case,
             Form::Prose => reading.repeated,
-            Form::Symbols | Form::Code => reading.repeated * params.repeated_code,
-            Form::Data | Form::File | Form::Calls => 0.0,
+            _ => 0.0,
         };
         self.rehash.add(reading, repeated * counted - reading.unseen * params.unseen - params.segment);
         if !reading.is_stuck {
             // Boilerplate between new words raises suspicion, but gives no verdict and is not stored up for one.
-            self.rehash.score =
-                self.rehash.score.min(self.limit(Rule::Rehash, reading, params) * params.suspicion);
+            let most = self.limit(Rule::Rehash, reading, params) * params.suspicion;
+            self.rehash.score = self.rehash.score.min(most);
         }
 
         let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
@@ -166,7 +167,6 @@ impl Score {
             (Rule::Cycle, Form::Symbols | Form::Code) => params.code_run,
             (Rule::Cycle, Form::Data | Form::Calls) => params.data_run,
             (Rule::Cycle, Form::File) => params.file_run,
-            (Rule::Rehash, _) if self.channel == Channel::Reasoning => params.rehash_limit * params.reasoning,
             (Rule::Rehash, _) => params.rehash_limit,
             (Rule::StaleProse, _) => params.prose_limit,
             (Rule::StaleOutput, _) => params.any_limit,

@@ -39,11 +39,14 @@ impl Segment<'_> {
         self.follows_line || self.split_blanks().0.contains(&b'\n'.into())
     }
 
-    /// Whether it is a Markdown heading, or a line in bold.
+    /// Whether it is a Markdown heading, a line in bold, or a question that opens a line.
     pub(super) fn is_heading(&self) -> bool {
-        self.end == End::Line
-            && matches!(self.split_blanks().1, [0x23, ..] | [0x2a, 0x2a, .., 0x2a, 0x2a])
-            && self.starts_line()
+        let is_heading = match self.split_blanks().1 {
+            [0x23, ..] | [0x2a, 0x2a, .., 0x2a, 0x2a] | [.., 0x3f] => self.end == End::Line,
+            [.., 0xff1f] => true,
+            _ => false,
+        };
+        is_heading && self.starts_line()
     }
 
     /// The length of the shortest text that it holds twice or more and nothing else, or else its own length.
