@@ -40,7 +40,7 @@ const ABLATIONS: [(&str, Params); 14] = {
         ("the memory of words", Params { word_memory: 0.0, ..all }),
         ("slots", Params { slot: 0.0, ..all }),
         ("the rehash rule", Params { rehash_limit: never, ..all }),
-        ("the weight of counters", Params { counting: 1.0, ..all }),
+        ("the weight of counters and run-on text", Params { mechanical: 1.0, ..all }),
         ("the discount for a series", Params { repeated_case: 1.0, ..all }),
         ("the discount for short segments", Params { segment: 0.0, ..all }),
         ("the wait for a lack of progress", Params { suspicion: 1.0, ..all }),

@@ -21,7 +21,7 @@ const AXES: [Axis; 11] = [
         &[200.0, 300.0, 400.0, 550.0, 700.0, 850.0, 1000.0, 1400.0],
     ),
     ("repeated_case", |params| &mut params.repeated_case, &[0.0, 0.1, 0.2, 0.3, 0.5, 1.0]),
-    ("counting", |params| &mut params.counting, &[1.0, 1.3, 1.7, 2.2, 3.0]),
+    ("mechanical", |params| &mut params.mechanical, &[1.0, 1.3, 1.7, 2.2, 3.0]),
     ("unseen", |params| &mut params.unseen, &[0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.8]),
     ("segment", |params| &mut params.segment, &[0.0, 5.0, 10.0, 15.0, 20.0]),
     ("suspicion", |params| &mut params.suspicion, &[0.3, 0.5, 0.7, 0.9, 0.97]),

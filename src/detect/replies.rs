@@ -27,6 +27,11 @@ pub struct Replies {
 }
 
 impl Replies {
+    /// Counts equal replies afresh, but still knows them.
+    pub fn restart_count(&mut self) {
+        self.same_text = 0;
+    }
+
     /// Takes the next reply.
     pub fn add(&mut self, text: &[u16], reasoning: &[u16]) -> Recurrence {
         let text = fingerprint(text);

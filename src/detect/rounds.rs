@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::replies::Recurrence;
-use super::words::{COMPARED_BYTES, Vocabulary, hash_all, mix, pattern, words};
+use super::words::{COMPARED_BYTES, Vocabulary, hash_all, is_number, looks_random, mix, pattern, words};
 
 /// An injected message of this many bytes explains something. A shorter one only says "go on".
 const REJECTION_BYTES: usize = 80;
@@ -19,7 +19,7 @@ static EXCUSE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?xi-u) \b (?: a?wait\w* | block\w* | stuck | stalled | idle | paus\w+ | pending | hold(?:ing)? | stand(?:ing)? \ ? by
         | still | yet | until | remains? | unchanged | nothing | no \ (?: change | progress | new\w* | further | update | way )s?
         | cannot | can't | unable | without | unavailable | unreachable | offline | missing | proceed | once \ you ) \b
-        | 等 | 仍 | 依然 | 依旧 | 还是 | 尚未 | 暂 | 无法 | 不能 | 没有 | 阻 | 卡 | 缺 | 不可用",
+        | 等 | 待命 | 停在 | 障碍 | 搁置 | 照旧 | 同前 | 同上 | 不了 | 无事 | 仍 | 依然 | 依旧 | 还是 | 尚未 | 暂 | 无法 | 不能 | 没有 | 阻 | 卡 | 缺 | 不可用",
     )
 });
 
@@ -48,6 +48,8 @@ pub struct Rounds {
     has_looked_in_vain: bool,
     /// The injected text that has started the current turn, and the one before.
     prompts: [Option<u64>; 2],
+    /// One bit for each of the last eight answers, set if it spoke of being stuck.
+    excuses: u8,
     idle: u32,
     verbatim: u32,
 }
@@ -57,6 +59,8 @@ pub struct Rounds {
 pub struct Round {
     /// What it brought.
     pub brought: Yield,
+    /// Whether its answer brought something by itself.
+    pub is_new_by_text: bool,
     /// Turns that brought nothing, however they were worded.
     pub idle: u32,
     /// Turns in a row that made no call, and repeated earlier text and reasoning word for word.
@@ -94,7 +98,8 @@ impl Rounds {
     pub fn injected(&mut self, blocks: &[impl AsRef<str>]) {
         let blocks = || blocks.iter().map(AsRef::as_ref);
         if blocks().map(str::len).sum::<usize>() >= REJECTION_BYTES {
-            self.prompts[0] = Some(mix(self.prompts[0].unwrap_or(0), hash_all(blocks())));
+            let wording = blocks().flat_map(words).filter(|word| !is_number(word) && !looks_random(word));
+            self.prompts[0] = Some(mix(self.prompts[0].unwrap_or(0), hash_all(wording)));
         }
     }
 
@@ -118,7 +123,9 @@ impl Rounds {
         // When answer after answer gets the same long message back, none of them was accepted.
         let is_rejected = !self.has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1);
         let is_excuse = EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE >= words(text).count();
-        let is_doubtful = is_rejected || is_excuse;
+        self.excuses = self.excuses << 1 | u8::from(is_excuse);
+        // Among excuses, an answer without their usual words is most likely one more.
+        let is_doubtful = is_rejected || is_excuse || self.excuses.count_ones() >= 2;
         let added = self.vocabulary.add(text);
         if added.pairs.reaches(60, if is_doubtful { 85 } else { 50 }) {
             Yield::Progress
@@ -137,6 +144,9 @@ impl Rounds {
         let (by_events, has_calls) = (std::mem::take(&mut self.brought), std::mem::take(&mut self.has_calls));
         (self.prompts, self.has_looked_in_vain) = ([None, self.prompts[0]], false);
         let brought = by_events.max(by_text);
+        if brought == Yield::Progress {
+            self.excuses = 0;
+        }
         self.idle = match brought {
             Yield::Nothing => self.idle + 1,
             Yield::Excused => self.idle.max(1),
@@ -149,6 +159,6 @@ impl Rounds {
             Yield::Excused => self.verbatim.max(1),
             Yield::Little | Yield::Progress => 1,
         };
-        Round { brought, idle: self.idle, verbatim: self.verbatim }
+        Round { brought, is_new_by_text: by_text >= Yield::Little, idle: self.idle, verbatim: self.verbatim }
     }
 }

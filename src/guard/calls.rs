@@ -93,7 +93,7 @@ impl Guard {
     ) -> Option<Verdict> {
         self.now = now;
         if caller == Caller::Model {
-            self.history.wanted.result(result);
+            self.history.read_result(result);
         }
         let is_own_refusal = is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
         if self.is_off || is_own_refusal || caller == Caller::Program {

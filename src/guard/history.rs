@@ -32,6 +32,8 @@ pub(super) struct History {
     lines: HistoryLines,
     /// The hashes of the latest replies written under `/unloop off`.
     unguarded: VecDeque<u64>,
+    /// Whether the next answer has an occasion, such as a schedule, news or a result, that may call for the same line.
+    has_occasion: bool,
     is_reported: bool,
     is_asked_for: bool,
 }
@@ -41,9 +43,19 @@ impl History {
         self.is_asked_for = false;
     }
 
+    pub(super) fn heard(&mut self, origin: Origin) {
+        self.has_occasion |= matches!(origin, Origin::Trigger | Origin::Job | Origin::Agent);
+    }
+
+    pub(super) fn read_result(&mut self, text: &str) {
+        self.wanted.result(text);
+        self.has_occasion = true;
+    }
+
     fn add(&mut self, reply: &Reply) {
-        self.lines.add_block(reply.reasoning, &self.wanted, reply.has_calls);
-        self.lines.add_block(reply.text, &self.wanted, reply.has_calls);
+        let has_occasion = std::mem::take(&mut self.has_occasion) || reply.has_calls;
+        self.lines.add_block(reply.reasoning, &self.wanted, has_occasion);
+        self.lines.add_block(reply.text, &self.wanted, has_occasion);
     }
 
     /// Takes a reply written under `/unloop off`, which never counts, even when the history is read again.
@@ -124,7 +136,7 @@ impl Guard {
             match message {
                 Earlier::Reply(reply) if self.was_unguarded(&reply) => {}
                 Earlier::Reply(reply) => self.history.add(&reply),
-                Earlier::Result(text) => self.history.wanted.result(text),
+                Earlier::Result(text) => self.history.read_result(text),
                 Earlier::Input(source, text) => match source.origin() {
                     Origin::Person => {
                         self.follow_language(&[text]);
@@ -134,7 +146,7 @@ impl Guard {
                         self.history.is_reported |=
                             source.summary.as_ref().is_some_and(|s| s.starts_with(&own_warning));
                     }
-                    _ => {}
+                    other => self.history.heard(other),
                 },
             }
         }

@@ -51,6 +51,7 @@ impl Counts {
         self.calls.forgive();
         self.calls.detector.restart_counts();
         self.rounds.restart_counts();
+        self.replies.restart_count();
     }
 
     /// A stop has ended the turn.
@@ -76,6 +77,7 @@ impl Guard {
         }
         let text = || input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
         let sender = input.source.name();
+        self.history.heard(origin);
         match origin {
             Origin::Guard => return self.own_notice(policy, input.source),
             Origin::Person | Origin::Trigger => {

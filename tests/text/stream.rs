@@ -82,7 +82,7 @@ fn exact_repetition_of_any_structure_is_cut_within_20_000_units() {
 
 #[test]
 fn exact_repetition_that_ends_in_time_is_left_alone() {
-    let text = rows(4, |_, w| "0,".repeat(8500) + &w.prose(LATIN, 3000));
+    let text = rows(4, |_, w| "0,".repeat(4500) + &w.prose(LATIN, 3000));
     assert_eq!(whole(Channel::Text, Evidence::More, &units(&text)), None);
 }
 

@@ -93,6 +93,10 @@ impl<'a> Answer<'a> {
         self.failure.is_some()
     }
 
+    pub(super) fn has_timed_out(&self) -> bool {
+        self.failure == Some(Failure::BadExit) && self.masked.contains("[timed out after")
+    }
+
     /// Whether it is too short to hold content: it says "nothing there" or "no".
     pub(super) fn is_brief(&self) -> bool {
         self.masked.len() <= BRIEF_BYTES && self.masked.matches('\n').nth(BRIEF_LINES).is_none()

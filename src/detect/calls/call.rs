@@ -24,6 +24,8 @@ pub struct Call {
     pub(super) kind: ToolKind,
     pub(super) effect: Effect,
     pub(super) intent: Intent,
+    /// Whether it only looks at something, as far as its effect or the name of an unknown tool tells.
+    pub(super) only_looks: bool,
     /// Equal for calls that read the same files, or do nothing in the same words.
     pub(super) subject: u64,
     /// The values of its arguments, one a line.
@@ -111,6 +113,7 @@ impl Call {
                 Some(ms) => Intent::Sleeps { ms },
                 None => Intent::of_words(tool.name, &code),
             },
+            only_looks: effect <= Effect::Reads && !starts_job,
             subject,
             text: start_of(&code, COMPARED_BYTES).into(),
             core: core.map(|core| core ^ rest),
@@ -141,6 +144,11 @@ impl Call {
                 _ if tool.polls => Intent::Polls,
                 Effect::MayChange if tool.kind != ToolKind::Delegate => Intent::of_words(tool.name, &text),
                 _ => Intent::Works,
+            },
+            only_looks: match tool.kind {
+                ToolKind::Other => tool.has_looking_name(),
+                ToolKind::Question => false,
+                _ => effect == Effect::Reads,
             },
             subject: target.map_or(identity, |target| xxh3_64(target.as_bytes())),
             text,

@@ -112,6 +112,12 @@ impl CallDetector {
         self.ledger.results_forgotten();
     }
 
+    /// Notes that a round has brought something new in its answer.
+    pub fn answer_progressed(&mut self) {
+        self.ledger.saw_progress();
+        (self.trail, self.run) = Default::default();
+    }
+
     /// Takes the notice that a job has ended, and tells whether no job like it has ended before.
     pub fn job_ended(&mut self, notice: &str) -> bool {
         self.ledger.job_ended(notice)

@@ -8,7 +8,6 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::answer::ID_DIGITS;
-use super::tool::Effect;
 use super::{Answer, Call};
 use crate::detect::words::{is_number, looks_random};
 
@@ -20,6 +19,8 @@ const LONGEST_FAILURE: usize = 64 * 1024;
 const LONGEST_RECEIPT: usize = 1024;
 /// A digest this long names content, such as a commit or a screenshot, and changes only with it.
 const DIGEST_DIGITS: usize = 40;
+/// A failure that differs in more words than this is another failure.
+const DOUBTFUL_WORDS: usize = 2;
 const ID_LABELS: &str =
     "id uuid seq receipt ticket token msg message job task req request run session 编号 回执 序号 单号";
 
@@ -64,11 +65,11 @@ impl Drift {
     /// Compares `answer` with earlier ones of `identity`. If it differs in noise only, it takes their hash.
     pub(super) fn compare(&mut self, identity: u64, call: &Call, answer: &mut Answer) -> Difference {
         let failed = answer.failed();
-        let longest = match call.effect {
+        let longest = match () {
             _ if failed => LONGEST_FAILURE,
-            Effect::MayChange | Effect::Writes => LONGEST_RECEIPT,
             // An id that a reader finds was not made by the reading.
-            Effect::Nothing | Effect::Reads => return Difference::News,
+            _ if call.only_looks => return Difference::News,
+            _ => LONGEST_RECEIPT,
         };
         if answer.masked.len() > longest {
             return Difference::News;
@@ -111,9 +112,14 @@ impl Sample {
         let (old, new) = (tokens(&self.text), tokens(text));
         let changed: Vec<_> =
             (0..old.len().min(new.len())).filter(|&at| old[at].word != new[at].word).collect();
-        if old.len() != new.len() || changed.is_empty() || changed.len() * 2 > new.len() {
+        if old.len() != new.len() || changed.is_empty() {
             return None;
         }
+        let is_id = |at: usize| old[at].is_random() || new[at].is_random();
+        if changed.iter().filter(|&&at| !is_id(at)).count() * 2 > new.len() {
+            return None;
+        }
+        let mut doubtful = Vec::new();
         let mut places = Vec::new();
         let mut worst = Difference::Noise;
         for position in changed {
@@ -127,6 +133,14 @@ impl Sample {
                 _ => in_success(old, new),
             };
             worst = worst.max(difference);
+            if difference == Difference::Doubtful && !doubtful.contains(&new.word) {
+                doubtful.push(new.word);
+            }
+            if doubtful.len() > DOUBTFUL_WORDS {
+                return None;
+            }
+            // A count that has risen once is not on its way to zero.
+            let trend = trend.max(known.ok().and_then(|place| place.trend));
             places.push(Place { position, is_noise: difference == Difference::Noise, trend });
         }
         Some((worst, places))

@@ -31,7 +31,7 @@ pub(super) struct Record {
     pub(super) wait: Wait,
     /// Whether its last result differed from all before, in which case a batch of it may well differ too.
     moves: bool,
-    /// Whether it acts and only says "done", so that its effect shows in what other calls see.
+    /// Whether it only says "done" or "not yet", so that progress shows in what other calls see.
     is_blind: bool,
     has_succeeded: bool,
     last_result: u64,
@@ -46,7 +46,7 @@ struct Clocks {
     steps: u64,
     /// Actions that may have changed the world.
     changes: u64,
-    /// Times that a second look has shown something else.
+    /// Times that a look has shown something new.
     sightings: u64,
     /// Times that results have left the model's view.
     rewrites: u64,
@@ -117,6 +117,10 @@ impl Ledger {
         self.clocks.rewrites += u64::from(!std::mem::replace(&mut self.has_forgotten, true));
     }
 
+    pub(super) fn saw_progress(&mut self) {
+        self.clocks.sightings += 1;
+    }
+
     /// A job has ended. Unless one like it has ended before, the world may have changed.
     pub(super) fn job_ended(&mut self, notice: &str) -> bool {
         let is_new = self.ended_jobs.insert(xxh3_64(masked(notice).as_bytes()));
@@ -174,17 +178,19 @@ impl Ledger {
         let fails_alike = answer.failed() && answer.hash == record.last_result && !is_requested;
         record.same_failures = if fails_alike { record.same_failures + 1 } else { answer.failed().into() };
         record.moves = is_known && is_new_result;
-        record.is_blind = call.effect >= Effect::MayChange && !answer.failed() && answer.is_brief();
+        record.is_blind =
+            (call.effect >= Effect::MayChange || call.polls()) && !answer.failed() && answer.is_brief();
         (record.last_result, record.last_run_ms, record.wait) = (answer.hash, now, wait);
 
         let is_first_success = !answer.failed() && !std::mem::replace(&mut record.has_succeeded, true);
         let is_variant = matches!(novelty, Novelty::Reworded | Novelty::PastTheEnd | Novelty::Copy);
         let is_change = is_first_success && call.effect >= Effect::MayChange && !is_variant;
         self.clocks.changes += u64::from(is_change);
-        self.clocks.sightings += u64::from(record.moves && novelty == Novelty::New);
+        self.clocks.sightings +=
+            u64::from((record.moves || call.effect == Effect::Reads) && novelty == Novelty::New);
         self.has_forgotten &= novelty != Novelty::New;
         record.clocks = self.clocks;
-        if let Some(id) = answer.started.filter(|_| record.count > 1) {
+        if let Some(id) = answer.started.filter(|_| record.count > 1 || answer.became_job) {
             self.starters.insert(id, identity);
         }
 
@@ -217,7 +223,7 @@ impl Ledger {
             () if !restarts && !is_forgotten => Novelty::Repeat,
             () if call.effect == Effect::Nothing => of_content,
             () if is_new_result && difference == Difference::Doubtful && !self.has_world_moved(record) => {
-                Novelty::Slight
+                Novelty::SimilarFailure
             }
             () if is_new_result => Novelty::New,
             () if answer.failed() => Novelty::SimilarFailure,

@@ -19,8 +19,8 @@ static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?xi-u) \b (?: (?:re-?)? run | repeat | (?:re)? try | do | call | invoke | execute | start | launch | spawn
         | click | press | send | post | ping | poll | check | test | measure | benchmark | sample | roll | fetch | hit
-        | read | refresh | reload | restart | build | append | perform | make | take | query | loop ) \b
-        | 运行 | 执行 | 跑 | 重复 | 试 | 调用 | 点 | 按 | 发 | 启动 | 检查 | 测 | 请求 | 刷新 | 轮询 | 读 | 做 | 查询 | 循环",
+        | read | refresh | reload | restart | build | append | perform | make | take | query | loop | need | want | please ) \b
+        | 运行 | 执行 | 跑 | 重复 | 试 | 调用 | 点 | 按 | 发 | 启动 | 检查 | 测 | 请求 | 刷新 | 轮询 | 读 | 做 | 查询 | 循环 | 请",
     )
     .expect("a valid pattern")
 });

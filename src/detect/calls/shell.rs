@@ -12,8 +12,9 @@ use crate::detect::words::hash_all;
 
 const QUOTED: &str = r#"'[^']*'|"(?:[^"\\]|\\.)*"|\\."#;
 
-/// A comment, or else quoted text, within which `#` starts none.
-static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"((?:^|[ \t\n]+)#[^\n]*)"));
+/// A comment or a variable that only numbers the attempt, or else quoted text, which holds neither.
+static COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"((?:^|[ \t\n]+)(?:#[^\n]*|(?i-u:(?:attempt|try|nonce)=\w+ )))"));
 /// Quoted text, and redirections that write no file.
 static INERT: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9&]?>>?[ \t]*(?:/dev/null|\$null|&[0-9])"));
 /// The end of a pipeline, or else quoted text.
@@ -33,7 +34,7 @@ pub(super) struct Command<'a> {
     pub(super) subject: u64,
     /// Equal for commands that differ only in pipelines which do nothing, if there are others.
     pub(super) core: Option<u64>,
-    /// The path and the text of a here-document that is saved as a file.
+    /// The path and the text of a here-document or an `echo` that is saved as a file.
     pub(super) document: Option<(&'a str, &'a str)>,
 }
 
@@ -60,12 +61,13 @@ pub(super) fn read(command: &str) -> Command<'_> {
         _ => hash_all(operands),
     };
     let core = (!working.is_empty()).then(|| hash_all(working.into_iter().chain([body])));
-    let document = saved_path(full_head).filter(|_| !body.is_empty()).map(|path| (path, body));
+    let content = if body.is_empty() { echoed(full_head) } else { Some(body) };
+    let document = saved_path(full_head).zip(content);
     Command { code: [head, body].concat(), effect, sleeps_ms, subject, core, document }
 }
 
 fn without_comments(text: &str) -> Cow<'_, str> {
-    if !text.contains('#') {
+    if !text.contains(['#', '=']) {
         return text.into();
     }
     COMMENT
@@ -83,6 +85,12 @@ fn pipelines(text: &str) -> impl Iterator<Item = &str> {
 fn saved_path(head: &str) -> Option<&str> {
     let (before, after) = head.lines().last()?.rsplit_once('>')?;
     after.split_whitespace().next().filter(|path| !before.ends_with('>') && !path.starts_with('&'))
+}
+
+/// What a command that consists of one `echo` or `printf` writes.
+fn echoed(head: &str) -> Option<&str> {
+    let text = ["echo ", "printf "].iter().find_map(|program| head.strip_prefix(program))?;
+    pipelines(head).nth(1).is_none().then_some(text.rsplit_once('>')?.0)
 }
 
 struct Pipeline {

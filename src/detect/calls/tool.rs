@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::detect::words::{COMPARED_BYTES, pattern, start_of};
+use crate::detect::words::{COMPARED_BYTES, pattern, start_of, words};
 
 /// What a tool does, as far as its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,14 @@ pub struct Tool<'a> {
     pub labels: Vec<&'a str>,
     /// The argument that names a job or subagent which an earlier call started.
     pub handle: Option<&'a str>,
+}
+
+impl Tool<'_> {
+    pub(super) fn has_looking_name(&self) -> bool {
+        const VERBS: [&str; 10] =
+            ["get", "read", "list", "view", "show", "find", "search", "status", "snapshot", "screenshot"];
+        words(self.name).any(|word| VERBS.contains(&word))
+    }
 }
 
 /// What a call does to the world, from least to most.

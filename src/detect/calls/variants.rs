@@ -29,6 +29,8 @@ const FEW_WORDS: usize = 2;
 struct Series {
     answers: u32,
     longest_answer: usize,
+    /// The names in the latest call, digits included.
+    names: u64,
 }
 
 #[derive(Debug)]
@@ -58,7 +60,8 @@ impl Variants {
         let renumbered = self.renumbered(call, answer, heard);
         let restated = if call.delegates() { self.restated(call, answer) } else { None };
         // All that `node -e "console.log('word')"` brings is the model's own word.
-        let only_echoes = gist.is_none() && matches!(call.kind, ToolKind::Shell | ToolKind::Program);
+        let is_code = matches!(call.kind, ToolKind::Shell | ToolKind::Program);
+        let only_echoes = gist.is_none() && is_code && call.text.contains(['\'', '"', '`']);
         let echo = (only_echoes && call.effect == Effect::MayChange).then_some(Novelty::Slight);
         is_reworded.then_some(Novelty::Reworded).or(renumbered).or(restated).or(echo)
     }
@@ -104,6 +107,8 @@ impl Variants {
         let mut series = self.series.remove(&key).unwrap_or_default();
         series.answers += u32::from(!is_heard);
         series.longest_answer = series.longest_answer.max(answer.masked.len());
+        let names = names_in(call);
+        let has_same_names = std::mem::replace(&mut series.names, names) == names;
         self.series.insert(key, series);
         if !is_heard {
             return None;
@@ -112,7 +117,7 @@ impl Variants {
         let has_dried_up =
             series.answers >= PAGES && (is_script || answer.masked.len() * 4 < series.longest_answer);
         let is_empty_list = answer.is_acknowledgement() && answer.masked.contains("[]");
-        if has_dried_up || (call.effect == Effect::Reads && answer.is_silent() && !has_numbered_name(call)) {
+        if has_dried_up || (call.effect == Effect::Reads && answer.is_silent() && has_same_names) {
             Some(Novelty::PastTheEnd)
         } else {
             (is_script || is_empty_list).then_some(Novelty::Slight)
@@ -143,10 +148,10 @@ pub(super) fn series_of(call: &Call) -> u64 {
     parts.fold(call.tool, |hash, part| mix(hash, xxh3_64(part.as_bytes())))
 }
 
-/// Whether a number is part of a name, as in `logs/run17.txt`, so that the next number is another file.
-fn has_numbered_name(call: &Call) -> bool {
-    let is_name = |word: &str| word.contains(['/', '.', '_']) && word.contains(|c: char| c.is_ascii_digit());
-    call.text.split_whitespace().any(is_name)
+/// A hash of the file names in a call. Another number in `logs/run17.txt` is another file, not another page.
+fn names_in(call: &Call) -> u64 {
+    let is_name = |word: &&str| word.contains(['/', '.', '_']) && word.contains(char::is_alphabetic);
+    hash_all(call.text.split_whitespace().filter(is_name))
 }
 
 /// A line of a script up to its comment.

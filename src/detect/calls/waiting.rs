@@ -40,7 +40,12 @@ impl Wait {
             Intent::Sleeps { .. } if took_ms >= LONG_WAIT_MS && !answer.failed() => (took_ms, took_ms),
             Intent::Sleeps { ms } if answer.failed() && took_ms < ms => (took_ms, took_ms),
             Intent::Sleeps { ms } => (ms.min(took_ms), ms.min(took_ms.max(FULL_WAIT_MS))),
+            // What the host had to cut short may never end, whatever it is called.
+            _ if answer.has_timed_out() => (0, 0),
             Intent::MayWait => (took_ms, took_ms),
+            Intent::Works if took_ms >= LONG_WAIT_MS && !answer.failed() && answer.is_brief() => {
+                (took_ms, took_ms)
+            }
             Intent::Works if took_ms >= FULL_WAIT_MS && is_under_way(answer) => (took_ms, took_ms),
             // It may be a wait in disguise, or a slow build that is run again and again: notices still come.
             Intent::Works if took_ms >= LONG_WAIT_MS && !answer.failed() => (took_ms, FULL_WAIT_MS),

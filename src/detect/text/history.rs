@@ -20,7 +20,7 @@ const PERCENT: usize = 30;
 /// A line that fills the history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pollution {
-    /// How often `line` stands.
+    /// How often `line` occurs.
     pub count: usize,
     /// All the lines but rules and fences.
     pub total: usize,
@@ -29,7 +29,7 @@ pub struct Pollution {
 }
 
 /// The most frequent lines of everything the model has written, in bounded memory. A count is never too high,
-/// and is exact for a line that came back before 256 others had stood.
+/// and is exact for a line that came back before 256 others had occurred.
 #[derive(Debug, Default)]
 pub struct HistoryLines {
     /// By the line's hash.
@@ -54,8 +54,8 @@ impl HistoryLines {
     }
 
     /// Counts the lines of one text or reasoning block. Two kinds of line are no evidence: one that the block
-    /// repeats no more than is wanted, and one that occurs once before a call, where the call shows the progress.
-    pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_calls: bool) {
+    /// repeats no more than is wanted, and one that occurs once in a reply with an occasion, such as a call.
+    pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_occasion: bool) {
         let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
         self.total += lines(text).filter(|line| !line.iter().all(is_rule)).count();
         let (prose, wanted) = (prose_lines(text), wanted.times(Channel::Text));
@@ -63,7 +63,7 @@ impl HistoryLines {
             FxHashMap::<&[u16], u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
         prose.iter().for_each(|line| *times.entry(line).or_default() += 1);
         for line in prose {
-            let is_excused = if times[line] == 1 { has_calls } else { times[line] <= wanted };
+            let is_excused = if times[line] == 1 { has_occasion } else { times[line] <= wanted };
             if !is_excused {
                 self.count(line);
             }
@@ -86,7 +86,7 @@ impl HistoryLines {
         }
     }
 
-    /// Keeps the quarter that stood most often, and the quarter that stood last.
+    /// Keeps the quarter that occurred most often, and the quarter that occurred last.
     fn forget(&mut self) {
         let mut counts: Vec<_> = self.counts.drain().collect();
         counts.sort_unstable_by_key(|(_, count)| Reverse((count.times, count.last_at)));
@@ -94,7 +94,7 @@ impl HistoryLines {
         self.counts.extend(counts.into_iter().take(FOLLOWED / 2));
     }
 
-    /// The line that stands `threshold` times or more and makes up 30% of the lines, if there is one.
+    /// The line that occurs `threshold` times or more and makes up 30% of the lines, if there is one.
     pub fn polluted(&self, threshold: usize) -> Option<Pollution> {
         let (line, _, count) = &self.leader;
         (*count >= threshold.max(1) && count * 100 >= self.total * PERCENT).then(|| Pollution {

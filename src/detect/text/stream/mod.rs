@@ -152,6 +152,9 @@ impl StreamDetector {
         // Two segments in step are a cycle. Otherwise the order varies, and the last segment stands for the rest.
         let cycle = if last.distance == self.distance { last.distance } else { 0 };
         let length = last.period.map_or(cycle.max(last.end - last.start), usize::from);
+        // A copy starts where the cycle does, not where the verdict happens to fall in it.
+        let lag = if cycle > 0 && last.period.is_none() { (last.end - stretch.start) % length } else { 0 };
+        let copy_end = (last.end - lag).max(length);
         Runaway {
             onset: stretch.start,
             offset: self.reader.offset(),
@@ -160,7 +163,7 @@ impl StreamDetector {
             } else {
                 0
             })),
-            copy: (last.end - length, last.end),
+            copy: (copy_end - length, copy_end),
             is_doubtful: cycle <= LONGEST_ENTRY
                 && last.form != Form::Calls
                 && (stretch.entries > 0.0 || rule == Rule::StaleOutput),

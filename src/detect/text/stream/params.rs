@@ -11,6 +11,8 @@ pub struct Params {
     pub data_run: f32,
     /// The same within the arguments of a call, which may hold any file.
     pub file_run: f32,
+    /// The highest that a preset takes any of these.
+    pub longest_run: f32,
     /// The share of such a run, at its end, that must repeat the run itself.
     pub cycle_share: f32,
     /// The most that the item of a numbered list adds to a run, so that a month of entries passes at any length.
@@ -33,8 +35,8 @@ pub struct Params {
     pub slot: f32,
     /// What a letter of news takes off the two stale scores. Every character adds 1.
     pub news: f32,
-    /// What a letter of prose adds if its segment has a counter.
-    pub counting: f32,
+    /// What a letter of prose adds if its segment has a counter, or runs on without punctuation.
+    pub mechanical: f32,
     /// The stale score that cuts prose.
     pub prose_limit: f32,
     /// The stale score that cuts anything.
@@ -53,21 +55,22 @@ pub struct Params {
 impl Params {
     /// What the plugin runs with.
     pub const DEFAULT: Self = Self {
-        prose_run: 700.0,
+        prose_run: 650.0,
         code_run: 1800.0,
         data_run: 5000.0,
         file_run: 12_000.0,
+        longest_run: 15_000.0,
         cycle_share: 0.15,
         numbered: 22.0,
-        rehash_limit: 350.0,
-        repeated_case: 0.25,
+        rehash_limit: 360.0,
+        repeated_case: 0.3,
         unseen: 0.3,
         segment: 10.0,
         suspicion: 0.97,
         word_memory: 2000.0,
         slot: 12.0,
         news: 18.0,
-        counting: 2.2,
+        mechanical: 2.2,
         prose_limit: 7000.0,
         any_limit: 56_000.0,
         item_size: 400.0,

@@ -45,8 +45,8 @@ pub struct Reading {
     pub is_recombined: bool,
     /// Whether it starts with the number of a list's item, which is left out when segments are compared.
     pub has_label: bool,
-    /// Whether it has a counter, and no irregular number near it.
-    pub is_counting: bool,
+    /// Whether it runs on without punctuation, or has a counter and no irregular number near it.
+    pub is_mechanical: bool,
     /// Whether it may be one of a finite series: it has a number, or is a line that is no sentence and no tag.
     pub is_entry: bool,
     /// How often it has occurred before. Unknown if there were too many short segments to remember.
@@ -196,7 +196,7 @@ impl Memory {
             is_case: self.cases >= SERIES,
             is_recombined: measure.worn == measure.tokens && !has_number && !segment.starts_line(),
             has_label,
-            is_counting,
+            is_mechanical: is_counting || segment.end == End::RunOn && tally.words == measure.tokens,
             is_entry: has_number
                 || !is_tag
                     && if form == Form::Prose {

@@ -128,7 +128,7 @@ impl Score {
         }
 
         let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
-        let stale = if reading.is_counting { letters * params.counting } else { letters };
+        let stale = if reading.is_mechanical { letters * params.mechanical } else { letters };
         self.prose.add(reading, if is_prose { stale } else { 0.0 } - relief);
         self.any.add(reading, (reading.end - reading.start) as f32 * counted - relief);
 
@@ -171,8 +171,9 @@ impl Score {
             (Rule::StaleProse, _) => params.prose_limit,
             (Rule::StaleOutput, _) => params.any_limit,
         };
+        let most = if rule == Rule::Cycle { params.longest_run } else { f32::INFINITY };
         let room = (0..self.doubtful_cuts.min(2)).fold(1.0, |room, _| room * params.retry_room);
-        (base * room).min(params.retry_ceiling).max(base) * self.preset
+        ((base * self.preset).min(most) * room).min(params.retry_ceiling.max(base) * self.preset)
     }
 
     pub(super) fn stretch(&self, rule: Rule) -> Stretch {
