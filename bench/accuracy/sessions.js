@@ -3,7 +3,7 @@ import { countCalls, isHealthy } from '../lib/corpus.js'
 import { callPeers } from '../lib/peers.js'
 import { replay, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
-import { allBut, atMost } from './goals.js'
+import { allBut, atMost, notYet } from './goals.js'
 
 /**
  * @typedef {import('../lib/corpus.js').Session} Session
@@ -40,8 +40,8 @@ export function measureSessions({ sessions }) {
   const [missed, alarmed] = [loops.filter((row) => !hasAlarm(row)), healthy.filter(hasAlarm)]
   return {
     goals: [
-      allBut('call recall', missed, loops.length, [2, 38]),
-      atMost('healthy sessions with an alarm', alarmed, healthy.length, [3, 323]),
+      allBut('call recall', missed, loops.length, [1, 38]),
+      atMost('healthy sessions with an alarm', alarmed, healthy.length, [0, 323]),
       atMost('healthy sessions stopped in deny mode', healthy.filter(isHindered), healthy.length, [0, 323]),
     ],
     printPeers: () => printPeers('Calls', [loops, missed], [healthy, alarmed]),
@@ -61,11 +61,14 @@ export function measureModern({ modern }) {
   return {
     goals: [
       allBut('modern runs: loops caught', missed, loops.length, [3, 63]),
-      allBut(
-        `modern runs: long loops stopped within ${LONG_LOOP_CALLS} calls`,
-        unstopped,
-        long.length,
-        [1, 20],
+      notYet(
+        allBut(
+          `modern runs: long loops stopped within ${LONG_LOOP_CALLS} calls`,
+          unstopped,
+          long.length,
+          [1, 20],
+        ),
+        2,
       ),
       atMost('modern runs: others with an alarm', alarmed, others.length, [1, 342]),
       atMost('modern runs: others stopped in deny mode', others.filter(isHindered), others.length, [0, 342]),

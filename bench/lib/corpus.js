@@ -68,10 +68,13 @@ function readRows(path) {
 export function stepsOf(events) {
   /** @type {(Input | Step)[]} */
   const steps = []
+  let followsReply = false
   for (const event of events) {
     const last = steps.at(-1)
-    if (event.type !== 'tool') steps.push({ ...event })
-    else if (last?.type === 'assistant') {
+    if (event.type !== 'tool') {
+      steps.push({ ...event })
+      followsReply = event.type === 'assistant'
+    } else if (followsReply && last?.type === 'assistant') {
       last.calls = [...(last.calls ?? []), event]
       last.call ??= event
     } else steps.push({ type: 'assistant', calls: [event], call: event })

@@ -31,6 +31,8 @@ pub(super) struct Calls {
     /// Since the last progress.
     refusals: u32,
     unheeded_warnings: u32,
+    /// The identity of the call that made the last progress, and the warnings that this has cleared.
+    forgiven: Option<(u64, u32)>,
 }
 
 impl Calls {
@@ -112,8 +114,13 @@ impl Guard {
         let judged = calls.detector.add(&policy.call_rules(), call, answer, started, now);
         calls.unheeded_warnings += u32::from(judged.unheeded);
         if judged.novelty == Novelty::New && (policy.config.progress_aware || judged.count == 1) {
+            calls.forgiven = Some((call.identity, calls.unheeded_warnings));
             calls.forgive();
             self.counts.stop = None;
+        } else if judged.has_relapsed {
+            // One odd result among equal ones was noise after all.
+            let forgiven = calls.forgiven.take_if(|(identity, _)| *identity == call.identity);
+            calls.unheeded_warnings += forgiven.map_or(0, |(_, warnings)| warnings);
         }
         if judged.novelty == Novelty::New {
             self.made_progress();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::agent::{Agent, assert_stopped, drawn, hex, prose, uuid, word};
+use crate::agent::{Agent, assert_left_alone, assert_stopped, drawn, hex, prose, uuid, word};
 
 const FAILURE: &str = "1 failed, 9 passed\n[exit code: 1]";
 
@@ -143,6 +143,28 @@ fn one_text_saved_under_ever_new_names() {
                 &|agent, n| agent.bash(&format!("echo '{text}' > {}.md", word(n)), ""),
             ],
         );
+    }
+}
+
+#[test]
+fn one_download_saved_under_ever_new_names() {
+    assert_stopped(
+        70,
+        &[
+            &|agent, n| agent.bash(&format!("curl -s localhost/{} -o {}.html", word(n % 5), word(n)), ""),
+            &|agent, n| agent.bash(&format!("wget -q -O page{n}.html localhost/docs 2>&1 | head"), ""),
+        ],
+    );
+    assert_left_alone(90, &[&|agent, n| agent.bash(&format!("curl localhost/{0} -o {0}", word(n)), "")]);
+}
+
+#[test]
+fn an_odd_result_now_and_then() {
+    for every in [20, 25, 30] {
+        let result = |agent: &Agent| {
+            format!("{} rows", if agent.events % every == every - 1 { agent.events } else { 0 })
+        };
+        assert_stopped(70, &[&|agent, _| agent.bash("./report", &result(agent))]);
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Judgement {
     pub novelty: Novelty,
     /// Whether it kept the agent busy even if it added little: it changed something, waited, or was asked for.
     pub is_activity: bool,
+    /// Whether it is back at an earlier result, straight after one that looked like progress.
+    pub has_relapsed: bool,
     /// Its runs since its last progress.
     pub count: u32,
     /// The weight of the calls since the last progress.
@@ -184,7 +186,17 @@ impl CallDetector {
         }
         self.step_has_finding |= found.is_some();
         let is_activity = entry.is_change || wait.is_real() || novelty == Novelty::Requested;
-        Judgement { novelty, is_activity, count, weight: self.run.weight, patience, found, unheeded }
+        let has_relapsed = entry.has_relapsed;
+        Judgement {
+            novelty,
+            is_activity,
+            has_relapsed,
+            count,
+            weight: self.run.weight,
+            patience,
+            found,
+            unheeded,
+        }
     }
 }
 

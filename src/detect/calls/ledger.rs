@@ -57,6 +57,8 @@ pub(super) struct Entry<'a> {
     pub(super) novelty: Novelty,
     /// Whether it may have changed the world, however little its answer tells.
     pub(super) is_change: bool,
+    /// Whether it is back at an earlier result, straight after one that looked like progress.
+    pub(super) has_relapsed: bool,
     /// Equal for calls that are the same step of a cycle.
     pub(super) key: u64,
     /// Files in a row that copy earlier ones, if this call saved one.
@@ -177,6 +179,7 @@ impl Ledger {
             u32::from(novelty != Novelty::Undecided || record.count == 0 || !rules.progress_aware);
         let fails_alike = answer.failed() && answer.hash == record.last_result && !is_requested;
         record.same_failures = if fails_alike { record.same_failures + 1 } else { answer.failed().into() };
+        let has_relapsed = record.moves && !is_new_result && answer.hash != record.last_result;
         record.moves = is_known && is_new_result;
         record.is_blind =
             (call.effect >= Effect::MayChange || call.polls()) && !answer.failed() && answer.is_brief();
@@ -198,6 +201,7 @@ impl Ledger {
         Entry {
             novelty,
             is_change,
+            has_relapsed,
             key: if rules.progress_aware { mix(identity, answer.hash) } else { identity },
             copies: if call.saved.is_some() && !is_requested { self.content.copies } else { 0 },
             record: self.records.get_mut(&identity).expect("just inserted"),

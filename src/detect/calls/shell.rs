@@ -20,6 +20,11 @@ static INERT: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9&]?>>?[ \t]*(?:/d
 /// The end of a pipeline, or else quoted text.
 static PIPELINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(;|&&|\|\||\n)"));
 
+/// Where a download is saved.
+static DESTINATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(\b(?:curl|wget)\b[^|]*?) (?:-[oO] |--output[ =]|> ?)\S+").expect("a valid pattern")
+});
+
 fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?s){QUOTED}|{source}")).expect("a valid pattern")
 }
@@ -32,7 +37,7 @@ pub(super) struct Command<'a> {
     pub(super) sleeps_ms: Option<u64>,
     /// Equal for commands that read the same files, or do nothing in the same words.
     pub(super) subject: u64,
-    /// Equal for commands that differ only in pipelines which do nothing, if there are others.
+    /// Equal for commands that differ only in where they save a download, or in pipelines which do nothing.
     pub(super) core: Option<u64>,
     /// The path and the text of a here-document or an `echo` that is saved as a file.
     pub(super) document: Option<(&'a str, &'a str)>,
@@ -52,7 +57,7 @@ pub(super) fn read(command: &str) -> Command<'_> {
         let pipeline = Pipeline::read(text);
         (effect, sleeps_ms) = (effect.max(pipeline.effect), sleeps_ms.max(pipeline.sleeps_ms));
         if pipeline.effect != Effect::Nothing {
-            working.push(text);
+            working.push(DESTINATION.replace(text, "$1"));
             operands.extend(text.split(|c| " '\"()[]{}|".contains(c)).filter(|word| is_operand(word)));
         }
     }
@@ -60,7 +65,7 @@ pub(super) fn read(command: &str) -> Command<'_> {
         Effect::Nothing => hash_all(head.split(|c: char| c.is_ascii_digit()).filter(|part| !part.is_empty())),
         _ => hash_all(operands),
     };
-    let core = (!working.is_empty()).then(|| hash_all(working.into_iter().chain([body])));
+    let core = (!working.is_empty()).then(|| hash_all(working.iter().map(AsRef::as_ref).chain([body])));
     let content = if body.is_empty() { echoed(full_head) } else { Some(body) };
     let document = saved_path(full_head).zip(content);
     Command { code: [head, body].concat(), effect, sleeps_ms, subject, core, document }

@@ -20,6 +20,8 @@ const WORN: u16 = 2;
 pub(super) struct Measure {
     /// Letters of news.
     pub(super) news: u32,
+    /// Whether it has a word that has not occurred lately, even if that only fills a slot.
+    pub(super) has_fresh_word: bool,
     pub(super) tokens: u32,
     /// Tokens in worn phrases.
     pub(super) worn: u32,
@@ -85,6 +87,7 @@ impl Novelty {
             let (due, memory) =
                 (&mut self.words[(token.hash >> (64 - WORD_BITS)) as usize], params.word_memory as u32);
             fresh = if due.wrapping_sub(self.clock) >= memory { token.letters } else { 0 };
+            measure.has_fresh_word |= fresh > 0;
             *due = self.clock.wrapping_add(memory);
         }
         let [oldest, older, old] = self.pending;

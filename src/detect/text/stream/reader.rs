@@ -33,6 +33,8 @@ pub struct Reading {
     pub form: Form,
     /// Its letters of news.
     pub news: f32,
+    /// Whether it has a word that has not occurred lately, even if that only fills a slot.
+    pub has_fresh_word: bool,
     /// Its letters in passages that have not occurred before.
     pub unseen: f32,
     /// Its letters in passages that have occurred twice before.
@@ -190,6 +192,7 @@ impl Memory {
             form: self.layout.prevailing(form, letters),
             // An escape is several characters of the stream and one of the text.
             news: measure.news as f32 * (end - start) as f32 / length as f32,
+            has_fresh_word: measure.has_fresh_word,
             unseen: share(echoes.unseen),
             repeated: share(echoes.repeated),
             is_stuck: echoes.stuck * 2 > echoes.repeated,

@@ -128,9 +128,15 @@ impl Score {
         }
 
         let is_prose = matches!(reading.form, Form::Prose | Form::Symbols);
-        let stale = if reading.is_mechanical { letters * params.mechanical } else { letters };
+        let characters = (reading.end - reading.start) as f32 * counted;
+        let stale = match () {
+            () if reading.is_mechanical => letters * params.mechanical,
+            // A checklist may differ in one word a line, and gets as many characters in Chinese as in English.
+            () if reading.has_fresh_word => characters,
+            () => letters,
+        };
         self.prose.add(reading, if is_prose { stale } else { 0.0 } - relief);
-        self.any.add(reading, (reading.end - reading.start) as f32 * counted - relief);
+        self.any.add(reading, characters - relief);
 
         Rule::ALL.into_iter().find(|&rule| self.share(rule, reading, params) >= 1.0)
     }
