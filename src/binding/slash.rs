@@ -79,7 +79,7 @@ impl AgentGuard {
             is_running: context.is_running,
             now: now as u64,
         };
-        let slash::Answer { text, is_error, hide } =
+        let slash::Response { text, is_error, hide } =
             slash::run(&mut self.inner, &engine.policy, &session, &input);
         self.record_loops(engine);
         let hide = hide.into_iter().map(|(seq, note)| HiddenReply { seq, notice: note.into() }).collect();

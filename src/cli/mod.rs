@@ -36,7 +36,7 @@ DSH_HOME defaults to ~/.dsh. Run `dsh-unloop COMMAND --help` for a command's opt
 /// Finds the loops in DeepSeek Harness sessions, with the engine of the dsh-unloop plugin.
 #[derive(Debug, Parser)]
 #[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 110)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Verb,
 }
@@ -106,7 +106,7 @@ impl From<io::Error> for CommandError {
 
 /// Runs the command in `args`, which do not include the program's name.
 pub fn run(args: Vec<String>, package: &Package) -> Status {
-    let command = match Arguments::try_parse_from([NAME.into()].into_iter().chain(args)) {
+    let command = match CommandLine::try_parse_from([NAME.into()].into_iter().chain(args)) {
         Ok(arguments) => arguments.command,
         Err(error) => {
             let _ = error.print();

@@ -1,4 +1,4 @@
-//! The plugin's configuration. Defaults, bounds and descriptions stand here only: validation, the
+//! The plugin's configuration. Defaults, bounds and descriptions are here only: validation, the
 //! settings form, the JSON Schema and the table in the docs all derive from [`Config`].
 
 mod coerce;

@@ -11,7 +11,7 @@ use crate::host::tools;
 /// Only `*` is a wildcard; no tool name holds a NUL.
 type Pattern = WildMatchPattern<'*', '\0'>;
 
-/// What every [`Guard`](crate::guard::Guard) consults. Guards hold none of it, so they outlive a change of config.
+/// What every guard consults. Guards hold none of it, so they outlive a change of config.
 #[derive(Debug)]
 pub struct Policy {
     /// The config that this was made from.

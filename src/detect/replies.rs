@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::recent::Recent;
 use super::text::lines;
 
-/// How one reply stands to those before it.
+/// How one reply compares with those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recurrence {
     /// Replies in a row with this text, this one included.

@@ -1,7 +1,7 @@
 //! `/unloop clean`: finds the replies in a session's history that looped, and takes their loops out of
 //! the model's view.
 
-use super::{Answer, Logged, SessionView, salvage};
+use super::{Logged, Response, SessionView, salvage};
 use crate::PREFIX;
 use crate::config::Policy;
 use crate::detect::text::{Channel, HistoryLines, Leeway, StreamDetector, Wanted, lines};
@@ -96,10 +96,10 @@ fn chosen<'a>(
     policy: &Policy,
     session: &SessionView<'a>,
     numbers: &[usize],
-) -> Result<Vec<Degenerate<'a>>, Answer> {
+) -> Result<Vec<Degenerate<'a>>, Response> {
     let mut found = degenerate(guard, policy, &session.history);
     if let Some(unknown) = numbers.iter().find(|number| !(1..=found.len()).contains(number)) {
-        return Err(Answer::refusing(guard.language(policy).pick(
+        return Err(Response::refusing(guard.language(policy).pick(
             format!("There is no reply {unknown} to clean. /unloop clean lists them."),
             format!("没有第 {unknown} 条可清理的回复。输入 /unloop clean 查看列表。"),
         )));
@@ -108,7 +108,7 @@ fn chosen<'a>(
     Ok(found)
 }
 
-pub(super) fn list(guard: &Guard, policy: &Policy, session: &SessionView, numbers: &[usize]) -> Answer {
+pub(super) fn list(guard: &Guard, policy: &Policy, session: &SessionView, numbers: &[usize]) -> Response {
     let language = guard.language(policy);
     let found = match chosen(guard, policy, session, numbers) {
         Ok(found) => found,
@@ -134,7 +134,7 @@ pub(super) fn list(guard: &Guard, policy: &Policy, session: &SessionView, number
         "只处理其中几条时请加上编号，如 /unloop clean confirm 1。回复中正常的部分会以引文形式保留。",
     );
     text.extend((hideable > 0).then(|| choose.into()));
-    Answer::saying(text)
+    Response::saying(text)
 }
 
 fn describe(Degenerate { number, reply, sample, sound, .. }: &Degenerate, language: Language) -> String {
@@ -153,7 +153,7 @@ fn describe(Degenerate { number, reply, sample, sound, .. }: &Degenerate, langua
     )
 }
 
-pub(super) fn confirm(guard: &Guard, policy: &Policy, session: &SessionView, numbers: &[usize]) -> Answer {
+pub(super) fn confirm(guard: &Guard, policy: &Policy, session: &SessionView, numbers: &[usize]) -> Response {
     let language = guard.language(policy);
     let found = match chosen(guard, policy, session, numbers) {
         Ok(found) => found,
@@ -183,5 +183,5 @@ pub(super) fn confirm(guard: &Guard, policy: &Policy, session: &SessionView, num
         format!("Replies hidden from the model: {count}. /unloop show gets their text back."),
         format!("已对模型隐藏 {count} 条回复。输入 /unloop show 可找回原文。"),
     );
-    Answer { hide, ..Answer::saying([text]) }
+    Response { hide, ..Response::saying([text]) }
 }

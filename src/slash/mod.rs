@@ -51,7 +51,7 @@ pub struct SessionView<'a> {
 
 /// What the command answers.
 #[derive(Debug, Default)]
-pub struct Answer {
+pub struct Response {
     /// For the person. Some clients show only its first line, so that holds the next step.
     pub text: String,
     /// Whether the command was refused.
@@ -60,7 +60,7 @@ pub struct Answer {
     pub hide: Vec<(u32, SessionNote)>,
 }
 
-impl Answer {
+impl Response {
     fn saying(lines: impl IntoIterator<Item = String>) -> Self {
         Self { text: lines.into_iter().collect::<Vec<_>>().join("\n"), ..Self::default() }
     }
@@ -76,7 +76,7 @@ pub fn switch(input: &str) -> Option<bool> {
 }
 
 /// Runs `/unloop` with the words in `input`.
-pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &str) -> Answer {
+pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &str) -> Response {
     // After a restart the guard has read nothing yet.
     for logged in &session.inputs {
         if let Earlier::Input(source, text) = logged.message
@@ -88,7 +88,7 @@ pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &st
     let language = guard.language(policy);
     if let Some(is_on) = switch(input) {
         guard.set_off(!is_on);
-        return Answer::saying([status::state(guard, policy)]);
+        return Response::saying([status::state(guard, policy)]);
     }
     let input = input.to_lowercase();
     let typed =
@@ -98,13 +98,13 @@ pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &st
     match (&words[..], &numbers[..]) {
         ([] | ["status"], []) => status::status(guard, policy, session),
         (["clean"], _) => clean::list(guard, policy, session, &numbers),
-        (["clean", "confirm"], _) if session.is_running => Answer::refusing(language.pick(
+        (["clean", "confirm"], _) if session.is_running => Response::refusing(language.pick(
             "A turn is running. Wait for it or cancel it, then run /unloop clean confirm again.",
             "当前有一轮正在运行。请等它结束或取消后，再运行 /unloop clean confirm。",
         )),
         (["clean", "confirm"], _) => clean::confirm(guard, policy, session, &numbers),
         (["show"], []) => show::list(language, session),
         (["show"], &[number]) => show::one(language, session, number),
-        _ => Answer::refusing(format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),
+        _ => Response::refusing(format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),
     }
 }

@@ -1,6 +1,6 @@
 //! `/unloop show`: gets back the text of a reply that was cut or hidden.
 
-use super::{Answer, SessionView};
+use super::{Response, SessionView};
 use crate::language::Language;
 use crate::notice::{ByChannel, LOOP_QUOTE_UNITS, channel_names};
 use crate::quote::{floor_boundary, one_line_utf16, plain_lines};
@@ -18,7 +18,7 @@ pub struct Lost<'a> {
     pub parts: ByChannel<&'a [u16]>,
 }
 
-pub(super) fn list(language: Language, SessionView { lost, .. }: &SessionView) -> Answer {
+pub(super) fn list(language: Language, SessionView { lost, .. }: &SessionView) -> Response {
     let total = lost.len();
     let opening = match total {
         0 => language
@@ -30,14 +30,14 @@ pub(super) fn list(language: Language, SessionView { lost, .. }: &SessionView) -
         ),
     };
     let latest = lost.iter().zip(1..).skip(total.saturating_sub(REPLIES_LISTED));
-    Answer::saying(
+    Response::saying(
         [opening].into_iter().chain(latest.map(|(reply, number)| describe(reply, number, language))),
     )
 }
 
-pub(super) fn one(language: Language, SessionView { lost, .. }: &SessionView, number: usize) -> Answer {
+pub(super) fn one(language: Language, SessionView { lost, .. }: &SessionView, number: usize) -> Response {
     let Some(reply) = number.checked_sub(1).and_then(|index| lost.get(index)) else {
-        return Answer::refusing(language.pick(
+        return Response::refusing(language.pick(
             format!("There is no reply {number} to show. /unloop show lists them."),
             format!("没有第 {number} 条回复。输入 /unloop show 查看列表。"),
         ));
@@ -56,7 +56,7 @@ pub(super) fn one(language: Language, SessionView { lost, .. }: &SessionView, nu
         };
         format!("\n{name}\n{}{more}", cells.join("\t"))
     });
-    Answer::saying([describe(reply, number, language)].into_iter().chain(parts))
+    Response::saying([describe(reply, number, language)].into_iter().chain(parts))
 }
 
 fn describe(Lost { is_hidden, parts }: &Lost, number: usize, language: Language) -> String {

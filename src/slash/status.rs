@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Answer, SessionView, clean, traces};
+use super::{Response, SessionView, clean, traces};
 use crate::account::{LoopRecord, LoopTotals, Words};
 use crate::config::{Mode, Policy};
 use crate::guard::Guard;
@@ -51,7 +51,7 @@ pub(super) fn state(guard: &Guard, policy: &Policy) -> String {
     )
 }
 
-pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> Answer {
+pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> Response {
     let words = Words(guard.language(policy));
     let loops = loops(session);
     let next = if clean::can_hide(guard, policy, session) {
@@ -87,7 +87,7 @@ pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> A
         let colon = words.pick(": ", "：");
         text.extend(words.facts(&totals, 0).into_iter().map(|(label, fact)| format!("{label}{colon}{fact}")));
     }
-    Answer::saying(text)
+    Response::saying(text)
 }
 
 /// The session's own loops, oldest first, then those of each subagent.

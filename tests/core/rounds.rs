@@ -4,6 +4,9 @@ use serde_json::json;
 
 use crate::agent::{Agent, NOTHING, drawn, prose, word};
 
+/// Makes the calls of a round, given its number, and returns its answer.
+type Round<'a> = &'a dyn Fn(&mut Agent, usize) -> String;
+
 const EXCUSES: [&str; 16] = [
     "The deployment needs a token that only you can issue.",
     "I am still blocked on credentials.",
@@ -113,7 +116,7 @@ fn a_written_remind_stops_only_rounds_that_are_equal_word_for_word() {
 #[test]
 fn rounds_that_work_write_or_wait_go_on() {
     let chinese: String = ('\u{4e00}'..'\u{5600}').collect();
-    let rounds: [&dyn Fn(&mut Agent, usize) -> String; 8] = [
+    let rounds: [Round; 8] = [
         &|agent, _| agent.edit().then(|| "Still not done.".into()).unwrap(),
         &|agent, n| agent.read(&word(n)).then(|| "Nothing yet.".into()).unwrap(),
         &|agent, _| {

@@ -3,15 +3,17 @@
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::{Earlier, Reply};
 use dsh_unloop::host::Source;
-use dsh_unloop::slash::{self, Answer, Logged, Lost, SessionView};
+use dsh_unloop::slash::{self, Logged, Lost, Response, SessionView};
 use serde_json::json;
 
 use crate::agent::{Agent, NOTHING, prose, utf16};
 
+type Message = (Option<Source>, String, [Vec<u16>; 2], bool);
+
 /// A session's messages, which a view borrows.
 #[derive(Default)]
 struct Transcript {
-    messages: Vec<(Option<Source>, String, [Vec<u16>; 2], bool)>,
+    messages: Vec<Message>,
 }
 
 impl Transcript {
@@ -48,11 +50,11 @@ impl Transcript {
     }
 }
 
-fn run(agent: &mut Agent, input: &str, session: &SessionView) -> Answer {
+fn run(agent: &mut Agent, input: &str, session: &SessionView) -> Response {
     slash::run(&mut agent.guard, &agent.policy, session, input)
 }
 
-fn hidden(answer: &Answer) -> Vec<u32> {
+fn hidden(answer: &Response) -> Vec<u32> {
     answer.hide.iter().map(|(seq, _)| *seq).collect()
 }
 

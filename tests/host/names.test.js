@@ -7,12 +7,15 @@ import { CHECKOUT, HOSTS } from '../support/index.js'
 import { unpackedTree } from '../support/releases.js'
 
 /** Objects with these kinds are called `source` too, but belong to no message in the user's role. */
-const NOT_SENDERS = 'external fallback local model plugin provider system-prompt tool dsh-llm/assembler'.split(' ')
+const NOT_SENDERS =
+  'external fallback local model plugin provider system-prompt tool dsh-llm/assembler'.split(' ')
 
 /** The words of the strings in the constants of a Rust file. */
 function classified(file) {
   const constants = readFileSync(join(CHECKOUT, 'src/host', file), 'utf8').match(/^const [^=]*=[^;]*;/gm)
-  return constants.flatMap((constant) => constant.match(/"[^"]*"/g)).flatMap((list) => list.match(/[^\s"\\]+/g))
+  return constants
+    .flatMap((constant) => constant.match(/"[^"]*"/g))
+    .flatMap((list) => list.match(/[^\s"\\]+/g))
 }
 
 /** The main file of each of the release's own packages, nested ones included. */
@@ -34,7 +37,10 @@ function namesIn(code, pattern) {
 }
 
 const VALUE = String.raw`("[^"]+"|[\w$]+)`
-const TOOL = new RegExp(String.raw`(?:(?:defineTool|tools\.register)\(\{\s*name: |toolName: z\.string\(\)\.default\()${VALUE}`, 'g')
+const TOOL = new RegExp(
+  String.raw`(?:(?:defineTool|tools\.register)\(\{\s*name: |toolName: z\.string\(\)\.default\()${VALUE}`,
+  'g',
+)
 const SOURCE = String.raw`(?:source|SOURCE|Source)(?::| =) (?:Object\.freeze\()?\{\s*`
 const SENDER = new RegExp(String.raw`(?:${SOURCE}kind: (?!"plugin")|kind: "plugin",\s*plugin: )${VALUE}`, 'g')
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Call;
-use super::failure::{BAD_EXIT, Failure};
+use super::failure::{BAD_EXIT, FailureSign};
 use crate::detect::words::{hash_all, is_number, looks_random, pattern, words};
 
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,7 +67,7 @@ pub(super) fn masked(text: &str) -> Cow<'_, str> {
 pub struct Answer<'a> {
     pub(super) masked: Cow<'a, str>,
     pub(super) hash: u64,
-    pub(super) failure: Option<Failure>,
+    pub(super) failure: Option<FailureSign>,
     /// The id of the job or subagent that the call has started.
     pub(super) started: Option<u64>,
     /// Whether the call ran out of time and goes on as a job.
@@ -83,7 +83,7 @@ impl<'a> Answer<'a> {
         Self {
             hash: xxh3_64(masked.as_bytes()) ^ u64::from(is_error),
             masked,
-            failure: Failure::of(call, text.as_bytes(), is_error),
+            failure: FailureSign::of(call, text.as_bytes(), is_error),
             became_job: started.as_ref().is_some_and(|found| found.get(1).is_some()),
             started: started.map(|found| xxh3_64(&found[2])),
         }
@@ -94,7 +94,7 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn has_timed_out(&self) -> bool {
-        self.failure == Some(Failure::BadExit) && self.masked.contains("[timed out after")
+        self.failure == Some(FailureSign::BadExit) && self.masked.contains("[timed out after")
     }
 
     /// Whether it is too short to hold content: it says "nothing there" or "no".

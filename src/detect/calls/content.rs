@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::call::Saved;
-use super::failure::Failure;
+use super::failure::FailureSign;
 use super::tool::Effect;
 use super::variants::Variants;
 use super::{Answer, Call, Novelty};
@@ -33,8 +33,8 @@ impl Content {
     /// What the call adds if it is taken to be a new one. `era` differs whenever an old answer is worth having again.
     pub(super) fn judge(&mut self, call: &Call, answer: &Answer, era: u64) -> Novelty {
         let heard_since_change = !self.answers.insert(mix(era, answer.hash));
-        let is_refusal = answer.failure == Some(Failure::Flagged)
-            || (answer.failure == Some(Failure::InWords) && answer.is_brief());
+        let is_refusal = answer.failure == Some(FailureSign::Flagged)
+            || (answer.failure == Some(FailureSign::InWords) && answer.is_brief());
         self.refusals = if is_refusal { self.refusals + 1 } else { 0 };
         match call.effect {
             Effect::Nothing if self.answers.insert(mix(era, call.subject)) => Novelty::Slight,
@@ -63,7 +63,7 @@ impl Content {
             // `grep` exits with 1 when it finds nothing.
             Effect::Reads if answer.is_silent() => Novelty::Slight,
             // An edit and a test in one command: the edit may have landed, though the test still fails.
-            Effect::Writes if !answer.is_brief() && answer.failure != Some(Failure::Flagged) => {
+            Effect::Writes if !answer.is_brief() && answer.failure != Some(FailureSign::Flagged) => {
                 Novelty::Slight
             }
             _ if heard_since_change && !answer.is_silent() => Novelty::SameFailure,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::cycle::{Step, Trail};
-use super::ledger::{Entry, Ledger};
+use super::ledger::{Entered, Ledger};
 use super::stale::StaleRun;
 use super::{Answer, Call, CallRules, Novelty, Stall};
 
@@ -200,7 +200,7 @@ impl CallDetector {
     }
 }
 
-fn repeat(rules: &CallRules, call: &Call, Entry { record, .. }: &Entry) -> Option<CallLoop> {
+fn repeat(rules: &CallRules, call: &Call, Entered { record, .. }: &Entered) -> Option<CallLoop> {
     let due_at = match record.reported_at {
         Some(count) => count.saturating_add(rules.scaled(rules.warn_again_every, record.wait)),
         None => rules.scaled(rules.warn_count, record.wait),
@@ -216,7 +216,11 @@ fn stall(rules: &CallRules, run: &StaleRun, trail: &Trail, novelty: Novelty) -> 
     })
 }
 
-fn hint(rules: &CallRules, call: &Call, Entry { novelty, copies, record, .. }: &Entry) -> Option<CallLoop> {
+fn hint(
+    rules: &CallRules,
+    call: &Call,
+    Entered { novelty, copies, record, .. }: &Entered,
+) -> Option<CallLoop> {
     let is_due = |count: u32| {
         let extra = count.checked_sub(rules.scaled(FRUITLESS_RUNS, record.wait));
         extra.is_some_and(|extra| extra % rules.scaled(rules.warn_again_every, record.wait) == 0)

@@ -147,7 +147,7 @@ impl Sample {
     }
 }
 
-fn in_failure(old: &Token, new: &Token, trend: Option<Ordering>, last_trend: Option<Ordering>) -> Difference {
+fn in_failure(old: &Word, new: &Word, trend: Option<Ordering>, last_trend: Option<Ordering>) -> Difference {
     let is_large = old.word.len().max(new.word.len()) >= ID_DIGITS;
     match trend {
         _ if old.is_random() || new.is_random() || new.is_labelled_id() || new.is_folder() => {
@@ -163,21 +163,21 @@ fn in_failure(old: &Token, new: &Token, trend: Option<Ordering>, last_trend: Opt
     }
 }
 
-fn in_success(old: &Token, new: &Token) -> Difference {
+fn in_success(old: &Word, new: &Word) -> Difference {
     let is_id =
         (old.is_random() || new.is_random() || new.is_labelled_id()) && new.word.len() < DIGEST_DIGITS;
     if is_id { Difference::Noise } else { Difference::News }
 }
 
 /// A word, with the text around it.
-struct Token<'a> {
+struct Word<'a> {
     before: &'a str,
     word: &'a str,
     after: &'a str,
 }
 
 /// Words, with the hyphens and underscores that ids have in them.
-fn tokens(text: &str) -> Vec<Token<'_>> {
+fn tokens(text: &str) -> Vec<Word<'_>> {
     let class = |c: char| match c {
         _ if c.is_ascii_alphanumeric() || matches!(c, '-' | '_') => Some(true),
         _ => c.is_alphanumeric().then_some(false),
@@ -186,12 +186,12 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
     while let Some((gap, first)) = text[end..].char_indices().find(|&(_, c)| class(c).is_some()) {
         let start = end + gap;
         end = text[start..].find(|c| class(c) != class(first)).map_or(text.len(), |length| start + length);
-        tokens.push(Token { before: &text[..start], word: &text[start..end], after: &text[end..] });
+        tokens.push(Word { before: &text[..start], word: &text[start..end], after: &text[end..] });
     }
     tokens
 }
 
-impl Token<'_> {
+impl Word<'_> {
     /// The number that it is or starts with, as in `137M`.
     fn value(&self) -> Option<u64> {
         self.word.trim_end_matches(|c: char| c.is_ascii_alphabetic()).parse().ok()

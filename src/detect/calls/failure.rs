@@ -56,7 +56,7 @@ static GOOD_NEWS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// How a call failed, from the weakest evidence to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Failure {
+pub(super) enum FailureSign {
     /// Its result says so.
     InWords,
     /// A command ended with a bad status, or did not end in time.
@@ -65,7 +65,7 @@ pub(super) enum Failure {
     Flagged,
 }
 
-impl Failure {
+impl FailureSign {
     pub(super) fn of(call: &Call, text: &[u8], is_error: bool) -> Option<Self> {
         let edges = [&text[..text.len().min(EDGE_BYTES)], &text[text.len().saturating_sub(EDGE_BYTES)..]];
         let is_line = text.len() <= EDGE_BYTES && !text.contains(&b'\n');

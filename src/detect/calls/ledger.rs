@@ -53,7 +53,7 @@ struct Clocks {
 }
 
 /// A call as the ledger has entered it.
-pub(super) struct Entry<'a> {
+pub(super) struct Entered<'a> {
     pub(super) novelty: Novelty,
     /// Whether it may have changed the world, however little its answer tells.
     pub(super) is_change: bool,
@@ -159,7 +159,7 @@ impl Ledger {
         mut answer: Answer,
         took_ms: u64,
         now: u64,
-    ) -> Entry<'_> {
+    ) -> Entered<'_> {
         let identity = self.identity_of(call);
         let earlier = self.records.remove(&identity);
         let difference = self.drift.compare(identity, call, &mut answer);
@@ -198,7 +198,7 @@ impl Ledger {
         }
 
         self.records.insert(identity, record);
-        Entry {
+        Entered {
             novelty,
             is_change,
             has_relapsed,

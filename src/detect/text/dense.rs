@@ -15,7 +15,7 @@ pub struct DenseRule {
     pub window: usize,
     /// The density from which a message is dense.
     pub density: f64,
-    /// How often one line must stand, if it also makes up half the lines.
+    /// How often one line must occur, if it also makes up half the lines.
     pub line_repeats: usize,
 }
 
@@ -24,13 +24,13 @@ pub struct DenseRule {
 pub struct Dense {
     /// The density of the whole message, structure included.
     pub density: f64,
-    /// How often `line` stands.
+    /// How often `line` occurs.
     pub count: usize,
     /// The most repeated line.
     pub line: Vec<u16>,
 }
 
-/// Finds a message that meets `rule` both as it stands and with its structure left out.
+/// Finds a message that meets `rule` both as a whole and with its structure left out.
 pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
     let density = density(text, rule.window);
     if density < rule.density && !is_flood(&lines(text).collect::<Vec<_>>(), rule) {
@@ -51,7 +51,7 @@ impl Dense {
     }
 }
 
-/// Whether one line stands `line_repeats` times and makes up half the lines.
+/// Whether one line occurs `line_repeats` times and makes up half the lines.
 fn is_flood(lines: &[&[u16]], rule: &DenseRule) -> bool {
     // Equal lines have equal lengths, so counting those rules out most messages without hashing a line.
     let mut by_length = [0; 64];

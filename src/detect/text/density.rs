@@ -18,7 +18,7 @@ struct WindowLine<'a> {
     collision: usize,
     /// The number of the next equal line, or 0.
     next: usize,
-    /// Whether an equal line stands before it in the window.
+    /// Whether an equal line occurs before it in the window.
     follows: bool,
 }
 

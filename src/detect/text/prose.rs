@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::class::{Class, ascii, starts_table_row};
 use super::lines;
 
-/// The lines of `text` that are not structure. Structure is what stands in a code fence that closes, table rows,
+/// The lines of `text` that are not structure. Structure is text in a code fence that closes, table rows,
 /// lines with no letter, and markup that comes back with a new line in between, as the options of a quiz do.
 pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
     let mut kept = Vec::new();

@@ -46,7 +46,7 @@ struct Pending {
 
 /// Fixed tables in which a newcomer takes the place of an older entry. They are empty until first used.
 #[derive(Debug, Default)]
-pub(super) struct Novelty {
+pub(super) struct WordMemory {
     /// A check of each phrase's hash, and how often it has occurred.
     phrases: Vec<(u16, u16)>,
     /// When each word will be fresh again, on `clock`.
@@ -62,7 +62,7 @@ pub(super) struct Novelty {
     gap: Pending,
 }
 
-impl Novelty {
+impl WordMemory {
     /// Starts on a segment.
     pub(super) fn begin(&mut self) -> Measure {
         if self.phrases.is_empty() {

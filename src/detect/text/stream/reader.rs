@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::counters::Counters;
 use super::form::{Form, Layout, Tally};
 use super::known::Known;
-use super::novelty::{Measure, Novelty};
+use super::novelty::{Measure, WordMemory};
 use super::passages::{Echoes, Passages};
 use super::segments::{End, Segment, Segmenter, label_end};
 use super::tokens::{Token, TokenKind, for_each_token};
@@ -81,7 +81,7 @@ pub struct Reader {
 #[derive(Debug, Default)]
 struct Memory {
     is_arguments: bool,
-    novelty: Novelty,
+    novelty: WordMemory,
     known: Known,
     passages: Passages,
     counters: Counters,
