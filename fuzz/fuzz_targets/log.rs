@@ -14,7 +14,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "sequenceCount": 2, "stopAfter": 1, "minChars": 1, "minimumDuplicateChars": 1, "crossStepThreshold": 2,
         "lineRepeatThreshold": 2, "contextLineRepeatThreshold": 3, "duplicateTextThreshold": 2,
     });
-    let setup = Setup { policies: vec![Config::from_value(&touchy).unwrap().into()], studied: Some(0), explains: true };
+    let setup = Setup {
+        policies: vec![Config::from_value(&touchy).unwrap().into()],
+        studied: Some(0),
+        explains: true,
+    };
     let check = |_: &_, update: dsh_unloop::replay::Update| {
         for found in update.into_iter().flat_map(|progress| progress.found) {
             assert!(!found.incident.to_string().contains(char::is_control));

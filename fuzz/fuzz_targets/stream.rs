@@ -29,5 +29,5 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<Piece>)| {
             .is_none_or(|at| at.onset <= at.offset && at.offset <= text.len())
     );
     assert!((0.0..=1.0).contains(&density(&text, 12)));
-    Guard::default().reply(&policy, &Reply { text: &text, ..Reply::default() });
+    Guard::default().reply(&policy, &Reply { text: &text, ..Reply::default() }, 0);
 });
