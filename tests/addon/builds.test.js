@@ -49,7 +49,7 @@ test('both builds describe and check a config alike', () => {
 })
 
 test('two hosts on the WebAssembly build share a private journal across a rotation', async (t) => {
-  const [home, count] = [folderFor(t), 1500]
+  const [home, count] = [folderFor(t), 2500]
   const host = (name) => `
     import { loadAddon } from ${JSON.stringify(new URL('../../js/addon-loader.js', import.meta.url))}
     const { addon } = loadAddon({ build: 'wasm' })
@@ -78,12 +78,9 @@ test('both builds of the command print the same, in any time zone and through li
   const folder = folderFor(t)
   const engine = new native.addon.Engine(join(folder, '.dsh'))
   for (const time of [Date.UTC(2026, 0, 1), Date.UTC(2026, 6, 1)]) {
-    new native.addon.AgentGuard('会话').stream(
-      engine,
-      native.addon.StreamChannel.Text,
-      TEXTS.Chinese.repeat(500),
-      time,
-    )
+    const guard = new native.addon.AgentGuard('会话')
+    guard.request(engine, time)
+    guard.stream(engine, native.addon.StreamChannel.Text, TEXTS.Chinese.repeat(500), time)
   }
   symlinkSync(folder, join(folder, 'circle'), 'junction')
   const commands = [['incidents'], ['scan', '~/circle', 'missing'], ['scan', join(CHECKOUT, 'LICENSE')]]

@@ -70,7 +70,7 @@ for (const host of HOSTS) {
       await assertAgrees(home, '--config', home.patchPath)
     })
 
-    it('counts nested calls, and nothing twice after a fork, a compaction and a resume', async (t) => {
+    it('leaves a program’s calls alone, and counts nothing twice after a fork, a compaction and a resume', async (t) => {
       const home = await homeFor(t, { host, config: { mode: 'observe' }, files: ['a.txt'] })
       const run = (code) => calling({ name: 'run_code', arguments: { description: 'Run', code } })
       const reads = run("for (let n = 0; n < 6; n++) await tools.read({ file_path: 'a.txt' })")
@@ -101,7 +101,10 @@ for (const host of HOSTS) {
       // The fork's own guard met the loop that it inherited, which a replay reports only where it happened.
       const own = home.journal().filter(({ kind }) => kind !== 'polluted-history')
       const { incidents: replayed, summary } = await scan(home.path)
-      assert.equal(own.length, 4)
+      assert.deepEqual(
+        own.map(({ kind }) => kind),
+        ['runaway-stream'],
+      )
       assert.deepEqual(shared(bySession(replayed)), shared(bySession(own)))
       assert.equal(summary.messages, replies + 2)
     })

@@ -4,8 +4,8 @@
  * last a reply under `/unloop off`. `migrated/` holds the oldest of them in formats v1 and v2.
  */
 import assert from 'node:assert/strict'
-import { cpSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { describe, it } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { jsonLines } from '../support/records.js'
@@ -16,6 +16,18 @@ import { cli, loopsOf, taken } from './support/run.js'
 const RELEASED = fileURLToPath(new URL('released', import.meta.url))
 const JOURNAL = readFileSync(join(RELEASED, 'unloop', 'incidents.jsonl'), 'utf8')
 const DONE = [{ cuts: 1 }, { notices: 1, refusals: 2, stops: 1 }]
+
+/** Copies a log into `home`. A turn fails if the session's folder is gone, so that becomes the home's workspace. */
+function adopt(home, log, name = basename(log)) {
+  const text = readFileSync(log, 'utf8').replace(
+    '"cwd":"/workspace"',
+    `"cwd":${JSON.stringify(home.workspace)}`,
+  )
+  const project = `-${home.workspace.replaceAll('/', '-')}--`
+  const folder = join(home.path, 'sessions', project, jsonLines(text)[0].id)
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, name), text)
+}
 
 describe('what version 0.1.0 stored', () => {
   it('is listed by incidents, as it was stored and as loops', async () => {
@@ -44,7 +56,7 @@ describe('what version 0.1.0 stored', () => {
       assert.deepEqual([loops.map(({ did }) => taken(did)), stderr], [DONE, ''])
 
       const [home, { session }] = [await homeFor(t), loops[0]]
-      cpSync(sample, join(home.path, 'sessions', '--workspace--', session, `session.v${version}.jsonl`))
+      adopt(home, sample, `session.v${version}.jsonl`)
       const run = await home.drive([{ resume: session, say: 'Go on' }], ['One.'], { unpacked: true })
       assert.deepEqual([endings(run), faults(run)], [['completed'], []])
       assert.ok(notices(run.requests[0]).length >= 2)
@@ -53,7 +65,10 @@ describe('what version 0.1.0 stored', () => {
 
   it('is resumed by DSH with this version, notices and all', async (t) => {
     const home = await homeFor(t)
-    cpSync(RELEASED, home.path, { recursive: true })
+    cpSync(join(RELEASED, 'unloop'), join(home.path, 'unloop'), { recursive: true })
+    const files = readdirSync(join(RELEASED, 'sessions'), { recursive: true })
+    for (const log of files.filter((file) => file.endsWith('.jsonl')))
+      adopt(home, join(RELEASED, 'sessions', log))
     const sessions = [...new Set(jsonLines(JOURNAL).map(({ session }) => session))]
     const steps = sessions.map((resume) => ({ resume, say: 'Go on' }))
     const run = await home.drive(steps, ['One.', 'Two.', 'Three.'], { unpacked: true })

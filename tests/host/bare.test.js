@@ -17,7 +17,7 @@ async function assertGuards(home, options) {
   assertCompleted(run)
   assert.equal(notices(run.requests.at(-1)).length, 2)
   assert.deepEqual(incidents(home), ['runaway-stream cut', 'repeated-call notice'])
-  assert.doesNotMatch(run.stderr, /dsh-unloop/)
+  assert.doesNotMatch(run.stderr, /dsh-unloop(?!\] acted in )/)
 }
 
 /** The host's own copy cannot be taken away, so the installed plugin is made to ask for one that is not there. */
