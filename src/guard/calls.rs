@@ -77,7 +77,7 @@ impl Guard {
         };
         calls.refusals += 1;
         self.note(policy, || {
-            format!("{}: refused, since nothing has changed since its last runs", call.label)
+            format!("call {}: refused, since nothing has changed since its last runs", call.label)
         });
         self.stop_if_out_of_chances(policy, &found);
         Some(self.raise(policy, Finding::Calls(found), Action::Deny))
@@ -104,7 +104,7 @@ impl Guard {
         if call.asks_person() && !is_error && tools::is_answered(result) {
             self.budget.start_task();
             self.restart_counts();
-            self.note(policy, || format!("{}: a person's answer restarts the counts", call.label));
+            self.note(policy, || format!("call {}: a person's answer restarts the counts", call.label));
             return None;
         }
         let calls = &mut self.counts.calls;
@@ -126,7 +126,7 @@ impl Guard {
             self.made_progress();
         }
         self.counts.rounds.call_returned(yield_of(&judged), call.polls());
-        self.note(policy, || format!("{}: {judged}", call.label));
+        self.note(policy, || format!("call {}: {judged}", call.label));
         let found = judged.found?;
         if judged.unheeded {
             self.stop_if_out_of_chances(policy, &found);

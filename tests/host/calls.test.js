@@ -1,6 +1,6 @@
 /** Loops of calls and healthy runs as the hosts really play them. tests/core has their other shapes. */
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertStopped } from '../support/checks.js'
@@ -110,10 +110,10 @@ describe('healthy runs, in deny mode', () => {
       setTimeout(() => writeFileSync(join(home.workspace, `go-${ended}`), ''), 150)
       return 'Waiting for the other jobs.'
     }
-    const run = await home.run('Run the eight shards, then write a report', script)
+    const run = await home.drive([{ say: 'Run the eight shards, then write a report', turns: 9 }], script)
 
-    assertCompleted(run)
-    assert.ok(run.requests.length >= 11)
+    assert.deepEqual(endings(run), times(9, 'completed'))
+    assert.ok(existsSync(join(home.workspace, 'report.md')))
     assert.deepEqual(incidents(home), [])
   })
 })

@@ -161,7 +161,8 @@ describe('the log', () => {
     const run = await home.run('Read the notes', [...REREADS, 'Done.'])
 
     assertCompleted(run)
-    assert.equal(run.stderr.match(/\[dsh-unloop\].*call read.*notes\.txt.*run \d/g)?.length, REREADS.length)
+    assert.equal(run.stderr.match(/\[dsh-unloop\].*call read.*notes\.txt: /g)?.length, REREADS.length)
+    assert.match(run.stderr, /the same call with the same result; run 6/)
     assert.match(run.stderr, /\[dsh-unloop\].*repeated-call/)
   })
 })

@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @property {string} [say] Send a message and wait for the turn to end.
  * @property {{ afterUnits: number } & Step} [meanwhile] With `say`: a step taken once so much has streamed.
  * @property {boolean} [settle] With `say`: wait for the subagents too, and for the turns that they start.
+ * @property {number} [turns] With `say`: wait until this many turns have ended, as when jobs wake the agent.
  * @property {string} [steer] Send a message into the running turn. Only `meanwhile`.
  * @property {string} [queue] Send a message for after the running turn. Only `meanwhile`.
  * @property {boolean} [crash] Kill the host once its log is on disk.
@@ -144,6 +145,7 @@ class Person {
     }
     if (prune) this.ctx.get('toolResultPruner').pruneSession(this.agent.session)
     if (say) await this.say(this.agent, say)
+    while (this.turns.length < (more.turns ?? 0)) await sleep(50)
     if (more.settle) await this.settle()
     if (goal) await this.pursue(goal)
     if (crowd) await Promise.all(crowd.map(async (text) => this.say(await this.open(), text)))

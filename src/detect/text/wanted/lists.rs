@@ -2,6 +2,8 @@
 
 /// Fewer items than this are no list.
 const SHORTEST: usize = 4;
+/// The lines that a tool may put around what it returns, such as tags and an exit code.
+const FRAME_LINES: usize = 5;
 /// The most bytes in an item of a list that is written on one line.
 const INLINE_ITEM: usize = 48;
 /// How many places in a result are looked at, to tell a list from source code.
@@ -39,7 +41,7 @@ pub(super) fn in_result(text: &str) -> u32 {
         ..SHORTEST if text.starts_with('[') => {
             as_count(count(if text.starts_with("[{") { b'}' } else { b',' }))
         }
-        lines if lines < SHORTEST || is_code(bytes) => 0,
+        lines if lines < SHORTEST + FRAME_LINES || is_code(bytes) => 0,
         lines => as_count(lines),
     }
 }
