@@ -37,9 +37,9 @@ for (const host of HOSTS) {
       assert.equal(run.requests.length, script.length)
       const retries = home.sessions()[0].events.filter(({ type }) => type === 'llm/retry')
       assert.deepEqual(
-        retries.map(({ data }) => data.mode),
-        ['always'],
-        'only the provider error',
+        retries.map(({ data }) => (data.policyKey.startsWith('dsh-unloop:') ? 'ours' : data.mode)),
+        ['always', 'ours', 'ours'],
+        'the host retries only the provider error',
       )
     })
   })

@@ -158,7 +158,8 @@ export class WebApp {
   }
 
   async send(message) {
-    await this.page.getByRole('textbox').last().fill(message)
+    // The box is there, but takes no text, until the workspace has loaded.
+    await this.page.locator('textarea, [role=textbox][contenteditable=true]').last().fill(message)
     await this.page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
   }
 
