@@ -7,7 +7,16 @@ import { readdirSync } from 'node:fs'
 import { sep } from 'node:path'
 
 /** A full run repeats these on the WebAssembly build: they reach the system, where the builds differ. */
-const ON_BOTH_BUILDS = ['addon/guard', 'addon/panic', 'tests/cli/', 'host/journal']
+const ON_BOTH_BUILDS = [
+  'addon/guard',
+  'addon/panic',
+  'cli/bad-input',
+  'cli/formats',
+  'cli/incidents',
+  'cli/sources',
+  'cli/study',
+  'host/journal',
+]
 
 /**
  * @param {string[]} wanted

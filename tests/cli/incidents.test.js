@@ -189,7 +189,8 @@ describe('incidents', () => {
   it('says where it looked when there are none', async (t) => {
     const folder = folderFor(t)
     const { stdout, status } = await cli(folder, ['incidents'])
-    assert.ok(stdout.startsWith(`No incidents in ${join(folder, 'unloop', 'incidents.jsonl')}`), stdout)
+    const expected = `No incidents in ${join(folder, 'unloop', 'incidents.jsonl')}`
+    assert.ok(stdout.replaceAll('\\', '/').startsWith(expected.replaceAll('\\', '/')), stdout)
     assert.equal(status, 0)
   })
 })

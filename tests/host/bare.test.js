@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { assertCompleted } from '../support/checks.js'
-import { calling, CHECKOUT, HOSTS, read, times } from '../support/index.js'
+import { calling, CHECKOUT, SAMPLE_HOSTS, read, times } from '../support/index.js'
 import { RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { incidents, notices } from '../support/seen.js'
@@ -31,7 +31,7 @@ function loseSchemastery(home) {
 const config = { callWarnCount: 3 }
 const files = ['notes.txt']
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`the core alone on DSH ${host}`, () => {
     it('guards without schemastery and the settings and commands services', async (t) => {
       const home = await homeFor(t, { host, config, files })

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertStopped } from '../support/checks.js'
-import { calling, HOSTS, times, write } from '../support/index.js'
+import { calling, SAMPLE_HOSTS, times, write } from '../support/index.js'
 import { totalTokens } from '../../js/messages.js'
 import { homeFor } from '../support/scratch.js'
 import { endings } from '../support/seen.js'
 
 const work = (_, index) => calling(write(`part-${index}.txt`))
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`budgets on DSH ${host}`, () => {
     it('maxRequests counts through the rounds of a goal, and afresh from a message', async (t) => {
       const home = await homeFor(t, { host, config: { maxRequests: 5 } })

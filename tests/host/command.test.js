@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { describe, it } from 'node:test'
 import { assertUpgrades } from '../support/checks.js'
-import { endless, HOSTS, times } from '../support/index.js'
+import { endless, SAMPLE_HOSTS, times } from '../support/index.js'
 import { LONG_LOOP, LOOP, MARK, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, ownWords } from '../support/seen.js'
@@ -11,7 +11,7 @@ import { endings, incidents, notices, ownWords } from '../support/seen.js'
 const answers = ({ outcomes }) => outcomes.flatMap(({ command }) => (command ? [command] : []))
 const KEPT_LOOP = 'Hmm, let me think again.\n'
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`/unloop on DSH ${host}`, () => {
     it('shows the mode and the loops, after a restart too, and switches one session off and on', async (t) => {
       const home = await homeFor(t, { host })

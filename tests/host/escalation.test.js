@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertReopens, assertUpgrades } from '../support/checks.js'
-import { calling, HOSTS, times, write } from '../support/index.js'
+import { calling, SAMPLE_HOSTS, times, write } from '../support/index.js'
 import { prose, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings } from '../support/seen.js'
@@ -14,7 +14,7 @@ const settingsOf = ({ body }) => ({
   temperature: body.temperature,
 })
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`the retry keys on DSH ${host}`, () => {
     it('apply from the second retry in a row, and not after a reply, a stop or a crash', async (t) => {
       const home = await homeFor(t, { host, config })

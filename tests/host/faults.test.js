@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
 import { assertReopens } from '../support/checks.js'
-import { calling, MIDDLE, read, testPlugin, times } from '../support/index.js'
+import { calling, IS_EXHAUSTIVE, MIDDLE, read, testPlugin, times } from '../support/index.js'
 import { LONG_LOOP, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, faults, textsOf } from '../support/seen.js'
@@ -20,6 +20,7 @@ const STEPS = [
 ]
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
 
+const ONE_FOR_EACH_HOOK = 'Engine recall request stream remains reply beforeCall afterCall command'.split(' ')
 const OFF_THE_MAIN_PATH = ['workFor', 'subagentStopped', 'goalChanged', 'retrySettingsRefused']
 
 async function faultyHome(t, host) {
@@ -53,7 +54,8 @@ it('a panic in the addon costs no turn and no session', async (t) => {
   const panicIn = (name) =>
     assertSurvives(home, `panic injected into ${name}`, { env: { DSH_UNLOOP_INJECT_PANIC: name } })
 
-  for (const name of [...members('Engine'), ...members('AgentGuard')]) {
+  const all = [...members('Engine'), ...members('AgentGuard')]
+  for (const name of IS_EXHAUSTIVE ? all : ONE_FOR_EACH_HOOK) {
     // Only a request of the web UI asks for `loops`, and that has no turn to lose.
     if (OFF_THE_MAIN_PATH.includes(name) || name === 'loops') continue
     await t.test(name, async () => assert.notDeepEqual(await panicIn(name), []))

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertCompleted } from '../support/checks.js'
-import { calling, endless, HOSTS, read, shell, testPlugin, times, write } from '../support/index.js'
+import { calling, endless, SAMPLE_HOSTS, read, shell, testPlugin, times, write } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
 import { incidents, notices, repliesBeforeNotice } from '../support/seen.js'
 
@@ -53,7 +53,7 @@ const CASES = {
   },
 }
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`incidents on DSH ${host}`, () => {
     for (const [kind, { replies, names, config, patch }] of Object.entries(CASES)) {
       it(`${kind} draws one notice, on time`, async (t) => {

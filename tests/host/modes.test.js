@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertStopped } from '../support/checks.js'
-import { calling, HOSTS, read, shell, times, write } from '../support/index.js'
+import { calling, SAMPLE_HOSTS, read, shell, times, write } from '../support/index.js'
 import { LONG_LOOP, MARK, marks } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, PREFIX, refusals, textsOf } from '../support/seen.js'
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`modes on DSH ${host}`, () => {
     it('deny refuses calls 11 to 15 and stops the next request', async (t) => {
       const home = await homeFor(t, { host, config: { mode: 'deny' } })

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertReopens, assertStopped } from '../support/checks.js'
-import { HOSTS, testPlugin, times } from '../support/index.js'
+import { SAMPLE_HOSTS, testPlugin, times } from '../support/index.js'
 import { MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, repliesBeforeNotice, textsOf } from '../support/seen.js'
@@ -12,7 +12,7 @@ const retryPolicy = (mode) => ({
 })
 const DISCONNECT = { reasoning: PLAN, breakOff: 'disconnect' }
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`beside the retry plugin of DSH ${host}`, () => {
     it('provider errors stay with the host and refill no budget', async (t) => {
       const home = await homeFor(t, { host })

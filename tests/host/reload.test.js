@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertReopens } from '../support/checks.js'
-import { HOSTS, times } from '../support/index.js'
+import { SAMPLE_HOSTS, times } from '../support/index.js'
 import { LONG_LOOP, MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, refusals } from '../support/seen.js'
@@ -9,7 +9,7 @@ import { endings, incidents, notices, refusals } from '../support/seen.js'
 /** The row changes while the sound start of a reply is streaming. */
 const changing = (row) => ({ say: 'Fix the parser', meanwhile: { afterUnits: 20, row } })
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   describe(`mid-turn on DSH ${host}`, () => {
     it('a new config takes effect and the counts survive it', async (t) => {
       const home = await homeFor(t, { host })

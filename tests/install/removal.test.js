@@ -2,12 +2,12 @@ import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { test } from 'node:test'
 import { assertSucceeded } from '../support/checks.js'
-import { HOSTS, tarball } from '../support/index.js'
+import { SAMPLE_HOSTS, tarball } from '../support/index.js'
 import { assertGuards, assertRunsUnguarded, emptyHome } from './support/guarding.js'
 
 const PATCHES = { 'no config': undefined, 'its config left in cordis.patch.yml': { mode: 'deny' } }
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   for (const [leftovers, config] of Object.entries(PATCHES)) {
     test(`${host} boots and resumes a cut session after removal, with ${leftovers}`, async (t) => {
       const home = await emptyHome(t, { host })

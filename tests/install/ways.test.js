@@ -4,14 +4,14 @@ import { copyFileSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { test } from 'node:test'
 import { assertSucceeded } from '../support/checks.js'
-import { CHECKOUT, HOSTS, installEnvironment, mustRun, tarball } from '../support/index.js'
+import { CHECKOUT, SAMPLE_HOSTS, installEnvironment, mustRun, tarball } from '../support/index.js'
 import { assemble, putEveryAddon } from './support/binaries.js'
 import { assertGuards, assertRunsUnguarded, emptyHome, installByPluginManager } from './support/guarding.js'
 
 /** A compiler that is called fails. */
 const NO_COMPILER = { env: { CARGO: 'no-such-cargo', RUSTC: 'no-such-rustc' } }
 
-for (const host of HOSTS) {
+for (const host of SAMPLE_HOSTS) {
   test(`${host} is guarded by a tarball, named relative to the working folder`, async (t) => {
     const home = await emptyHome(t, { host })
     copyFileSync(await tarball(), join(home.workspace, basename(await tarball())))

@@ -18,6 +18,11 @@ const TARGET = `${WINDOWS ? 'win' : platform === 'darwin' ? 'macos' : platform}-
 /** Every release that has a wheel for this machine: the oldest has none for Intel Macs. */
 export const HOSTS = TARGET === 'macos-x64' ? [MIDDLE, NEWEST] : [OLDEST, MIDDLE, NEWEST]
 
+/** Set for a release of the plugin. It doubles the time that the suites take. */
+export const IS_EXHAUSTIVE = Boolean(process.env.DSH_UNLOOP_TEST_ALL)
+/** The releases for suites whose subject is the same on all of them. */
+export const SAMPLE_HOSTS = IS_EXHAUSTIVE ? HOSTS : [NEWEST]
+
 /**
  * The path of a release's `dsh`, which holds its own Node.
  * @param {string} host
