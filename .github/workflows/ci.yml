@@ -100,6 +100,8 @@ jobs:
           echo "CHROMIUM=$(node -p "require('playwright-core').chromium.executablePath()")" >> "$GITHUB_ENV"
       - name: Test everything, on real DSH releases
         if: matrix.dsh
+        env:
+          DSH_UNLOOP_TEST_ALL: 1
         run: node scripts/test.js
       - name: Test the hosts and the web UI again, on the WebAssembly build
         if: matrix.dsh

@@ -1,8 +1,8 @@
 /** The cost of the whole `llm/stream` hook, beside a listener that only passes chunks on. */
 import { watchStreams } from '../../js/hooks/stream.js'
 import { Runtime } from '../../js/runtime.js'
-import { deltasOf } from '../lib/corpus.js'
-import { startRuntime } from '../lib/plugin.js'
+import { deltasOf, eventsOf } from '../lib/corpus.js'
+import { replay, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
 import { rounded } from './timing.js'
 
@@ -26,13 +26,14 @@ async function* passThrough(_, next) {
 }
 
 /**
- * The listener that the plugin registers. Each request is the first of a new agent.
+ * The listener that the plugin registers. All requests are one agent's, as in a session.
  * @returns {Listener}
  */
 function pluginListener() {
   const listeners = new Map()
+  const agent = { session: { id: 'benchmark' } }
   /** @type {any} */
-  const ctx = { on: listeners.set.bind(listeners), agents: { get: () => ({ session: { id: 'benchmark' } }) } }
+  const ctx = { on: listeners.set.bind(listeners), agents: { get: () => agent } }
   Runtime.current = startRuntime()
   watchStreams(ctx, Runtime.current)
   return listeners.get('llm/stream')
@@ -53,7 +54,11 @@ async function milliseconds(listener, chunks) {
 
 /** @param {import('../lib/corpus.js').Corpus} corpus */
 export async function hook({ texts }) {
-  const sample = texts.filter(({ label }) => label === 'healthy').filter((_, at) => at % STRIDE === 0)
+  const observing = startRuntime({ mode: 'observe' })
+  // A reply that is cut would be read only in part.
+  const sample = texts
+    .filter(({ label }) => label === 'healthy')
+    .filter((row, at) => at % STRIDE === 0 && replay(observing, eventsOf(row)).length === 0)
   const listeners = [pluginListener(), passThrough]
   const totals = listeners.map(() => 0)
   for (const { text } of sample) {

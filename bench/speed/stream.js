@@ -1,11 +1,11 @@
-/** The cost of watching a stream, beside the peers'. */
+/** The cost of watching a stream, beside that of the fastest peer. */
 import { deltasOf } from '../lib/corpus.js'
 import { textPeers } from '../lib/peers.js'
 import { Agent, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
 import { bestOf, rounded } from './timing.js'
 
-/** The peers take minutes over all the healthy texts, so one in twenty is taken. */
+/** The peer takes minutes over all the healthy texts, so one in twenty is taken. */
 const STRIDE = 20
 const ROUNDS = 3
 
@@ -24,7 +24,7 @@ async function watchers() {
     agent.release()
     return taken
   }
-  const theirs = Object.values(await textPeers()).map(({ name, create }) => ({
+  const theirs = [(await textPeers()).ohMyPi].map(({ name, create }) => ({
     name,
     watch(/** @type {string[]} */ deltas) {
       const detector = create()

@@ -28,7 +28,7 @@ pub const COMMAND_HINT: &str = crate::slash::HINT;
 
 /// How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens.
 #[napi]
-pub const BATCH_UNITS: u32 = 128;
+pub const BATCH_UNITS: u32 = 256;
 
 /// The share of repeated lines in a sliding window of `window` lines, averaged over `text`.
 #[napi(catch_unwind)]
