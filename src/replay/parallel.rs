@@ -70,7 +70,9 @@ fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Upda
             |zstd: &mut _| log.read(|file| log::replay(file, setup, zstd, meter, |news| send(Ok(news))));
         ZSTD.with_borrow_mut(read).map_err(LogProblem::Io)?
     };
-    match catch_unwind(AssertUnwindSafe(replay)).unwrap_or(Err(LogProblem::Fault)) {
+    match catch_unwind(AssertUnwindSafe(replay))
+        .unwrap_or_else(|_| Err(LogProblem::Fault(crate::panics::last())))
+    {
         Err(LogProblem::NoHeader) if log.is_guess => {}
         Err(problem) => send(Err(problem)),
         Ok(()) => {}

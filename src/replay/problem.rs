@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::panics::Panic;
+
 use super::NEWEST_FORMAT;
 use super::lines::LINE_BYTES;
 
@@ -19,7 +21,7 @@ pub enum LogProblem {
     LongFork,
     FutureFormat(u64),
     BadLines { first: u64, count: u64, error: serde_json::Error },
-    Fault,
+    Fault(Option<Panic>),
 }
 
 impl fmt::Display for LogProblem {
@@ -56,7 +58,12 @@ impl fmt::Display for LogProblem {
                 }
                 out.write_str("; the other lines were read")
             }
-            Self::Fault => out.write_str("met a fault in dsh-unloop; please report it"),
+            Self::Fault(panic) => {
+                out.write_str("met a fault in dsh-unloop; please report it")?;
+                panic.iter().try_for_each(|panic| {
+                    write!(out, ": {}", crate::quote::one_line(&panic.to_string(), 400))
+                })
+            }
         }
     }
 }

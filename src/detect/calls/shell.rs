@@ -22,7 +22,7 @@ static PIPELINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(;|&&|\|\||\n)
 
 /// Where a download is saved.
 static DESTINATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(\b(?:curl|wget)\b[^|]*?) (?:-[oO] |--output[ =]|> ?)\S+").expect("a valid pattern")
+    Regex::new(r"^((?:curl|wget) [^|]*?) ?(?:-[oO] |--output[ =]|> ?)[^ ]+").expect("a valid pattern")
 });
 
 fn pattern(source: &str) -> Regex {
