@@ -19,9 +19,12 @@ const FOR_EACH: &str = "each every per all 每 逐 各 所有 全部";
 const CLASSIFIERS: &str = "次遍行条个项份句道组题段张篇名位天周列种首封页轮步件款家本";
 /// What 个 can count that is a measure.
 const CHINESE_MEASURING: &str = "字小像";
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+#[rustfmt::skip]
+const SMALL: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 /// How many words may come between a number and what it counts.
 const ADJECTIVES: usize = 3;
 /// The bytes read at each end of a long message. The request is not in the middle of what was pasted.
@@ -131,8 +134,8 @@ fn digits(word: &str) -> Option<u32> {
 
 fn spelled(word: &str) -> Option<u32> {
     let value = if word.is_ascii() {
-        let position = |list: &str| list.split(' ').position(|entry| entry == word);
-        position(SMALL).or_else(|| Some(position(TENS)? * 10 + 20))
+        let position = |list: &[&str]| list.iter().position(|&entry| entry == word);
+        position(&SMALL).or_else(|| Some(position(&TENS)? * 10 + 20))
     } else {
         let position = |list: &str| list.chars().position(|entry| word.starts_with(entry));
         ["零一二三四五六七八九", "０１２３４５６７８９", "〇壹两"].into_iter().find_map(position)
