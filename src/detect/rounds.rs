@@ -41,8 +41,6 @@ pub enum Yield {
 #[derive(Debug, Default)]
 pub struct Rounds {
     vocabulary: Vocabulary,
-    /// The latest answer, if its words have not been needed yet. Most turns are followed by no idle one.
-    unread: Vec<u16>,
     /// What the current turn has brought so far.
     brought: Yield,
     has_calls: bool,
@@ -61,7 +59,7 @@ pub struct Rounds {
 pub struct Round {
     /// What it brought.
     pub brought: Yield,
-    /// Whether it was its answer that brought something.
+    /// Whether its answer brought something by itself.
     pub is_new_by_text: bool,
     /// Turns that brought nothing, however they were worded.
     pub idle: u32,
@@ -116,17 +114,11 @@ impl Rounds {
     pub fn replied(&mut self, text: &[u16], makes_calls: bool, recurrence: Recurrence) -> Option<Round> {
         self.has_calls |= makes_calls;
         let text = &text[..text.len().min(COMPARED_BYTES)];
-        (!makes_calls).then(|| self.end(text, recurrence))
+        (!makes_calls).then(|| self.end(&String::from_utf16_lossy(text), recurrence))
     }
 
-    /// What the answer `text` adds to a turn that has not made progress already.
-    fn yield_of(&mut self, text: &[u16]) -> Yield {
-        if self.brought == Yield::Progress {
-            self.unread = text.into();
-            return Yield::Nothing;
-        }
-        self.vocabulary.add(&String::from_utf16_lossy(&std::mem::take(&mut self.unread)));
-        let text = &String::from_utf16_lossy(text);
+    /// What the answer `text` brings by itself.
+    fn yield_of(&mut self, text: &str) -> Yield {
         let [prompt, last_prompt] = self.prompts;
         // When answer after answer gets the same long message back, none of them was accepted.
         let is_rejected = !self.has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1);
@@ -147,7 +139,7 @@ impl Rounds {
         }
     }
 
-    fn end(&mut self, text: &[u16], recurrence: Recurrence) -> Round {
+    fn end(&mut self, text: &str, recurrence: Recurrence) -> Round {
         let by_text = self.yield_of(text);
         let (by_events, has_calls) = (std::mem::take(&mut self.brought), std::mem::take(&mut self.has_calls));
         (self.prompts, self.has_looked_in_vain) = ([None, self.prompts[0]], false);
