@@ -20,7 +20,7 @@ async function play(scene, guarded) {
   const home = await Home.create({ guarded })
   try {
     scene.prepare?.(home)
-    const run = await home.run(scene.task, scene.script)
+    const run = await home.run(scene.task, scene.script, { unpacked: false })
     if (run.requests.length === 0) throw new Error(`DSH did not reach the scripted model:\n${run.stderr}`)
     /** @type {Record<string, string | number>} */
     const facts = {

@@ -3,7 +3,7 @@ import { countCalls, isHealthy } from '../lib/corpus.js'
 import { callPeers } from '../lib/peers.js'
 import { replay, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
-import { allBut, atMost, notYet } from './goals.js'
+import { allBut, atMost } from './goals.js'
 
 /**
  * @typedef {import('../lib/corpus.js').Session} Session
@@ -61,14 +61,11 @@ export function measureModern({ modern }) {
   return {
     goals: [
       allBut('modern runs: loops caught', missed, loops.length, [3, 63]),
-      notYet(
-        allBut(
-          `modern runs: long loops stopped within ${LONG_LOOP_CALLS} calls`,
-          unstopped,
-          long.length,
-          [1, 20],
-        ),
-        2,
+      allBut(
+        `modern runs: long loops stopped within ${LONG_LOOP_CALLS} calls`,
+        unstopped,
+        long.length,
+        [1, 20],
       ),
       atMost('modern runs: others with an alarm', alarmed, others.length, [1, 342]),
       atMost('modern runs: others stopped in deny mode', others.filter(isHindered), others.length, [0, 342]),

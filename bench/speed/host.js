@@ -21,6 +21,7 @@ const SCRIPT = [
 async function timeTurn(home) {
   const start = performance.now()
   const { status, stderr } = await home.run('Read the files.', SCRIPT, {
+    unpacked: false,
     model: { unitsPerSecond: Infinity },
   })
   if (status !== 0) throw new Error(`The turn failed:\n${stderr}`)

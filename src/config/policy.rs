@@ -74,6 +74,7 @@ impl Policy {
             cycle_window: config.sequence_length,
             cycle_rounds: config.sequence_count,
             stall_calls: config.stall_calls,
+            listed: 0,
             wait_factor: config.wait_factor,
             progress_aware: config.progress_aware,
         }

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use super::{Guard, Verdict};
 use crate::PREFIX;
 use crate::config::{Mode, Policy};
-use crate::detect::calls::{Answer, Call, CallDetector, CallLoop, Judgement, Novelty};
+use crate::detect::calls::{Answer, Call, CallDetector, CallLoop, CallRules, Judgement, Novelty};
 use crate::detect::rounds::Yield;
+use crate::detect::text::Channel;
 use crate::host::tools;
 use crate::incident::Action;
 use crate::notice::Finding;
@@ -111,7 +112,8 @@ impl Guard {
         let position = calls.running.iter().position(|(identity, _)| *identity == call.identity);
         let started = position.and_then(|at| calls.running.remove(at)).map_or(now, |(_, started)| started);
         let answer = Answer::new(call, result, is_error);
-        let judged = calls.detector.add(&policy.call_rules(), call, answer, started, now);
+        let rules = CallRules { listed: self.history.wanted.times(Channel::Text), ..policy.call_rules() };
+        let judged = calls.detector.add(&rules, call, answer, started, now);
         calls.unheeded_warnings += u32::from(judged.unheeded);
         if judged.novelty == Novelty::New && (policy.config.progress_aware || judged.count == 1) {
             calls.forgiven = Some((call.identity, calls.unheeded_warnings));

@@ -42,6 +42,9 @@ fn summary(found: &CallLoop, language: Language) -> String {
                 Stall::Copies => {
                     ("only saved the same text under new names", "只是把同一份内容换个名字再存一遍")
                 }
+                Stall::Unread => {
+                    ("only downloaded files that nothing has read", "只是在下载文件，却一个也没有查看")
+                }
                 Stall::NoOps => ("did nothing", "什么也没做"),
             };
             language
@@ -65,6 +68,10 @@ fn advice(found: &CallLoop, action: Action, language: Language) -> &'static str 
             "Another round will give the same again. Use the results you have, take a different approach, \
              or tell the user what blocks you.",
             "再来一遍结果也不会变。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
+        ),
+        CallLoop::Stall { why: Stall::Unread, .. } => language.pick(
+            "Look at what you have fetched before you fetch more: it may be error pages, or enough already.",
+            "继续下载之前，请先查看已下载的内容：它们可能只是错误页面，也可能已经够用了。",
         ),
         CallLoop::Stall { .. } => language.pick(
             "Work out what you already know and what is missing. Then make a call that can bring something new, \

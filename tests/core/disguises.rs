@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::agent::{Agent, assert_left_alone, assert_stopped, drawn, hex, prose, uuid, word};
+use crate::agent::{Agent, NOTHING, assert_left_alone, assert_stopped, drawn, hex, prose, uuid, word};
 
 const FAILURE: &str = "1 failed, 9 passed\n[exit code: 1]";
 
@@ -155,7 +155,39 @@ fn one_download_saved_under_ever_new_names() {
             &|agent, n| agent.bash(&format!("wget -q -O page{n}.html localhost/docs 2>&1 | head"), ""),
         ],
     );
-    assert_left_alone(90, &[&|agent, n| agent.bash(&format!("curl localhost/{0} -o {0}", word(n)), "")]);
+}
+
+#[test]
+fn ever_new_downloads_that_are_never_looked_at() {
+    let commands: [fn(&str) -> String; 4] = [
+        |name| format!("curl localhost/{name} -o {name}"),
+        |name| format!("curl -sLo {name}.html 'localhost/{name}' 2>&1 | head"),
+        |name| format!("cd pages && wget -q localhost/{name} -O {name}.html"),
+        |name| format!("Invoke-WebRequest localhost/{name} -OutFile {name}.html"),
+    ];
+    for command in commands {
+        let fetch = |agent: &mut Agent, n| agent.bash(&command(&word(n)), "");
+        let list = |items| (0..items).map(word).collect::<Vec<_>>().join("\n");
+        assert_stopped(150, &[&fetch]);
+        assert_left_alone(75, &[&fetch]);
+        assert_left_alone(
+            400,
+            &[&|agent, n| fetch(agent, n) & (n % 60 != 0 || agent.bash(&format!("cat {n}"), &prose(n, 30)))],
+        );
+        for items in [100, 180, 400] {
+            for request in
+                [format!("Download all {items} pages."), format!("下载这些页面：\n{}", list(items))]
+            {
+                let mut agent = Agent::new();
+                agent.hear(&request);
+                assert_eq!(agent.times(items, fetch).log(), NOTHING, "{request}");
+            }
+            let mut agent = Agent::new();
+            agent.hear("Fetch each page in the index.");
+            agent.bash("cat index.txt", &list(items));
+            assert_eq!(agent.times(items, fetch).log(), NOTHING);
+        }
+    }
 }
 
 #[test]

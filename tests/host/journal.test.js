@@ -67,8 +67,9 @@ describe('an incident reaches the journal, the log and other plugins', () => {
       if (process.platform !== 'win32') assert.equal(statSync(home.journalPath).mode & 0o077, 0)
 
       assert.deepEqual(run.heard, journal)
-      assert.equal(run.logged.length, 3)
       const lines = [new RegExp(`guarding.*${mode}`), /runaway-stream/, /repeated-call/]
+      if (process.env.DSH_UNLOOP_BUILD === 'wasm') lines.unshift(/using the WebAssembly build/)
+      assert.equal(run.logged.length, lines.length)
       lines.forEach((line, n) => assert.match(run.logged[n], line))
     })
   }

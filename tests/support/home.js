@@ -3,11 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { hostEnvironment, installedHome, installEnvironment } from './install.js'
+import { compileCache, hostEnvironment, installedHome, installEnvironment } from './install.js'
 import { startModel } from './model.js'
 import { start } from './process.js'
 import { readJsonLines, readSessions } from './records.js'
-import { dshCommand, NEWEST } from './releases.js'
+import { dshCommand, IS_EXHAUSTIVE, NEWEST } from './releases.js'
 
 /**
  * @typedef {import('./model.js').Script} Script
@@ -22,13 +22,14 @@ import { dshCommand, NEWEST } from './releases.js'
  * @typedef {object} RunOptions
  * @property {object[]} [patch] Further loader patch entries, such as those of `testPlugin`.
  * @property {import('./model.js').ModelOptions} [model] With a `title`, the newest host asks for one.
- * @property {boolean} [unpacked] Run the host's JavaScript under Node 24, as migration needs.
+ * @property {boolean} [unpacked] Run the release's JavaScript under Node 24 instead of its executable. Migration needs
+ *   that, and it starts in half the time, so it is the default unless the tests are exhaustive.
  * @property {NodeJS.ProcessEnv} [env]
  * @property {number} [timeoutMs]
  */
 
 /** Rows that could reach beyond loopback. */
-const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel']
+const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel', 'llm-pi-ai']
 
 /**
  * The patch entry that loads a plugin from `tests/support/plugins`, or from a file URL.
@@ -113,7 +114,11 @@ export class Home {
    * @param {Script} script
    * @param {RunOptions} options
    */
-  async #launch(args, script, { patch = [], model: modelOptions, unpacked, env, timeoutMs }) {
+  async #launch(
+    args,
+    script,
+    { patch = [], model: modelOptions, unpacked = !IS_EXHAUSTIVE, env, timeoutMs },
+  ) {
     // The older wheels have this row but not its package.
     const titled = this.host === NEWEST && modelOptions?.title
     const unwanted = titled ? ONLINE_ROWS : [...ONLINE_ROWS, 'session-title-llm']
@@ -126,12 +131,13 @@ export class Home {
     const patchFile = join(this.root, 'patch.yml')
     await writeFile(patchFile, JSON.stringify(entries))
     const dsh = await dshCommand(this.host, unpacked)
+    const settings = { ...hostEnvironment(this.path), NODE_COMPILE_CACHE: await compileCache() }
     const { url, close, ...seen } = await startModel(script, modelOptions)
     const { child, output, exit } = start(
       [...dsh, '--profile', this.profile, '--patch', patchFile, ...args],
       {
         cwd: this.workspace,
-        env: { ...hostEnvironment(this.path), DEEPSEEK_BASE_URL: url, TMPDIR: this.root, ...env },
+        env: { ...settings, DEEPSEEK_BASE_URL: url, TMPDIR: this.root, ...env },
         timeoutMs,
       },
     )

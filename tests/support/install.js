@@ -92,6 +92,9 @@ export async function tarball() {
   return join(folder, readdirSync(folder).filter((name) => name.endsWith('.tgz'))[0])
 }
 
+/** Where hosts keep the code that Node has compiled for them. It goes when the build does. */
+export const compileCache = async () => join(await tarball(), '..', 'compiled')
+
 /**
  * A DSH_HOME in which `dsh plugin add` has installed the tarball. Copy it; do not run in it.
  * @param {string} host

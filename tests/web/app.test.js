@@ -194,14 +194,10 @@ for (const host of WEB_HOSTS) {
       )
       assert.ok(dropped > 0)
 
-      await app.page
-        .locator('[data-turn-tail]')
-        .last()
-        .getByRole('button', { name: /^Usage/ })
-        .click()
-      const usage = await app.page.getByRole('dialog', { name: 'Turn usage' }).innerText()
-      assert.equal(usage.match(/[\d,]+/)[0], (kept + dropped).toLocaleString('en'))
-      await app.page.keyboard.press('Escape')
+      // The log has the turn's end before the page does, whose last total is until then the previous turn's.
+      await eventually(async () => {
+        assert.equal(await app.lastTurnTokens(), (kept + dropped).toLocaleString('en'))
+      })
     })
 
     it('clears a reply that looped to the last retry, and shows the same rows after a reload', async () => {

@@ -180,6 +180,19 @@ export class WebApp {
     return events.slice(events.findLastIndex(({ type }) => type === 'turn/start'))
   }
 
+  /** The total of tokens that Chat shows under the last turn that it has seen end. */
+  async lastTurnTokens() {
+    const [{ page }, briefly] = [this, { timeout: 5000 }]
+    try {
+      const tail = page.locator('[data-turn-tail]').last()
+      await tail.getByRole('button', { name: /^Usage/ }).click(briefly)
+      const usage = await page.getByRole('dialog', { name: 'Turn usage' }).innerText(briefly)
+      return usage.match(/[\d,]+/)[0]
+    } finally {
+      await page.keyboard.press('Escape')
+    }
+  }
+
   /** Waits until the visible rows of the plugin in Chat match `patterns`, in order. */
   assertRows(patterns) {
     return eventually(async () => {

@@ -32,6 +32,8 @@ pub struct Call {
     pub(super) text: String,
     /// Equal for shell commands that differ only in parts which do nothing.
     pub(super) core: Option<u64>,
+    /// Whether all that it does is fetch something into a file.
+    pub(super) downloads: bool,
     pub(super) saved: Option<Saved>,
     pub(super) handle: Option<Handle>,
 }
@@ -95,7 +97,7 @@ impl Call {
     }
 
     fn of_shell(tool: &Tool, fields: &Fields, command: &str) -> Self {
-        let Command { code, effect, sleeps_ms, subject, core, document } = shell::read(command);
+        let Command { code, effect, sleeps_ms, subject, core, downloads, document } = shell::read(command);
         let rest = fields.hash_without(Some("command"));
         // What a job does, it does later: the call itself only starts it.
         let starts_job =
@@ -117,6 +119,7 @@ impl Call {
             subject,
             text: start_of(&code, COMPARED_BYTES).into(),
             core: core.map(|core| core ^ rest),
+            downloads,
             saved: document.map(|(path, content)| Saved::new(path, content)),
             handle: None,
         }
@@ -153,6 +156,7 @@ impl Call {
             subject: target.map_or(identity, |target| xxh3_64(target.as_bytes())),
             text,
             core: None,
+            downloads: false,
             saved: target.zip(content).map(|(path, content)| Saved::new(path, content)),
             handle: handle
                 .map(|id| Handle { id: xxh3_64(id.as_bytes()), rest: fields.hash_without(tool.handle) }),

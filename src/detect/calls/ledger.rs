@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::answer::masked;
 use super::content::Content;
+use super::downloads::Downloads;
 use super::drift::{Difference, Drift};
 use super::requested::Requested;
 use super::tool::Effect;
@@ -72,6 +73,7 @@ pub(super) struct Ledger {
     results: Recent<1792>,
     pub(super) ended_jobs: Recent<112>,
     content: Content,
+    downloads: Downloads,
     drift: Drift,
     pub(super) requested: Requested,
     /// For the id of a job or subagent that a repeated call has started, that call.
@@ -85,13 +87,14 @@ pub(super) struct Ledger {
 
 impl Default for Ledger {
     fn default() -> Self {
-        let (results, ended_jobs, content, drift, requested, clocks) = Default::default();
+        let (results, ended_jobs, content, downloads, drift, requested, clocks) = Default::default();
         let (records, starters) = (LruCache::new(IDENTITIES_KEPT), LruCache::new(HANDLES_KEPT));
         Self {
             records,
             results,
             ended_jobs,
             content,
+            downloads,
             drift,
             requested,
             starters,
@@ -108,6 +111,7 @@ impl Ledger {
     }
 
     pub(super) fn restart_counts(&mut self) {
+        self.downloads = Downloads::default();
         for (_, record) in &mut self.records {
             (record.count, record.reported_at, record.same_failures) = (0, None, 0);
         }
@@ -165,6 +169,7 @@ impl Ledger {
         let difference = self.drift.compare(identity, call, &mut answer);
         let is_new_result = self.results.insert(mix(identity, answer.hash));
         let (novelty, restarts) = self.judge(call, &answer, earlier.as_ref(), is_new_result, difference);
+        let novelty = self.downloads.judge(call, &answer, novelty, rules.listed);
         let is_requested = self.requested.take(call);
         let novelty = if is_requested && novelty != Novelty::New { Novelty::Requested } else { novelty };
 

@@ -6,6 +6,7 @@ mod call;
 mod content;
 mod cycle;
 mod detector;
+mod downloads;
 mod drift;
 mod failure;
 mod ledger;
@@ -43,6 +44,8 @@ pub struct CallRules {
     pub wait_factor: f64,
     /// Whether progress restarts a call's count.
     pub progress_aware: bool,
+    /// The items that the task or the latest results give the model to work through.
+    pub listed: u32,
 }
 
 impl CallRules {

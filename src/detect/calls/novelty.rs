@@ -9,7 +9,7 @@ pub enum Novelty {
     Requested,
     /// It tells nothing either way.
     Undecided,
-    /// A fair question with an answer heard before: one more search that finds nothing, or a check after a change.
+    /// A new call with an answer heard before: one more search that finds nothing, or a check after a change.
     Slight,
     /// A call made before, with a result it gave before.
     Repeat,
@@ -19,6 +19,8 @@ pub enum Novelty {
     PastTheEnd,
     /// Text that was saved before, under another name.
     Copy,
+    /// One more download, while many before it have not been looked at.
+    Unread,
     /// Different arguments, and a failure seen before.
     SameFailure,
     /// A failure seen before, but from before a change, or alike only apart from what it quotes.
@@ -42,6 +44,8 @@ pub enum Stall {
     NoOps,
     /// One text under several names.
     Copies,
+    /// Downloads that nothing reads.
+    Unread,
 }
 
 impl Novelty {
@@ -49,7 +53,7 @@ impl Novelty {
     pub(super) fn weight(self) -> f64 {
         match self {
             Self::New | Self::Requested | Self::Undecided => 0.0,
-            Self::Slight => 1.0 / 6.0,
+            Self::Slight | Self::Unread => 1.0 / 6.0,
             Self::SimilarFailure | Self::Reworded | Self::PastTheEnd | Self::Copy => 1.0 / 2.0,
             Self::Repeat | Self::SameFailure | Self::Reread | Self::NoOp => 1.0,
         }
@@ -61,6 +65,7 @@ impl Novelty {
             Self::Reread => Stall::Rereading,
             Self::NoOp => Stall::NoOps,
             Self::Copy => Stall::Copies,
+            Self::Unread => Stall::Unread,
             _ => Stall::Repeats,
         }
     }
@@ -71,11 +76,12 @@ impl Novelty {
             Self::New => "progress, with a new result or a change",
             Self::Requested => "one of the runs that were asked for",
             Self::Undecided => "neither progress nor repetition",
-            Self::Slight => "a fair try, but its answer adds next to nothing",
+            Self::Slight => "a reasonable try, but its answer adds next to nothing",
             Self::Repeat => "the same call with the same result",
             Self::Reworded => "an earlier call in other words, with the same answer",
             Self::PastTheEnd => "another page past the end",
             Self::Copy => "text saved before, under a new name",
+            Self::Unread => "one more download, with none looked at",
             Self::SameFailure => "other arguments, the same failure",
             Self::SimilarFailure => "a failure like earlier ones",
             Self::Reread => "lines that were read before",

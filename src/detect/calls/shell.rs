@@ -22,7 +22,9 @@ static PIPELINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(;|&&|\|\||\n)
 
 /// Where a download is saved.
 static DESTINATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^((?:curl|wget) [^|]*?) ?(?:-[oO] |--output[ =]|> ?)[^ ]+").expect("a valid pattern")
+    let fetch = r"(?:curl|wget|(?i-u:invoke-webrequest|iwr)) [^|]*?";
+    Regex::new(&format!(r"^({fetch}) (?:-[a-zA-Z]*[oO] |--output[ =]|(?i-u:-outfile) |> ?)[^ ]+"))
+        .expect("a valid pattern")
 });
 
 fn pattern(source: &str) -> Regex {
@@ -39,6 +41,8 @@ pub(super) struct Command<'a> {
     pub(super) subject: u64,
     /// Equal for commands that differ only in where they save a download, or in pipelines which do nothing.
     pub(super) core: Option<u64>,
+    /// Whether all that it does is fetch something into a file.
+    pub(super) downloads: bool,
     /// The path and the text of a here-document or an `echo` that is saved as a file.
     pub(super) document: Option<(&'a str, &'a str)>,
 }
@@ -66,9 +70,10 @@ pub(super) fn read(command: &str) -> Command<'_> {
         _ => hash_all(operands),
     };
     let core = (!working.is_empty()).then(|| hash_all(working.iter().map(AsRef::as_ref).chain([body])));
+    let downloads = core.is_some() && working.iter().all(|text| matches!(text, Cow::Owned(_)));
     let content = if body.is_empty() { echoed(full_head) } else { Some(body) };
     let document = saved_path(full_head).zip(content);
-    Command { code: [head, body].concat(), effect, sleeps_ms, subject, core, document }
+    Command { code: [head, body].concat(), effect, sleeps_ms, subject, core, downloads, document }
 }
 
 fn without_comments(text: &str) -> Cow<'_, str> {

@@ -14,6 +14,7 @@ export const emptyHome = (t, options) => homeFor(t, { guarded: false, ...options
 export async function installByPluginManager(home, target, env) {
   const install = { name: 'plugin_manager', arguments: { action: 'install_bundle', target } }
   const run = await home.run('Install it', [calling(install), 'Installed.'], {
+    unpacked: false,
     patch: [{ id: 'tool-plugin-manager', disabled: false }],
     env: { ...(await installEnvironment(home.path)), ...env },
   })
@@ -21,7 +22,9 @@ export async function installByPluginManager(home, target, env) {
   assert.match(run.requests[1].messages.at(-1).text, /"application":"(applied|restart-required)"/)
 }
 
-const runAway = (home, options) => home.run('Fix it', [LONG_LOOP, 'Recovered.'], options)
+/** In the release's executable, which finds and loads a plugin in its own way. */
+const runAway = (home, options) =>
+  home.run('Fix it', [LONG_LOOP, 'Recovered.'], { unpacked: false, ...options })
 
 export async function assertGuards(home, options) {
   const run = await runAway(home, options)
