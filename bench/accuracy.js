@@ -1,7 +1,6 @@
 /**
- * Measures the guard on a labelled corpus, beside its peers. With `--check`: no peers, and status 1 if a result
- * has got worse than its goal, or than the best so far.
- * `--only` names the parts to run, separated by commas.
+ * Measures the guard on a labelled corpus, beside its peers. With `--check`: no peers, and status 1 if a goal
+ * is missed. `--only` names the parts to run, separated by commas.
  */
 import { measureCases } from './accuracy/cases.js'
 import { printGoals } from './accuracy/goals.js'
@@ -26,7 +25,7 @@ const parts = names.map((name) => PARTS.get(name) ?? refuse(name)).map((measure)
 const goals = parts.flatMap((part) => part.goals)
 printGoals(goals)
 for (const part of parts) part.printDetails?.()
-if (flags.check) process.exitCode = goals.every(({ isMet, isHeld }) => isMet || isHeld) ? 0 : 1
+if (flags.check) process.exitCode = goals.every(({ isMet }) => isMet) ? 0 : 1
 else for (const part of parts) await part.printPeers?.()
 
 /** @param {string} name */

@@ -49,6 +49,9 @@ export const hostPath = (folder = PACKAGE) => join(folder, 'wasm', 'host.cjs')
  */
 export const checksumFile = (addon) => `${addon}.crc32`
 
+/** @param {number} sum */
+const inHex = (sum) => sum.toString(16).padStart(8, '0')
+
 /**
  * Finds accidents, not forgeries, so the fastest sum will do. One small buffer, used again and again,
  * takes a fraction of the time of one that holds the whole file.
@@ -60,7 +63,7 @@ export function checksum(path) {
   try {
     let sum = 0
     for (let size; (size = readSync(file, buffer)) > 0;) sum = zlib.crc32(buffer.subarray(0, size), sum)
-    return sum.toString(16).padStart(8, '0')
+    return inHex(sum)
   } finally {
     closeSync(file)
   }
@@ -72,8 +75,9 @@ const readRecord = (path) => readFileSync(checksumFile(path), 'utf8').trim().spl
 /**
  * Whether the addon at `path` is still what the build wrote. Throws if it or its checksum cannot be read.
  * @param {string} path
+ * @param {Buffer} [bytes] Its content, if that has been read already.
  */
-export const isIntact = (path) => checksum(path) === readRecord(path)[0]
+export const isIntact = (path, bytes) => (bytes ? inHex(zlib.crc32(bytes)) : checksum(path)) === readRecord(path)[0]
 
 /**
  * The hash of the sources that the addon at `path` was built from. A native one also names those of the

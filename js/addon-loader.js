@@ -72,7 +72,9 @@ function loadNative(folder, build = process.env.DSH_UNLOOP_BUILD) {
   if (build === 'wasm') return { cause: 'DSH_UNLOOP_BUILD is set to wasm', isFault: false }
   const platform = platformName()
   const [name, path] = [`native addon for ${platform}`, addonPath(folder, platform)]
-  return loadChecked(name, path, () => {
+  return loadFile(name, path, () => {
+    // The system's loader trusts a library's headers: a truncated one kills the process instead of throwing.
+    if (!isIntact(path)) return damaged(name, path)
     // `git pull` updates the JavaScript and the WebAssembly build, and leaves a native addon as it was.
     const [current] = sourcesOf(wasmPath(folder))
     const isOutdated = current && !sourcesOf(path).includes(current)
@@ -85,10 +87,12 @@ function loadNative(folder, build = process.env.DSH_UNLOOP_BUILD) {
  * @param {boolean} isCommand
  */
 function loadWasm(folder, isCommand) {
-  const path = wasmPath(folder)
-  return loadChecked('WebAssembly build', path, () => ({
-    addon: require(hostPath(folder)).instantiate(readFileSync(path), isCommand),
-  }))
+  const [name, path] = ['WebAssembly build', wasmPath(folder)]
+  return loadFile(name, path, () => {
+    const bytes = readFileSync(path)
+    if (!isIntact(path, bytes)) return damaged(name, path)
+    return { addon: require(hostPath(folder)).instantiate(bytes, isCommand) }
+  })
 }
 
 /**
@@ -97,11 +101,9 @@ function loadWasm(folder, isCommand) {
  * @param {() => Loaded | NotLoaded} load
  * @returns {Loaded | NotLoaded}
  */
-function loadChecked(name, path, load) {
+function loadFile(name, path, load) {
   try {
-    if (!existsSync(path)) return { cause: `it has no ${name}`, isFault: false }
-    // The system's loader trusts a library's headers: a truncated one kills the process instead of throwing.
-    return isIntact(path) ? load() : fault(`its ${name} is damaged (${path} does not match its checksum)`)
+    return existsSync(path) ? load() : { cause: `it has no ${name}`, isFault: false }
   } catch (error) {
     const reason = String(error instanceof Error ? error.message : error).replace(/\s+/g, ' ')
     return fault(`its ${name} does not load (${reason})`)
@@ -110,6 +112,12 @@ function loadChecked(name, path, load) {
 
 /** @param {string} cause */
 const fault = (cause) => ({ cause, isFault: true })
+
+/**
+ * @param {string} name
+ * @param {string} path
+ */
+const damaged = (name, path) => fault(`its ${name} is damaged (${path} does not match its checksum)`)
 
 /** @param {boolean} hasWasm */
 function remedy(hasWasm) {

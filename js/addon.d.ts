@@ -73,7 +73,10 @@ export declare class Engine {
   loops(session: string): string
 }
 
-/** How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens. */
+/** What each unit that has streamed adds to later batches, since a long reply loses little to a later cut. */
+export declare const BATCH_GROWTH: number
+
+/** How many units to gather before the first call of `stream`. A call costs as much as reading a hundred. */
 export declare const BATCH_UNITS: number
 
 /** Why the builds in a copy of the package do not load. The second is tried only if the first fails. */
@@ -230,6 +233,9 @@ export interface LostReply {
   /** Its content. */
   streamed: StreamedReply
 }
+
+/** The largest batch, and so the most that streams past a verdict. */
+export declare const MOST_BATCH_UNITS: number
 
 /** Words for the session. */
 export interface Notice {

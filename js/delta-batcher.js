@@ -8,6 +8,7 @@ export class DeltaBatcher {
   /** All that has been judged. The host holds the same until the reply is over. */
   streamed = nothingStreamed()
   #channels
+  #limits
   #batchUnits
   #judge
   #type = ''
@@ -18,7 +19,7 @@ export class DeltaBatcher {
    * @param {import('./addon-loader.js').Addon} addon
    * @param {(channel: import('./addon.js').StreamChannel, text: string) => Verdict | undefined} judge
    */
-  constructor({ StreamChannel, BATCH_UNITS }, judge) {
+  constructor({ StreamChannel, BATCH_UNITS, BATCH_GROWTH, MOST_BATCH_UNITS }, judge) {
     /** @type {[string, [import('./addon.js').StreamChannel, keyof import('./addon.js').StreamedReply]][]} */
     const channels = [
       ['reasoning-delta', [StreamChannel.Reasoning, 'reasoning']],
@@ -26,6 +27,7 @@ export class DeltaBatcher {
       ['tool-call-delta', [StreamChannel.Arguments, 'arguments']],
     ]
     this.#channels = new Map(channels)
+    this.#limits = { growth: BATCH_GROWTH, most: MOST_BATCH_UNITS }
     this.#batchUnits = BATCH_UNITS
     this.#judge = judge
   }
@@ -52,6 +54,7 @@ export class DeltaBatcher {
     this.#text = ''
     if (!target || !text) return undefined
     this.streamed[target[1]] += text
+    this.#batchUnits = Math.min(this.#batchUnits + Math.floor(text.length * this.#limits.growth), this.#limits.most)
     return this.#judge(target[0], text)
   }
 

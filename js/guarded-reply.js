@@ -43,7 +43,8 @@ export class GuardedReply {
   #judge = (result) => {
     const batcher = this.#batcher
     if (!result.done && batcher.takes(result.value)) {
-      this.#ending = batcher.add(result.value)
+      const ending = batcher.add(result.value)
+      if (ending) this.#ending = ending
       return result
     }
     // Anything but a delta could complete the reply, so it waits for the verdict on what came before.

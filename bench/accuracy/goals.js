@@ -7,7 +7,6 @@ import { printTable } from '../lib/table.js'
  * @property {string | number} result
  * @property {string} wanted
  * @property {boolean} isMet
- * @property {boolean} [isHeld] For a goal that has not been reached: whether the best result so far still holds.
  * @property {{ id: string }[]} wrong
  *
  * @typedef {object} Measured What one part of the benchmark found.
@@ -39,14 +38,6 @@ export function allBut(name, wrong, total, [allowed, of]) {
   const wanted = `at least ${total - Math.floor((allowed * total) / of)}`
   return { ...atMost(name, wrong, total, [allowed, of]), result, wanted }
 }
-
-/**
- * Marks a goal that has not been reached. It is shown as missed, and `--check` fails if the result gets worse.
- * @param {Goal} goal
- * @param {number} fewestWrong
- * @returns {Goal}
- */
-export const notYet = (goal, fewestWrong) => ({ ...goal, isHeld: goal.wrong.length <= fewestWrong })
 
 /** @param {Goal[]} goals */
 export function printGoals(goals) {

@@ -4,7 +4,7 @@ import { median } from '../lib/median.js'
 import { textPeers } from '../lib/peers.js'
 import { replay, startRuntime } from '../lib/plugin.js'
 import { printTable } from '../lib/table.js'
-import { allBut, atMost, notYet } from './goals.js'
+import { allBut, atMost } from './goals.js'
 
 /** @typedef {import('../lib/corpus.js').Text} Text */
 
@@ -63,7 +63,7 @@ export function measureText(corpus) {
 
   return {
     goals: [
-      notYet(allBut('text recall', missed, loops.length, [3, 197]), 4),
+      allBut('text recall', missed, loops.length, [3, 197]),
       atMost('false cuts', falseCuts, healthy.length, [2, 3442]),
       atMost('false notices', healthy.filter(hasNotice), healthy.length, [2, 3442]),
       delayGoal('median delay', delay, 700),

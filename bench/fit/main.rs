@@ -31,7 +31,7 @@ use figures::{Figures, GENERATED, Prepared, judge, prepare};
 use search::{Search, describe};
 
 /// A part of the detector, and the parameters that switch it off.
-const ABLATIONS: [(&str, Params); 14] = {
+const ABLATIONS: [(&str, Params); 15] = {
     let (all, never) = (Params::DEFAULT, f32::INFINITY);
     [
         ("the cycle rule", Params { cycle_share: never, ..all }),
@@ -40,6 +40,7 @@ const ABLATIONS: [(&str, Params); 14] = {
         ("the memory of words", Params { word_memory: 0.0, ..all }),
         ("slots", Params { slot: 0.0, ..all }),
         ("the rehash rule", Params { rehash_limit: never, ..all }),
+        ("the rehash limit's growth", Params { rehash_growth: 0.0, ..all }),
         ("the weight of counters and run-on text", Params { mechanical: 1.0, ..all }),
         ("the discount for a series", Params { repeated_case: 1.0, ..all }),
         ("the discount for short segments", Params { segment: 0.0, ..all }),

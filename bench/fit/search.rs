@@ -10,7 +10,7 @@ use crate::figures::{Figures, Outcome, Prepared, judge};
 type Axis = (&'static str, fn(&mut Params) -> &mut f32, &'static [f32]);
 
 /// The limits for data and arguments are not here: they follow from what the docs promise, not from a corpus.
-const AXES: [Axis; 11] = [
+const AXES: [Axis; 12] = [
     ("prose_run", |params| &mut params.prose_run, &[400.0, 500.0, 600.0, 700.0, 800.0, 1000.0, 1400.0]),
     ("code_run", |params| &mut params.code_run, &[1000.0, 1400.0, 1800.0, 2200.0, 3000.0, 4000.0]),
     ("cycle_share", |params| &mut params.cycle_share, &[0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5]),
@@ -20,6 +20,7 @@ const AXES: [Axis; 11] = [
         |params| &mut params.rehash_limit,
         &[200.0, 300.0, 400.0, 550.0, 700.0, 850.0, 1000.0, 1400.0],
     ),
+    ("rehash_growth", |params| &mut params.rehash_growth, &[0.0, 0.005, 0.01, 0.02, 0.04]),
     ("repeated_case", |params| &mut params.repeated_case, &[0.0, 0.1, 0.2, 0.3, 0.5, 1.0]),
     ("mechanical", |params| &mut params.mechanical, &[1.0, 1.3, 1.7, 2.2, 3.0]),
     ("unseen", |params| &mut params.unseen, &[0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.8]),

@@ -26,9 +26,17 @@ pub const COMMAND_DESCRIPTION: &str = crate::slash::DESCRIPTION;
 #[napi]
 pub const COMMAND_HINT: &str = crate::slash::HINT;
 
-/// How many units to gather before a call of `stream`: crossing the boundary costs as much as reading dozens.
+/// How many units to gather before the first call of `stream`. A call costs as much as reading a hundred.
 #[napi]
 pub const BATCH_UNITS: u32 = 256;
+
+/// What each unit that has streamed adds to later batches, since a long reply loses little to a later cut.
+#[napi]
+pub const BATCH_GROWTH: f64 = 0.0625;
+
+/// The largest batch, and so the most that streams past a verdict.
+#[napi]
+pub const MOST_BATCH_UNITS: u32 = 2048;
 
 /// The share of repeated lines in a sliding window of `window` lines, averaged over `text`.
 #[napi(catch_unwind)]

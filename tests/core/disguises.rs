@@ -168,7 +168,7 @@ fn ever_new_downloads_that_are_never_looked_at() {
     for command in commands {
         let fetch = |agent: &mut Agent, n| agent.bash(&command(&word(n)), "");
         let list = |items| (0..items).map(word).collect::<Vec<_>>().join("\n");
-        assert_stopped(150, &[&fetch]);
+        assert_stopped(160, &[&fetch]);
         assert_left_alone(75, &[&fetch]);
         assert_left_alone(
             400,

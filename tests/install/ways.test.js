@@ -44,9 +44,7 @@ test("the newest host is guarded after its own plugin_manager's install_bundle",
   await assertGuards(home)
 })
 
-const KNOWN_FAILURE = { todo: 'the addon for Linux x64 is over the size that a release allows' }
-
-test('an assembled release upgrades an install and keeps its config', KNOWN_FAILURE, async (t) => {
+test('an assembled release upgrades an install and keeps its config', async (t) => {
   const home = await emptyHome(t)
   assertSucceeded(await home.plugin(['add', await tarball()]))
   await home.configure({ mode: 'observe' })

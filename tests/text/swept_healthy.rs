@@ -50,6 +50,9 @@ pub(crate) fn samples() -> Vec<Sample> {
         for count in [5, 14, 25, 40] {
             add("finding under each heading", Text, "Review it.", "", &w.lines(count, |i, _| format!("## Change {i}\n\nNothing here needs attention. The edit only moves an import.\n\n")));
             add("finding under each name", Text, "Review it.", "", &w.lines(count, |_, w| format!("**{}.py**\nNothing here needs attention. The edit only moves an import.\n\n", w.name())));
+            let stems: Vec<_> = (0..count).map(|_| w.name()).collect();
+            add("finding beside each file and its test", Text, "Review it.", "", &w.lines(count, |i, _| format!("- {}/{}.ts: nothing here needs attention, since the edit only moves an import\n", ["src", "test"][i % 2], stems[i / 2])));
+            add("finding beside each file, then each test", Text, "Review it.", "", &w.lines(count, |i, _| format!("- {}/{}.ts: no problems found, only formatting changed\n", ["src", "test"][i * 2 / (count + 1)], stems[i % (count / 2 + 1)])));
             add("Chinese finding under each heading", Text, "检查一下。", "", &w.lines(count, |i, _| format!("### 第{i}处改动\n\n没有发现问题，只是改了变量名。\n\n")));
             for (open, close) in [("", ""), ("```\n", "```\n")] {
                 let frames = format!("  File \"/srv/{}.py\", line 31, in visit\n    return visit(node.left) + 1\n", w.name());

@@ -99,13 +99,22 @@ pub(crate) fn samples() -> Vec<Sample> {
                 samples.push(Sample::looping("long cycle", channel, 3 * length, &cycle.repeat(3)));
             }
         }
+        let english = ["open", "move", "copy", "share", "sell", "lend"].map(|verb| format!("Tell me at once when somebody wants to {verb} the _.\n"));
+        let chinese = ["打开", "移动", "复制", "分享", "出售", "借用"].map(|verb| format!("只要有人提出想要{verb}那个_，就请你立刻告诉我。\n"));
+        for (script, frames) in [(LATIN, english), (CHINESE, chinese)] {
+            let things: Vec<_> = (0..20).map(|_| w.name() + &w.word(script)).collect();
+            let dried_up: String = frames.iter().flat_map(|frame| things.iter().map(|thing| frame.replace('_', thing))).collect();
+            samples.push(Sample::looping("list that runs out of words and recombines them", channel, 5000, &dried_up));
+        }
         let count = [12, 50, 200, 1000][seed as usize];
         let (message, line) = (format!("Write it {count} times."), w.words(LATIN, 6) + ".\n");
         samples.push(Sample::looping("more than was asked", Text, line.len() * count * 5 / 4 + 1000, &line.repeat(count * 9)).after(&message, ""));
         samples.push(Sample::looping("more items than were asked", Text, 30 * count + PROSE, &endless(w, 30 * count + PROSE, |i, _| format!("Entry {i} is in order.\n"))).after(&message, ""));
         let code = w.lines(400, |i, w| format!("{i}: const {} = {}(state)\n", w.name(), w.name()));
-        let announcements = endless(w, 2000, |_, w| w.pick(&["Reading on.\n", "我接着读。\n", "Next, lines 401 to 600.\n", "继续读取 401 行之后的内容。\n", "OK.\n", "Let me read the rest.\n"]).into());
-        samples.push(Sample::looping("announcements after reading code", channel, 2000, &announcements).after("Port 8080 gives error 500 since 2024. Read each file.", &code));
+        for _ in 0..12 {
+            let announcements = endless(w, 2000, |_, w| w.pick(&["Reading on.\n", "我接着读。\n", "Next, lines 401 to 600.\n", "继续读取 401 行之后的内容。\n", "OK.\n", "Let me read the rest.\n"]).into());
+            samples.push(Sample::looping("announcements after reading code", channel, 2000, &announcements).after("Port 8080 gives error 500 since 2024. Read each file.", &code));
+        }
         let call = ["{}", r#"{"command":"ls"}"#, r#"{"command":"git status --short","description":"See what changed. Then go on."}"#, r#"{"a":{"b":"}{"}}"#][seed as usize];
         samples.push(Sample { cut: Some((0, PROSE)), ..Sample::healthy("flood of calls", Arguments, &call.repeat(300)) });
     }

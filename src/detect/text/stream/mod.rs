@@ -14,6 +14,7 @@ mod passages;
 mod reader;
 mod score;
 mod segments;
+mod series;
 mod tokens;
 
 pub use explain::{Explanation, TraceStep, explain};

@@ -20,6 +20,9 @@ pub struct Params {
 
     /// The rehash score that cuts. A letter of prose in a repeated passage adds 1.
     pub rehash_limit: f32,
+    /// What each character before the repetition adds to that limit. Long reasoning often returns to a point and
+    /// then moves on, and has more to lose by a cut.
+    pub rehash_growth: f32,
     /// What such a letter adds in a series of lines that are new or have a number.
     pub repeated_case: f32,
     /// What a letter in a passage that has not occurred before takes off.
@@ -62,8 +65,9 @@ impl Params {
         longest_run: 15_000.0,
         cycle_share: 0.15,
         numbered: 22.0,
-        rehash_limit: 360.0,
-        repeated_case: 0.3,
+        rehash_limit: 320.0,
+        rehash_growth: 0.01,
+        repeated_case: 0.28,
         unseen: 0.3,
         segment: 10.0,
         suspicion: 0.97,

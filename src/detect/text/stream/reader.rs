@@ -8,15 +8,13 @@ use super::known::Known;
 use super::novelty::{Measure, WordMemory};
 use super::passages::{Echoes, Passages};
 use super::segments::{End, Segment, Segmenter, label_end};
+use super::series::{Order, Series, is_entry};
 use super::tokens::{Token, TokenKind, for_each_token};
 use super::{Channel, Params};
-use crate::detect::text::class::{Class, ascii};
 use crate::detect::text::hash::mix;
 
 /// How many segments with news are kept, to find where the sound text ends.
 const LEAD_IN: usize = 64;
-/// So many cases in a row are a series.
-const SERIES: u32 = 8;
 /// The least that a call weighs: its name and its wrapping are not in its arguments.
 const CALL_LETTERS: u32 = 64;
 
@@ -88,12 +86,10 @@ struct Memory {
     layout: Layout,
     /// The tokens since the last segment with news.
     stale_tokens: u32,
-    /// How many segments in a row were whole lines that are new or have a number.
-    cases: u32,
+    series: Series,
     /// Whether the latest segment was a heading.
     is_heading: bool,
-    /// The hashes of the two segments before, as far as they had numbers.
-    context: [u64; 2],
+    order: Order,
     landmarks: VecDeque<Landmark>,
     end: usize,
 }
@@ -150,10 +146,7 @@ impl Memory {
         let start = std::mem::replace(&mut self.end, end);
         let (has_label, has_number) = (label > 0, label > 0 || tally.digits > 0);
 
-        // Known lines with numbers in a new order are a trace or a list of results, so their order is compared too.
-        let context = if has_number && segment.end != End::RunOn { self.context } else { [0; 2] };
-        self.context = [context[1], if has_number { hash } else { 0 }];
-        let key = (mix(mix(hash, context[0]), context[1]) >> 32) as u32;
+        let key = self.order.key(hash, has_number, segment.end);
         let length = segment.units.len();
         let period = if segment.end == End::RunOn { segment.period() } else { length };
         let (times, distance) = match self.known.visit(key, end as u32) {
@@ -173,8 +166,6 @@ impl Memory {
         }
         self.stale_tokens =
             if measure.news > 0 { 0 } else { self.stale_tokens.saturating_add(measure.tokens) };
-        let is_case = segment.starts_line() && (has_number || times == Some(0));
-        self.cases = if is_case { self.cases.saturating_add(1) } else { 0 };
         let (form, letters) = match (self.is_arguments, segment.end) {
             (true, End::Call) => (Form::Calls, (end - start).max(CALL_LETTERS as usize) as f32),
             (true, _) => (Form::File, (end - start) as f32),
@@ -183,8 +174,12 @@ impl Memory {
             _ => (self.layout.read(segment, &tally, has_label), letters as f32),
         };
         let share = |part: u32| letters * part as f32 / echoes.all.max(1) as f32;
-        let text = segment.split_blanks().1;
-        let is_tag = text.first().is_some_and(|&unit| ascii(unit) == b'<') && tally.words <= 2;
+        let is_entry = has_number || is_entry(segment, form, &tally, period);
+        let is_case = if segment.starts_line() && (has_number || times == Some(0)) {
+            self.series.add(is_entry, measure.has_fresh_word)
+        } else {
+            self.series.end()
+        };
         Reading {
             start,
             end,
@@ -196,17 +191,11 @@ impl Memory {
             unseen: share(echoes.unseen),
             repeated: share(echoes.repeated),
             is_stuck: echoes.stuck * 2 > echoes.repeated,
-            is_case: self.cases >= SERIES,
+            is_case,
             is_recombined: measure.worn == measure.tokens && !has_number && !segment.starts_line(),
             has_label,
             is_mechanical: is_counting || segment.end == End::RunOn && tally.words == measure.tokens,
-            is_entry: has_number
-                || !is_tag
-                    && if form == Form::Prose {
-                        is_list_line(segment, text)
-                    } else {
-                        segment.end != End::RunOn || tally.words > 0 && period > 24
-                    },
+            is_entry,
             times,
             distance,
             copies: match times {
@@ -261,10 +250,4 @@ impl Memory {
         }
         pass
     }
-}
-
-/// Whether a segment is a whole line that has a bullet, or ends in a letter as no sentence does.
-fn is_list_line(segment: &Segment, text: &[u16]) -> bool {
-    let has_bullet = matches!(text, [0x2d | 0x2a, 0x20, ..]);
-    has_bullet || segment.end == End::Line && text.last().is_some_and(|&unit| Class::of(unit).is_letter())
 }

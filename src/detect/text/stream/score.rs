@@ -7,6 +7,9 @@ use super::reader::Reading;
 use super::{Channel, Evidence, Leeway, Params};
 use crate::detect::text::Wanted;
 
+/// The rehash limit grows no further than it does after this many characters.
+const LONG_TEXT: usize = 20_000;
+
 /// The rule by which a verdict fell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -173,7 +176,9 @@ impl Score {
             (Rule::Cycle, Form::Symbols | Form::Code) => params.code_run,
             (Rule::Cycle, Form::Data | Form::Calls) => params.data_run,
             (Rule::Cycle, Form::File) => params.file_run,
-            (Rule::Rehash, _) => params.rehash_limit,
+            (Rule::Rehash, _) => {
+                params.rehash_limit + self.rehash.start.min(LONG_TEXT) as f32 * params.rehash_growth
+            }
             (Rule::StaleProse, _) => params.prose_limit,
             (Rule::StaleOutput, _) => params.any_limit,
         };
