@@ -22,7 +22,7 @@ static PIPELINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(;|&&|\|\||\n)
 
 /// Where a download is saved.
 static DESTINATION: LazyLock<Regex> = LazyLock::new(|| {
-    let fetch = r"(?:curl|wget|(?i-u:invoke-webrequest|iwr)) [^|]*?";
+    let fetch = r"(?:curl|wget|(?i-u:invoke-webrequest|iwr))(?: [^|]*?)??";
     Regex::new(&format!(r"^({fetch}) (?:-[a-zA-Z]*[oO] |--output[ =]|(?i-u:-outfile) |> ?)[^ ]+"))
         .expect("a valid pattern")
 });
