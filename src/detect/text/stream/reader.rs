@@ -146,7 +146,11 @@ impl Memory {
         let start = std::mem::replace(&mut self.end, end);
         let (has_label, has_number) = (label > 0, label > 0 || tally.digits > 0);
 
-        let key = self.order.key(hash, has_number, segment.end);
+        let [key, key_in_trace] = self.order.keys(hash, has_number, segment.end);
+        if key_in_trace != key {
+            // These may be the first lines of a trace, which must be known if it comes round.
+            self.known.visit(key_in_trace, end as u32);
+        }
         let length = segment.units.len();
         let period = if segment.end == End::RunOn { segment.period() } else { length };
         let (times, distance) = match self.known.visit(key, end as u32) {

@@ -44,14 +44,15 @@ pub(super) struct Order {
 }
 
 impl Order {
-    /// What to know the next segment by. Among lines of which few have a number, it is its `hash` alone.
-    pub(super) fn key(&mut self, hash: u64, has_number: bool, end: End) -> u32 {
+    /// What to know the next segment by now, and what to know it by within a trace. Among lines of which few
+    /// have a number, the first is its `hash` alone.
+    pub(super) fn keys(&mut self, hash: u64, has_number: bool, end: End) -> [u32; 2] {
         let [older, old] = if has_number && end != End::RunOn { self.before } else { [0; 2] };
         self.before = [old, if has_number { hash } else { 0 }];
         self.numbered = self.numbered << 1 | u16::from(has_number);
         let is_trace = self.numbered.count_ones() > self.numbered.count_zeros();
-        let [older, old] = if is_trace { [older, old] } else { [0; 2] };
-        (mix(mix(hash, older), old) >> 32) as u32
+        let key = |older, old| (mix(mix(hash, older), old) >> 32) as u32;
+        [if is_trace { key(older, old) } else { key(0, 0) }, key(older, old)]
     }
 }
 
