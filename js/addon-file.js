@@ -77,7 +77,8 @@ const readRecord = (path) => readFileSync(checksumFile(path), 'utf8').trim().spl
  * @param {string} path
  * @param {Buffer} [bytes] Its content, if that has been read already.
  */
-export const isIntact = (path, bytes) => (bytes ? inHex(zlib.crc32(bytes)) : checksum(path)) === readRecord(path)[0]
+export const isIntact = (path, bytes) =>
+  (bytes ? inHex(zlib.crc32(bytes)) : checksum(path)) === readRecord(path)[0]
 
 /**
  * The hash of the sources that the addon at `path` was built from. A native one also names those of the

@@ -54,7 +54,10 @@ export class DeltaBatcher {
     this.#text = ''
     if (!target || !text) return undefined
     this.streamed[target[1]] += text
-    this.#batchUnits = Math.min(this.#batchUnits + Math.floor(text.length * this.#limits.growth), this.#limits.most)
+    this.#batchUnits = Math.min(
+      this.#batchUnits + Math.floor(text.length * this.#limits.growth),
+      this.#limits.most,
+    )
     return this.#judge(target[0], text)
   }
 
