@@ -122,7 +122,8 @@ impl Rounds {
         let [prompt, last_prompt] = self.prompts;
         // When answer after answer gets the same long message back, none of them was accepted.
         let is_rejected = !self.has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1);
-        let is_excuse = EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE >= words(text).count();
+        let is_excuse =
+            words(text).nth(EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE).is_none();
         self.excuses = self.excuses << 1 | u8::from(is_excuse);
         // Among excuses, an answer without their usual words is most likely one more.
         let is_doubtful = is_rejected || is_excuse || self.excuses.count_ones() >= 2;

@@ -1,7 +1,7 @@
 //! Splits text into words, and remembers which ones have been used.
 
 use regex::bytes::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::recent::Recent;
@@ -23,9 +23,12 @@ pub(super) fn start_of(text: &str, bytes: usize) -> &str {
 pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     let is_ideograph = |c: char| ('\u{2e80}'..='\u{9fff}').contains(&c);
     std::iter::from_fn(move || {
-        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        // The common Chinese characters come first, to spare them a search of the Unicode tables.
+        text = text.trim_start_matches(|c: char| !(matches!(c, '一'..='\u{9fff}') || c.is_alphanumeric()));
         let first = text.chars().next()?;
-        let end = text.find(|c: char| !c.is_alphanumeric() || is_ideograph(c)).unwrap_or(text.len());
+        let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let end = text[ascii..].find(|c: char| is_ideograph(c) || !c.is_alphanumeric());
+        let end = end.map_or(text.len(), |end| ascii + end);
         let (word, rest) = text.split_at(end.max(first.len_utf8()));
         text = rest;
         Some(word)
@@ -48,10 +51,10 @@ pub(super) fn is_number(word: &str) -> bool {
 /// often than a name does.
 pub(super) fn looks_random(word: &str) -> bool {
     let pairs = || word.as_bytes().windows(2);
-    let to_digits = pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    let to_digits = || pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
     let to_capitals =
-        pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-    word.len() >= 6 && word.is_ascii() && (to_digits >= 2 || to_capitals * 4 > word.len())
+        || pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+    word.len() >= 6 && word.is_ascii() && (to_digits() >= 2 || to_capitals() * 4 > word.len())
 }
 
 /// How many of something a text has, and how many of those are new.
@@ -97,7 +100,7 @@ impl Vocabulary {
 }
 
 fn remember<const N: usize>(known: &mut Recent<N>, hashes: impl Iterator<Item = u64>) -> Share {
-    let mut distinct = FxHashSet::default();
+    let mut distinct = FxHashSet::with_capacity_and_hasher(hashes.size_hint().0, FxBuildHasher);
     let new = hashes.filter(|&hash| distinct.insert(hash) && known.insert(hash)).count();
     Share { new, total: distinct.len() }
 }

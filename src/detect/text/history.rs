@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::ascii;
-use super::hash::mix;
+use super::hash::hash_of;
 use super::lines::is_blank;
 use super::prose::prose_lines;
 use super::{Channel, Wanted, lines};
@@ -75,7 +75,7 @@ impl HistoryLines {
             self.forget();
         }
         self.clock += 1;
-        let hash = line.iter().fold(1, |hash, &unit| mix(hash, unit.into()));
+        let hash = hash_of(line);
         let count = self.counts.entry(hash).or_default();
         *count = Count { times: count.times + 1, last_at: self.clock };
         if count.times > self.leader.2 {
