@@ -8,7 +8,7 @@ const UPDATES_KEPT: usize = 64;
 
 /// One or more requests in a row.
 #[derive(Clone, Copy, Debug, Default)]
-struct Period {
+struct RequestSpan {
     cost: Cost,
     start: u64,
     end: u64,
@@ -27,8 +27,8 @@ enum Standing {
 #[derive(Debug, Default)]
 pub(super) struct Tracker {
     /// Requests since the last progress that are in no loop yet.
-    fruitless: Option<Period>,
-    request: Period,
+    fruitless: Option<RequestSpan>,
+    request: RequestSpan,
     standing: Standing,
     follows_stop: bool,
     open: Option<Loop>,
@@ -46,11 +46,12 @@ impl Tracker {
         if self.open.is_some() {
             self.open = self.current();
         } else if self.standing == Standing::Unjudged && finished.cost.requests > 0 {
-            self.fruitless.get_or_insert(Period { cost: Cost::default(), ..finished }).cost += finished.cost;
+            self.fruitless.get_or_insert(RequestSpan { cost: Cost::default(), ..finished }).cost +=
+                finished.cost;
         }
         self.follows_stop = self.open.as_ref().is_some_and(|open| open.stops > 0);
         (self.request, self.standing) =
-            (Period { start: now, end: now, ..Period::default() }, Standing::Unjudged);
+            (RequestSpan { start: now, end: now, ..RequestSpan::default() }, Standing::Unjudged);
     }
 
     pub(super) fn sent(&mut self) {

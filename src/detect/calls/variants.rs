@@ -26,7 +26,7 @@ const FEW_WORDS: usize = 2;
 
 /// Calls that are equal apart from their numbers.
 #[derive(Clone, Copy, Debug, Default)]
-struct Series {
+struct NumberedCalls {
     answers: u32,
     longest_answer: usize,
     /// The names in the latest call, digits included.
@@ -39,7 +39,7 @@ pub(super) struct Variants {
     heard: Recent<896>,
     /// The text of the latest calls, and their tool mixed with their answer.
     latest: VecDeque<(String, u64)>,
-    series: LruCache<u64, Series>,
+    series: LruCache<u64, NumberedCalls>,
     delegated: Vocabulary,
 }
 
