@@ -104,8 +104,9 @@ fn leave_one_source_out(prepared: &[Prepared]) {
     print_header("Each source under weights that were fitted without it", "source");
     let mut sources: BTreeSet<_> = prepared.iter().map(|prepared| prepared.text.source.as_str()).collect();
     sources.retain(|&source| source != GENERATED && source != SESSIONS);
-    let (mut search, mut all) = (Search::new(prepared), Vec::new());
-    for source in sources.into_iter().chain([SESSIONS]) {
+    let sources: Vec<_> = sources.into_iter().chain([SESSIONS]).collect();
+    let (mut search, mut all) = (Search::new(prepared, &sources), Vec::new());
+    for &source in &sources {
         let mut outcomes = judge(prepared, &search.fit(Some(source)));
         outcomes.retain(|(text, _)| text.source == source);
         println!("| {source} | {} |", Figures::of(outcomes.iter().copied()));

@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 
 use dsh_unloop::detect::text::Params;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::figures::{Figures, Outcome, Prepared, judge};
+use crate::figures::{Figures, Prepared, judge};
+
+/// One descent often ends far from the best weights, so each fit takes the best of several.
+const STARTS: u64 = 8;
 
 /// A weight, and the values that are tried for it.
 type Axis = (&'static str, fn(&mut Params) -> &mut f32, &'static [f32]);
@@ -42,21 +46,37 @@ pub(crate) fn describe(mut params: Params) -> String {
     AXES.map(|(name, weight, _)| format!("{name} {}", weight(&mut params))).join(", ")
 }
 
-/// Keeps the outcomes at each point, which the fits for different sources share.
+/// The middle of each axis, and then points drawn with a fixed seed. The shipped weights are no start, since
+/// they have seen every source.
+fn start(number: u64) -> Point {
+    AXES.map(|(name, _, values)| match number {
+        0 => values.len() / 2,
+        _ => (xxh3_64_with_seed(name.as_bytes(), number) % values.len() as u64) as usize,
+    })
+}
+
+/// Keeps the costs at each point, which the fits for different sources share.
 pub(crate) struct Search<'a, 'b> {
     texts: &'b [Prepared<'a>],
-    outcomes: HashMap<Point, Vec<Outcome<'a>>>,
+    sources: &'b [&'a str],
+    /// By the source that is left out.
+    costs: HashMap<(Point, Option<&'a str>), f64>,
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub(crate) fn new(texts: &'b [Prepared<'a>]) -> Self {
-        Self { texts, outcomes: HashMap::new() }
+    /// `sources` are those that may be left out.
+    pub(crate) fn new(texts: &'b [Prepared<'a>], sources: &'b [&'a str]) -> Self {
+        Self { texts, sources, costs: HashMap::new() }
     }
 
-    /// The best weights for all sources but `left_out`. The search starts in the middle of each axis, and not at
-    /// the shipped weights, which have seen every source.
-    pub(crate) fn fit(&mut self, left_out: Option<&str>) -> Params {
-        let mut best: Point = AXES.map(|(_, _, values)| values.len() / 2);
+    /// The best weights for all sources but `left_out`.
+    pub(crate) fn fit(&mut self, left_out: Option<&'a str>) -> Params {
+        let ends = (0..STARTS).map(|number| self.descend(start(number), left_out));
+        params_at(ends.min_by(|one, other| one.1.total_cmp(&other.1)).expect("there is a start").0)
+    }
+
+    /// A point that no change of one weight improves, and its cost.
+    fn descend(&mut self, mut best: Point, left_out: Option<&'a str>) -> (Point, f64) {
         loop {
             let start = best;
             for (axis, (_, _, values)) in AXES.iter().enumerate() {
@@ -69,14 +89,19 @@ impl<'a, 'b> Search<'a, 'b> {
                 }
             }
             if best == start {
-                return params_at(best);
+                return (best, self.cost(best, left_out));
             }
         }
     }
 
-    fn cost(&mut self, point: Point, left_out: Option<&str>) -> f64 {
-        let outcomes = self.outcomes.entry(point).or_insert_with(|| judge(self.texts, &params_at(point)));
-        Figures::of(outcomes.iter().copied().filter(|(text, _)| Some(text.source.as_str()) != left_out))
-            .cost()
+    fn cost(&mut self, point: Point, left_out: Option<&'a str>) -> f64 {
+        if !self.costs.contains_key(&(point, left_out)) {
+            let outcomes = judge(self.texts, &params_at(point));
+            for source in self.sources.iter().copied().map(Some).chain([None]) {
+                let kept = outcomes.iter().copied().filter(|(text, _)| Some(text.source.as_str()) != source);
+                self.costs.insert((point, source), Figures::of(kept).cost());
+            }
+        }
+        self.costs[&(point, left_out)]
     }
 }
