@@ -52,6 +52,43 @@ pub struct Rounds {
     excuses: u8,
     idle: u32,
     verbatim: u32,
+    /// Whether the last answer brought something by itself, until that has been asked.
+    is_new_by_text: bool,
+    /// The answer of a turn that made progress anyway. If a person writes next, it is never needed.
+    unread: Option<Answer>,
+}
+
+/// The last reply of a turn, and what is known against it.
+#[derive(Debug)]
+struct Answer {
+    text: Vec<u16>,
+    is_rejected: bool,
+    has_looked_in_vain: bool,
+    /// As in [`Rounds`].
+    excuses: u8,
+}
+
+impl Answer {
+    /// What it brings by itself.
+    fn read(&mut self, vocabulary: &mut Vocabulary) -> Yield {
+        let text = &String::from_utf16_lossy(&self.text);
+        let is_excuse =
+            words(text).nth(EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE).is_none();
+        self.excuses = self.excuses << 1 | u8::from(is_excuse);
+        // Among excuses, an answer without their usual words is most likely one more.
+        let is_doubtful = self.is_rejected || is_excuse || self.excuses.count_ones() >= 2;
+        let added = vocabulary.add(text);
+        if added.pairs.reaches(60, if is_doubtful { 85 } else { 50 }) {
+            Yield::Progress
+        } else if !is_doubtful
+            && !self.has_looked_in_vain
+            && (added.words.reaches(1, 60) || added.words.reaches(8, 40))
+        {
+            Yield::Little
+        } else {
+            Yield::Nothing
+        }
+    }
 }
 
 /// A turn that is over. Both counts include the turn before the first idle one, whose words they repeat.
@@ -59,8 +96,6 @@ pub struct Rounds {
 pub struct Round {
     /// What it brought.
     pub brought: Yield,
-    /// Whether its answer brought something by itself.
-    pub is_new_by_text: bool,
     /// Turns that brought nothing, however they were worded.
     pub idle: u32,
     /// Turns in a row that made no call, and repeated earlier text and reasoning word for word.
@@ -113,38 +148,37 @@ impl Rounds {
     /// Takes a reply. One without calls ends its turn.
     pub fn replied(&mut self, text: &[u16], makes_calls: bool, recurrence: Recurrence) -> Option<Round> {
         self.has_calls |= makes_calls;
-        let text = &text[..text.len().min(COMPARED_BYTES)];
-        (!makes_calls).then(|| self.end(&String::from_utf16_lossy(text), recurrence))
+        (!makes_calls).then(|| self.end(&text[..text.len().min(COMPARED_BYTES)], recurrence))
     }
 
-    /// What the answer `text` brings by itself.
-    fn yield_of(&mut self, text: &str) -> Yield {
-        let [prompt, last_prompt] = self.prompts;
-        // When answer after answer gets the same long message back, none of them was accepted.
-        let is_rejected = !self.has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1);
-        let is_excuse =
-            words(text).nth(EXCUSE.find_iter(text.as_bytes()).count() * WORDS_PER_EXCUSE).is_none();
-        self.excuses = self.excuses << 1 | u8::from(is_excuse);
-        // Among excuses, an answer without their usual words is most likely one more.
-        let is_doubtful = is_rejected || is_excuse || self.excuses.count_ones() >= 2;
-        let added = self.vocabulary.add(text);
-        if added.pairs.reaches(60, if is_doubtful { 85 } else { 50 }) {
-            Yield::Progress
-        } else if !is_doubtful
-            && !self.has_looked_in_vain
-            && (added.words.reaches(1, 60) || added.words.reaches(8, 40))
-        {
-            Yield::Little
-        } else {
-            Yield::Nothing
-        }
+    /// Whether the last answer brought something by itself. It says so once.
+    pub fn take_answer_news(&mut self) -> bool {
+        let is_new =
+            self.unread.take().is_some_and(|mut answer| answer.read(&mut self.vocabulary) >= Yield::Little);
+        is_new | std::mem::take(&mut self.is_new_by_text)
     }
 
-    fn end(&mut self, text: &str, recurrence: Recurrence) -> Round {
-        let by_text = self.yield_of(text);
+    fn end(&mut self, text: &[u16], recurrence: Recurrence) -> Round {
         let (by_events, has_calls) = (std::mem::take(&mut self.brought), std::mem::take(&mut self.has_calls));
-        (self.prompts, self.has_looked_in_vain) = ([None, self.prompts[0]], false);
-        let brought = by_events.max(by_text);
+        let [prompt, last_prompt] = self.prompts;
+        self.prompts = [None, prompt];
+        self.is_new_by_text = self.take_answer_news();
+        let mut answer = Answer {
+            text: text.into(),
+            // When answer after answer gets the same long message back, none of them was accepted.
+            is_rejected: !has_calls && prompt.is_some() && (prompt == last_prompt || self.idle <= 1),
+            has_looked_in_vain: std::mem::take(&mut self.has_looked_in_vain),
+            excuses: self.excuses,
+        };
+        let brought = if by_events == Yield::Progress {
+            self.unread = Some(answer);
+            by_events
+        } else {
+            let by_text = answer.read(&mut self.vocabulary);
+            self.is_new_by_text |= by_text >= Yield::Little;
+            self.excuses = answer.excuses;
+            by_events.max(by_text)
+        };
         if brought == Yield::Progress {
             self.excuses = 0;
         }
@@ -160,6 +194,6 @@ impl Rounds {
             Yield::Excused => self.verbatim.max(1),
             Yield::Little | Yield::Progress => 1,
         };
-        Round { brought, is_new_by_text: by_text >= Yield::Little, idle: self.idle, verbatim: self.verbatim }
+        Round { brought, idle: self.idle, verbatim: self.verbatim }
     }
 }

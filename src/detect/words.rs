@@ -23,8 +23,17 @@ pub(super) fn start_of(text: &str, bytes: usize) -> &str {
 pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     let is_ideograph = |c: char| ('\u{2e80}'..='\u{9fff}').contains(&c);
     std::iter::from_fn(move || {
+        let gap = text.bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
+        let ascii = text.as_bytes()[gap..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        // Most words are plain ASCII, and need no decoding.
+        if text.as_bytes().get(gap + ascii).is_some_and(u8::is_ascii) {
+            let word;
+            (word, text) = text[gap..].split_at(ascii);
+            return Some(word);
+        }
         // The common Chinese characters come first, to spare them a search of the Unicode tables.
-        text = text.trim_start_matches(|c: char| !(matches!(c, '一'..='\u{9fff}') || c.is_alphanumeric()));
+        text = text[gap..]
+            .trim_start_matches(|c: char| !(matches!(c, '一'..='\u{9fff}') || c.is_alphanumeric()));
         let first = text.chars().next()?;
         let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
         let end = text[ascii..].find(|c: char| is_ideograph(c) || !c.is_alphanumeric());

@@ -35,6 +35,9 @@ pub(super) struct Counts {
 impl Counts {
     /// Starts a step or a retry, and returns why it is to be stopped.
     pub(super) fn start_step(&mut self, policy: &Policy) -> Option<Finding> {
+        if self.rounds.take_answer_news() {
+            self.calls.detector.answer_progressed();
+        }
         self.calls.start_step();
         // The config may have changed since the stop was decided.
         let stop = self.stop.take().filter(|stop| match stop {

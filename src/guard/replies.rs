@@ -39,9 +39,6 @@ impl Guard {
         let round = self.counts.rounds.replied(reply.text, reply.has_calls, recurrence);
         if let Some(round) = round {
             self.note(policy, || format!("answer \"{}\": {round}", reply.opening()));
-            if round.is_new_by_text {
-                self.counts.calls.detector.answer_progressed();
-            }
         }
 
         let idle = round.filter(|round| round.brought == Yield::Nothing);

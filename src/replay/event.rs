@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde::de::Error;
 use serde_json::Result;
 
-use super::field::{Raw, Tag, arguments, read, word};
+use super::field::{ObjectOrText, Raw, Tag, arguments, read, word};
 use super::part::Part;
 use super::text::Text;
 use crate::host::Source;
@@ -57,7 +58,7 @@ pub(super) struct Event<'a> {
 pub(super) struct Data<'a> {
     turn: Raw<'a>,
     step: Raw<'a>,
-    pub(super) message: Raw<'a>,
+    pub(super) message: Option<ObjectOrText<Data<'a>>>,
     pub(super) id: Raw<'a>,
     pub(super) source: Raw<'a>,
     pub(super) content: Raw<'a>,
@@ -128,7 +129,11 @@ impl<'a> Data<'a> {
 
     /// The message of the event, which may be the event's data itself.
     pub(super) fn into_message(self) -> Result<Self> {
-        if self.message.is_some() { read(self.message) } else { Ok(self) }
+        match self.message {
+            None => Ok(self),
+            Some(ObjectOrText::Object(message)) => Ok(*message),
+            Some(ObjectOrText::Text) => Err(Error::custom("its message is a string, not an object")),
+        }
     }
 
     pub(super) fn blocks(&self) -> Result<Vec<Part<'a>>> {

@@ -1,7 +1,12 @@
 //! The fields of an event stay raw JSON until its type asks for them, so neither an unknown event nor deep
 //! nesting can fail a line.
 
-use serde::Deserialize;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Result;
 use serde_json::value::RawValue;
 
@@ -9,6 +14,35 @@ use super::text::Text;
 use crate::FAILURE_CODE;
 
 pub(super) type Raw<'a> = Option<&'a RawValue>;
+
+/// A field that is read at once, because it is most of its line. Other events may use its name for a string.
+#[derive(Debug)]
+pub(super) enum ObjectOrText<T> {
+    Object(Box<T>),
+    Text,
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ObjectOrText<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = ObjectOrText<T>;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<Self::Value, A::Error> {
+                Box::deserialize(MapAccessDeserializer::new(map)).map(ObjectOrText::Object)
+            }
+
+            fn visit_str<E>(self, _: &str) -> std::result::Result<Self::Value, E> {
+                Ok(ObjectOrText::Text)
+            }
+        }
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
 
 /// Reads a field that the replay needs. A missing one is empty.
 pub(super) fn read<'a, T: Deserialize<'a> + Default>(raw: Raw<'a>) -> Result<T> {

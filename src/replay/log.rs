@@ -2,11 +2,9 @@
 
 use std::io::Read;
 
-use zstd::zstd_safe::DCtx;
-
 use super::event::{Event, Header};
 use super::field::{is_true, word};
-use super::lines::LogLines;
+use super::lines::{LogLines, Workspace};
 use super::session::Playback;
 use super::{LogProblem, Meter, NEWEST_FORMAT, Progress, SessionInfo, Setup};
 
@@ -20,11 +18,11 @@ const FORK_BATCH: usize = 16_384;
 pub(super) fn replay(
     file: &mut dyn Read,
     setup: &Setup,
-    zstd: &mut DCtx<'static>,
+    workspace: &mut Workspace,
     meter: &Meter,
     mut report: impl FnMut(Progress),
 ) -> Result<(), LogProblem> {
-    let mut lines = LogLines::open(file, zstd, meter)?;
+    let mut lines = LogLines::open(file, workspace, meter)?;
     let line = lines.next()?.ok_or(LogProblem::Empty)?;
     let header: Header = serde_json::from_str(&line.text).map_err(|error| match error {
         _ if error.is_eof() && !line.is_ended => LogProblem::Empty,

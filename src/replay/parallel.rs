@@ -7,8 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::sync_channel;
 
-use zstd::zstd_safe::DCtx;
-
+use super::lines::Workspace;
 use super::{Log, LogProblem, Meter, Progress, Setup, log};
 
 /// How far the threads may run ahead of the report: in logs, and in batches of incidents within one.
@@ -64,11 +63,12 @@ pub fn replay_all(
 }
 
 fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Update)) {
-    thread_local!(static ZSTD: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
+    thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
     let replay = || {
-        let read =
-            |zstd: &mut _| log.read(|file| log::replay(file, setup, zstd, meter, |news| send(Ok(news))));
-        ZSTD.with_borrow_mut(read).map_err(LogProblem::Io)?
+        let read = |workspace: &mut _| {
+            log.read(|file| log::replay(file, setup, workspace, meter, |news| send(Ok(news))))
+        };
+        WORKSPACE.with_borrow_mut(read).map_err(LogProblem::Io)?
     };
     match catch_unwind(AssertUnwindSafe(replay))
         .unwrap_or_else(|_| Err(LogProblem::Fault(crate::panics::last())))

@@ -1,5 +1,6 @@
 //! The result of a call, as any log format records it.
 
+use memchr::memmem;
 use serde::Deserialize;
 use serde_json::Result;
 use serde_json::value::RawValue;
@@ -42,7 +43,9 @@ impl Data<'_> {
         let mut blocks: Vec<&RawValue> = read(message.content)?;
         let mut is_error = is_true(message.is_error);
         // Up to v3, one block wraps the whole result.
-        let wrapper = read::<Wrapper>(blocks.first().copied()).ok();
+        let wrapper =
+            blocks.first().filter(|block| memmem::find(block.get().as_bytes(), b"\"tool-result\"").is_some());
+        let wrapper = read::<Wrapper>(wrapper.copied()).ok();
         if let Some(wrapper) = wrapper.filter(|block| block.r#type == "tool-result") {
             (blocks, is_error) = (wrapper.content, is_error || is_true(wrapper.is_error));
             call_id = call_id.or_else(|| word(wrapper.tool_call_id));

@@ -36,7 +36,7 @@ pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
     if density < rule.density && !is_flood(&lines(text).collect::<Vec<_>>(), rule) {
         return None;
     }
-    let prose = prose_lines(text);
+    let prose: Vec<_> = prose_lines(text).into_iter().map(|prose| prose.line).collect();
     if density_of(prose.iter().copied(), rule.window) < rule.density && !is_flood(&prose, rule) {
         return None;
     }

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::ascii;
-use super::hash::hash_of;
 use super::lines::is_blank;
-use super::prose::prose_lines;
+use super::prose::{ProseLine, prose_lines};
 use super::{Channel, Wanted, lines};
 use crate::quote::floor_boundary;
 
@@ -59,23 +58,22 @@ impl HistoryLines {
         let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
         self.total += lines(text).filter(|line| !line.iter().all(is_rule)).count();
         let (prose, wanted) = (prose_lines(text), wanted.times(Channel::Text));
-        let mut times =
-            FxHashMap::<&[u16], u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
-        prose.iter().for_each(|line| *times.entry(line).or_default() += 1);
+        let mut times = FxHashMap::<u64, u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
+        prose.iter().for_each(|line| *times.entry(line.hash).or_default() += 1);
         for line in prose {
-            let is_excused = if times[line] == 1 { has_occasion } else { times[line] <= wanted };
+            let times = times[&line.hash];
+            let is_excused = if times == 1 { has_occasion } else { times <= wanted };
             if !is_excused {
                 self.count(line);
             }
         }
     }
 
-    fn count(&mut self, line: &[u16]) {
+    fn count(&mut self, ProseLine { line, hash }: ProseLine) {
         if self.counts.len() >= FOLLOWED {
             self.forget();
         }
         self.clock += 1;
-        let hash = hash_of(line);
         let count = self.counts.entry(hash).or_default();
         *count = Count { times: count.times + 1, last_at: self.clock };
         if count.times > self.leader.2 {

@@ -7,6 +7,7 @@ mod hash;
 mod history;
 mod lines;
 mod prose;
+mod search;
 mod stream;
 mod wanted;
 

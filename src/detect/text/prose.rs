@@ -3,11 +3,17 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, ascii, starts_table_row};
+use super::hash::hash_of;
 use super::lines;
+
+pub(super) struct ProseLine<'a> {
+    pub(super) line: &'a [u16],
+    pub(super) hash: u64,
+}
 
 /// The lines of `text` that are not structure. Structure is text in a code fence that closes, table rows,
 /// lines with no letter, and markup that comes back with a new line in between, as the options of a quiz do.
-pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
+pub(super) fn prose_lines(text: &[u16]) -> Vec<ProseLine<'_>> {
     let mut kept = Vec::new();
     // The open fence's mark, and how many lines were kept before it.
     let mut open: Option<(&[u16], usize)> = None;
@@ -22,12 +28,13 @@ pub(super) fn prose_lines(text: &[u16]) -> Vec<&[u16]> {
                 open = (mark.len() < line.len()).then_some((mark, before));
             }
             _ => {
-                let earlier = last_index.insert(line, index);
+                let hash = hash_of(line);
+                let earlier = last_index.insert(hash, index);
                 newest = if earlier.is_none() { index } else { newest };
                 let is_boilerplate = earlier.is_some_and(|earlier| earlier < newest) && is_markup(line);
                 let has_letter = line.iter().any(|&unit| Class::of(unit).is_letter());
                 if has_letter && !is_boilerplate && !starts_table_row(line) {
-                    kept.push(line);
+                    kept.push(ProseLine { line, hash });
                 }
             }
         }

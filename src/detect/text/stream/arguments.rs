@@ -1,6 +1,7 @@
 //! Reads the JSON arguments of calls as they stream, so that they have the lines and letters of the text they carry.
 
 use crate::detect::text::class::ascii;
+use crate::detect::text::search::length_before;
 
 /// Where in an escape the last character left off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,10 +24,10 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// Whether `raw` stands for itself and changes nothing, if no escape is open.
+    /// How many characters at the start of `raw` stand for themselves and change nothing, if no escape is open.
     #[inline]
-    pub(super) fn is_plain(raw: u16) -> bool {
-        !matches!(ascii(raw), b'\\' | b'"' | b'{' | b'}')
+    pub(super) fn plain_length(raw: &[u16]) -> usize {
+        length_before(raw, ['\\', '"', '{', '}'])
     }
 
     pub(super) fn is_in_escape(&self) -> bool {

@@ -70,9 +70,13 @@ impl Layout {
             .iter_mut()
             .for_each(|share| *share = *share * MEMORY / (MEMORY + letters) + f32::MIN_POSITIVE * 1e9);
         self.recent[form as usize] += letters;
-        FORMS.into_iter().fold(form, |best, form| {
-            if self.recent[form as usize] > self.recent[best as usize] { form } else { best }
-        })
+        let shares = FORMS.into_iter().zip(self.recent);
+        shares
+            .fold(
+                (form, self.recent[form as usize]),
+                |best, other| if other.1 > best.1 { other } else { best },
+            )
+            .0
     }
 
     /// The form of a segment of a reply or its reasoning. `tally` leaves out a list's label.
@@ -87,9 +91,10 @@ impl Layout {
             let is_indented = matches!(indent, [.., 0x20, 0x20] | [.., 0x09])
                 && !has_label
                 && !matches!(at(0), b'-' | b'*');
-            let has_cells = text.iter().filter(|&&unit| unit == 0x09 || unit == 0x7c).count() >= 2
-                && tally.symbols <= 12
-                && !ends_in_stop(text);
+            let has_cells = tally.symbols <= 12
+                && !ends_in_stop(text)
+                && text.iter().map(|&unit| u16::from(unit == 0x09) + u16::from(unit == 0x7c)).sum::<u16>()
+                    >= 2;
             self.line = (starts_table_row(text) || has_cells || is_record(text, has_label), is_indented);
         }
         let (is_table, is_set_off) = (self.line.0, self.line.1 || self.in_fence || is_fence);

@@ -3,9 +3,12 @@
 use super::Channel;
 use super::arguments::Arguments;
 use crate::detect::text::class::{Class, ascii};
+use crate::detect::text::search::length_before;
 
 /// The most characters in a segment.
 const LONGEST: usize = 192;
+/// The characters that may end a segment: a line break, and the stops of several scripts.
+const ENDINGS: [char; 10] = ['\n', '.', '!', '?', '\u{61f}', '\u{6d4}', '\u{964}', '。', '！', '？'];
 
 /// What ended a segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,14 +110,11 @@ impl Segmenter {
         {
             return;
         }
-        let (mut taken, is_text) = (0, self.arguments.is_none());
-        for (slot, &unit) in self.units[self.length..LONGEST - 1].iter_mut().zip(*chunk) {
-            if may_end(unit) || !(is_text || Arguments::is_plain(unit)) {
-                break;
-            }
-            *slot = unit;
-            taken += 1;
-        }
+        let room = &mut self.units[self.length..LONGEST - 1];
+        let ahead = &chunk[..chunk.len().min(room.len())];
+        let ahead = &ahead[..self.arguments.as_ref().map_or(ahead.len(), |_| Arguments::plain_length(ahead))];
+        let taken = length_before(ahead, ENDINGS);
+        room[..taken].copy_from_slice(&ahead[..taken]);
         (self.length, self.offset, *chunk) = (self.length + taken, self.offset + taken, &chunk[taken..]);
     }
 
@@ -163,14 +163,7 @@ pub(super) fn ends_in_stop(units: &[u16]) -> bool {
 
 /// The Arabic, Urdu, Devanagari and Chinese stops, which need no blank after them.
 pub(super) fn is_full_stop(unit: u16) -> bool {
-    matches!(unit, 0x061f | 0x06d4 | 0x0964 | 0x3002 | 0xff01 | 0xff1f)
-}
-
-#[inline]
-fn may_end(unit: u16) -> bool {
-    // A bit test, because comparisons would branch on every blank.
-    const ENDING: u64 = 1 << b'\n' | 1 << b'.' | 1 << b'!' | 1 << b'?';
-    if unit < 0x80 { (unit < 64) & (ENDING >> (unit % 64) & 1 == 1) } else { is_full_stop(unit) }
+    unit >= 0x80 && ENDINGS.iter().any(|&stop| stop as u16 == unit)
 }
 
 /// Where the label of a list's item ends, as in `12.`, `(12)`, `**12、` or `ab.`, or 0 if there is none.
