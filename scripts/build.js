@@ -49,6 +49,7 @@ mkdirSync('native', { recursive: true })
 const staging = mkdtempSync(join('native', 'staging-'))
 try {
   const { task } = await new NapiCli().build({
+    manifestPath: 'binding/Cargo.toml',
     target,
     crossCompile,
     release: true,

@@ -7,8 +7,6 @@
 #![cfg_attr(target_os = "wasi", feature(wasi_ext))]
 
 pub mod account;
-#[cfg(feature = "addon")]
-pub mod binding;
 pub mod cli;
 pub mod config;
 pub mod detect;

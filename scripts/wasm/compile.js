@@ -36,13 +36,12 @@ export async function compile() {
 
   cargo(['fetch'])
   const remaps = crateFolders().map((folder) => `--remap-path-prefix=${folder}=crates`)
-  // Link-time optimisation needs the module to be the only kind of library that is asked for.
-  const build = ['rustc', '--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target-dir', output]
+  const build = ['rustc', '--package', 'dsh-unloop-binding', '--profile', 'wasm', '--target-dir', output]
   cargo([...build, '--', ...LINK.map((arg) => `-Clink-arg=${arg}`)], {
     CARGO_ENCODED_RUSTFLAGS: [...FLAGS, ...flags, ...remaps].join('\x1f'),
     EMNAPI_LINK_DIR: join(CHECKOUT, 'node_modules', 'emnapi', 'lib', TARGET),
     // That of a native main thread.
     NAPI_WASI_STACK_SIZE: String(8 << 20),
   })
-  return readFileSync(join(output, TARGET, 'wasm', 'dsh_unloop.wasm'))
+  return readFileSync(join(output, TARGET, 'wasm', 'dsh_unloop_binding.wasm'))
 }

@@ -27,7 +27,7 @@ async function run(name, script) {
 for (const [name] of functions) {
   test(`a panic in ${name} is thrown as an error that says where, and prints nothing`, async () => {
     const fault = await run(name, `attempt(() => addon.${name}(${ARGUMENTS[name] ?? "'{}'"}))`)
-    const place = name === 'panicLocation' ? '' : String.raw` \(at src.binding.\S+\.rs:\d+:\d+\)`
+    const place = name === 'panicLocation' ? '' : String.raw` \(at binding.src.\S+\.rs:\d+:\d+\)`
     assert.match(fault, new RegExp(`^Error: panic injected into ${name}${place}$`))
   })
 }

@@ -60,7 +60,7 @@ test('a panic in the WebAssembly build costs no turn, and its report says where 
     assert.equal(faults(run).length, 1, run.stderr)
     assert.match(
       faults(run)[0],
-      new RegExp(String.raw`injected into ${name} \(at src/binding/[\w/]+\.rs:\d+`),
+      new RegExp(String.raw`injected into ${name} \(at binding/src/[\w/]+\.rs:\d+`),
     )
   }
 })

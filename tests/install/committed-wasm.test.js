@@ -16,7 +16,7 @@ test('the WebAssembly build is as new as its sources', () => {
 test('it stays under 4 MB, and names source files by no folder of the builder', () => {
   const bytes = readFileSync(wasmPath())
   assert.ok(bytes.length < 4_000_000, `it has ${bytes.length} bytes`)
-  assert.ok(bytes.includes('src/binding/'))
+  assert.ok(bytes.includes('binding/src/'))
   assert.doesNotMatch(bytes.toString('latin1'), /registry\/src|rustlib\/src|\.cache\/wasm/)
 })
 

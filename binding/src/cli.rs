@@ -5,8 +5,8 @@ use std::path::Path;
 use napi::bindgen_prelude::Function;
 use napi_derive::napi;
 
-use super::fault;
-use crate::cli::{self, Build, Package};
+use crate::fault;
+use dsh_unloop::cli::{self, Build, Package};
 
 /// Why the builds in a copy of the package do not load. The second is tried only if the first fails.
 #[napi(object)]

@@ -3,9 +3,9 @@
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use crate::guard::{Caller, Reply, Verdict};
-use crate::host::Source;
-use crate::notice::{ByChannel, SessionNote};
+use dsh_unloop::guard::{Caller, Reply, Verdict};
+use dsh_unloop::host::Source;
+use dsh_unloop::notice::{ByChannel, SessionNote};
 
 /// A message in the user's role.
 #[napi(object, object_to_js = false)]

@@ -16,15 +16,15 @@ use napi_derive::napi;
 
 /// The failure code of a reply that was cut or a turn that was stopped.
 #[napi]
-pub const FAILURE_CODE: &str = crate::FAILURE_CODE;
+pub const FAILURE_CODE: &str = dsh_unloop::FAILURE_CODE;
 
 /// What the host shows beside `/unloop`.
 #[napi]
-pub const COMMAND_DESCRIPTION: &str = crate::slash::DESCRIPTION;
+pub const COMMAND_DESCRIPTION: &str = dsh_unloop::slash::DESCRIPTION;
 
 /// What the host shows in place of the arguments of `/unloop`.
 #[napi]
-pub const COMMAND_HINT: &str = crate::slash::HINT;
+pub const COMMAND_HINT: &str = dsh_unloop::slash::HINT;
 
 /// How many units to gather before the first call of `stream`. A call costs as much as reading a hundred.
 #[napi]
@@ -42,5 +42,5 @@ pub const MOST_BATCH_UNITS: u32 = 2048;
 #[napi(catch_unwind)]
 pub fn density(text: napi::bindgen_prelude::Utf16String, window: u32) -> f64 {
     fault::point("density");
-    crate::detect::text::density(&text, window as usize)
+    dsh_unloop::detect::text::density(&text, window as usize)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use napi_derive::napi;
 
-use crate::panics;
+use dsh_unloop::panics;
 
 /// Every export starts here. Panics if `DSH_UNLOOP_INJECT_PANIC` names `export`.
 #[track_caller]

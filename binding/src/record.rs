@@ -2,13 +2,13 @@
 
 use hashlink::LinkedHashMap;
 
-use super::engine::Engine;
-use super::objects::{Failure, Notice, Report};
-use crate::FAILURE_CODE;
-use crate::guard::Verdict;
-use crate::incident::Action;
-use crate::journal::{Entry, OutcomeEntry, VERSION};
-use crate::loops::{Loop, LoopUpdate};
+use crate::engine::Engine;
+use crate::objects::{Failure, Notice, Report};
+use dsh_unloop::FAILURE_CODE;
+use dsh_unloop::guard::Verdict;
+use dsh_unloop::incident::Action;
+use dsh_unloop::journal::{Entry, OutcomeEntry, VERSION};
+use dsh_unloop::loops::{Loop, LoopUpdate};
 
 /// In memory, for when no journal is kept.
 const LOOPS_KEPT: usize = 32;

@@ -2,9 +2,9 @@
 
 use napi_derive::napi;
 
-use super::fault;
-use crate::config::{Config, MODE_VARIABLE, Problem, Problems};
-use crate::language::Language;
+use crate::fault;
+use dsh_unloop::config::{Config, MODE_VARIABLE, Problem, Problems};
+use dsh_unloop::language::Language;
 
 /// One thing wrong with a config.
 #[napi(object)]

@@ -2,10 +2,10 @@
 
 use napi_derive::napi;
 
-use super::objects::{InputMessage, ReplyMessage};
-use crate::guard::Earlier;
-use crate::host::Source;
-use crate::slash::{self, Logged};
+use crate::objects::{InputMessage, ReplyMessage};
+use dsh_unloop::guard::Earlier;
+use dsh_unloop::host::Source;
+use dsh_unloop::slash::{self, Logged};
 
 /// One message, which has one of `input`, `reply` and `result`.
 #[napi(object, object_to_js = false)]

@@ -3,13 +3,13 @@
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::agent::AgentGuard;
-use super::engine::Engine;
-use super::fault;
-use super::objects::{Report, StreamedReply};
-use crate::detect::text::Channel;
-use crate::guard::{ContextUse, Escalation, output_tokens};
-use crate::notice::NO_REASONING;
+use crate::agent::AgentGuard;
+use crate::engine::Engine;
+use crate::fault;
+use crate::objects::{Report, StreamedReply};
+use dsh_unloop::detect::text::Channel;
+use dsh_unloop::guard::{ContextUse, Escalation, output_tokens};
+use dsh_unloop::notice::NO_REASONING;
 
 /// The part of a reply that a delta belongs to.
 #[napi]

@@ -2,13 +2,13 @@
 
 use napi_derive::napi;
 
-use super::engine::Engine;
-use super::fault;
-use super::history::SessionHistory;
-use super::objects::{Delivery, InputMessage, Notice, ReplyMessage, Report};
-use super::record::SessionRecord;
-use crate::guard::{Guard, Input, TurnEnd, Verdict};
-use crate::incident::{Action, Incident};
+use crate::engine::Engine;
+use crate::fault;
+use crate::history::SessionHistory;
+use crate::objects::{Delivery, InputMessage, Notice, ReplyMessage, Report};
+use crate::record::SessionRecord;
+use dsh_unloop::guard::{Guard, Input, TurnEnd, Verdict};
+use dsh_unloop::incident::{Action, Incident};
 
 /// The guard of one agent.
 #[napi]

@@ -2,12 +2,12 @@
 
 use napi_derive::napi;
 
-use super::agent::AgentGuard;
-use super::engine::Engine;
-use super::fault;
-use super::history::SessionHistory;
-use super::objects::{Notice, StreamedReply};
-use crate::slash::{self, Lost, SessionView};
+use crate::agent::AgentGuard;
+use crate::engine::Engine;
+use crate::fault;
+use crate::history::SessionHistory;
+use crate::objects::{Notice, StreamedReply};
+use dsh_unloop::slash::{self, Lost, SessionView};
 
 /// A reply that the model does not see.
 #[napi(object, object_to_js = false)]

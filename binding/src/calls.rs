@@ -2,11 +2,11 @@
 
 use napi_derive::napi;
 
-use super::agent::AgentGuard;
-use super::engine::Engine;
-use super::fault;
-use super::objects::{Report, ToolCall};
-use crate::guard::Guard;
+use crate::agent::AgentGuard;
+use crate::engine::Engine;
+use crate::fault;
+use crate::objects::{Report, ToolCall};
+use dsh_unloop::guard::Guard;
 
 #[napi]
 impl AgentGuard {

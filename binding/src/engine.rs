@@ -7,10 +7,10 @@ use std::path::Path;
 use napi::{Error, Result};
 use napi_derive::napi;
 
-use super::{config, fault};
-use crate::config::Policy;
-use crate::journal::Journal;
-use crate::loops::LoopUpdate;
+use crate::{config, fault};
+use dsh_unloop::config::Policy;
+use dsh_unloop::journal::Journal;
+use dsh_unloop::loops::LoopUpdate;
 
 /// The config in force, and the journal.
 #[napi]
@@ -52,7 +52,7 @@ impl Engine {
     #[napi(catch_unwind)]
     pub fn ignored_config(&self, home: String, profile: String) -> Vec<String> {
         fault::point("ignoredConfig");
-        crate::cli::ignored_config(Path::new(&home), Path::new(&profile))
+        dsh_unloop::cli::ignored_config(Path::new(&home), Path::new(&profile))
     }
 
     /// The loops that the journal has of a session, oldest first, as JSON.
