@@ -31,7 +31,7 @@ use figures::{Figures, GENERATED, Prepared, judge, prepare};
 use search::{Search, describe};
 
 /// A part of the detector, and the parameters that switch it off.
-const ABLATIONS: [(&str, Params); 15] = {
+const ABLATIONS: [(&str, Params); 16] = {
     let (all, never) = (Params::DEFAULT, f32::INFINITY);
     [
         ("the cycle rule", Params { cycle_share: never, ..all }),
@@ -47,6 +47,7 @@ const ABLATIONS: [(&str, Params); 15] = {
         ("the wait for a lack of progress", Params { suspicion: 1.0, ..all }),
         ("the discount for numbered items", Params { numbered: never, ..all }),
         ("the wait for a third copy", Params { cycle_share: 0.0, ..all }),
+        ("the allowance for a final copy", Params { copy: never, ..all }),
         ("longer runs for code and data", Params { code_run: all.prose_run, data_run: all.prose_run, ..all }),
         ("what was asked", Params { item_size: 0.0, ..all }),
     ]

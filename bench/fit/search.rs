@@ -14,11 +14,12 @@ const STARTS: u64 = 8;
 type Axis = (&'static str, fn(&mut Params) -> &mut f32, &'static [f32]);
 
 /// The limits for data and arguments are not here: they follow from what the docs promise, not from a corpus.
-const AXES: [Axis; 12] = [
+const AXES: [Axis; 13] = [
     ("prose_run", |params| &mut params.prose_run, &[400.0, 500.0, 600.0, 700.0, 800.0, 1000.0, 1400.0]),
     ("code_run", |params| &mut params.code_run, &[1000.0, 1400.0, 1800.0, 2200.0, 3000.0, 4000.0]),
     ("cycle_share", |params| &mut params.cycle_share, &[0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5]),
     ("numbered", |params| &mut params.numbered, &[10.0, 15.0, 20.0, 30.0, 50.0, 200.0]),
+    ("copy", |params| &mut params.copy, &[150.0, 200.0, 300.0, 450.0, 700.0]),
     (
         "rehash_limit",
         |params| &mut params.rehash_limit,

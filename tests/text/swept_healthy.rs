@@ -60,6 +60,18 @@ pub(crate) fn samples() -> Vec<Sample> {
                 add("JavaScript stack", Reasoning, "Why does it crash?", "", &format!("{open}RangeError\n{}{close}", "    at even (/app/parity.js:4:10)\n    at odd (/app/parity.js:9:10)\n".repeat(count)));
             }
         }
+        for (sections, edits) in [(3, 0), (8, 0), (8, 2), (20, 0), (20, 5)] {
+            for (script, length) in [(LATIN, 30), (CHINESE, 10)] {
+                let (note, fields) = (w.prose(script, length * 7), w.lines(9, |_, w| format!("        \"{}\": \"{}\",\n", w.name(), w.name())));
+                let guide: Vec<_> = (0..sections).map(|_| format!("## {}\n\n{}\n\n{note}\n\n", w.words(script, 3), w.prose(script, length * 12))).collect();
+                let records: Vec<_> = (0..sections).map(|_| format!("    {{\n        \"title\": \"{}\",\n        \"text\": \"{}\",\n{fields}    }},\n", w.words(script, 4), w.words(script, 12))).collect();
+                for (family, fence, draft) in [("guide with boilerplate and its final copy", "", guide), ("records and their final copy", "```\n", records)] {
+                    let mut copy = draft.clone();
+                    (0..edits).for_each(|_| copy.insert(1 + w.below(sections - 1), w.words(script, 8) + "\n"));
+                    add(family, Reasoning, "", "", &format!("{fence}{}{fence}{}\n{fence}{}{fence}", draft.concat(), w.prose(script, length), copy.concat()));
+                }
+            }
+        }
         for length in [6, 10, 14, 18] {
             let list: Vec<_> = (0..length).map(|_| w.below(99)).collect();
             add("sort trace", Text, &format!("Sort {list:?}"), "", &bubble_sort(list.clone(), |a, b| format!("Compare {a} with {b}: {}.\n", if a > b { "exchange them" } else { "keep them" })));

@@ -3,7 +3,7 @@
 use dsh_unloop::detect::text::Channel::{Arguments, Reasoning, Text};
 
 use crate::sample::Sample;
-use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer};
+use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer, units};
 
 /// The most that may pass unasked.
 const PROSE: usize = 8000;
@@ -105,6 +105,12 @@ pub(crate) fn samples() -> Vec<Sample> {
             let things: Vec<_> = (0..20).map(|_| w.name() + &w.word(script)).collect();
             let dried_up: String = frames.iter().flat_map(|frame| things.iter().map(|thing| frame.replace('_', thing))).collect();
             samples.push(Sample::looping("list that runs out of words and recombines them", channel, 5000, &dried_up));
+        }
+        for script in [LATIN, CHINESE] {
+            let draft = w.prose(script, [2000, 5000, 12_000, 30_000][seed as usize]);
+            let copied = format!("{draft}\n{}\n", draft.chars().take(draft.chars().count() / 2).collect::<String>());
+            let text = copied.clone() + &(w.words(script, 9) + ".\n").repeat(200);
+            samples.push(Sample { cut: Some((units(&copied).len(), 1000)), ..Sample::healthy("loop in the middle of a final copy", channel, &text) });
         }
         let count = [12, 50, 200, 1000][seed as usize];
         let (message, line) = (format!("Write it {count} times."), w.words(LATIN, 6) + ".\n");

@@ -4,6 +4,7 @@
 //! and `score` weighs those by `params`. docs/text-detectors.md goes through an example.
 
 mod arguments;
+mod copy;
 mod counters;
 mod explain;
 mod form;

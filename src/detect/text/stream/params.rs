@@ -17,6 +17,10 @@ pub struct Params {
     pub cycle_share: f32,
     /// The most that the item of a numbered list adds to a run, so that a month of entries passes at any length.
     pub numbered: f32,
+    /// So many letters of segments that occur for the second time, in their old order, show a text being copied.
+    pub copy: f32,
+    /// The least distance between a text and such a copy, in letters. A nearer one may well start a loop.
+    pub draft: f32,
 
     /// The rehash score that cuts. A letter of prose in a repeated passage adds 1.
     pub rehash_limit: f32,
@@ -65,6 +69,8 @@ impl Params {
         longest_run: 15_000.0,
         cycle_share: 0.15,
         numbered: 22.0,
+        copy: 400.0,
+        draft: 1500.0,
         rehash_limit: 320.0,
         rehash_growth: 0.01,
         repeated_case: 0.28,
@@ -73,7 +79,7 @@ impl Params {
         suspicion: 0.97,
         word_memory: 2000.0,
         slot: 12.0,
-        news: 18.0,
+        news: 20.0,
         mechanical: 2.2,
         prose_limit: 7000.0,
         any_limit: 56_000.0,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::copy::SecondCopy;
 use super::form::Form;
 use super::reader::Reading;
 use super::{Channel, Evidence, Leeway, Params};
@@ -66,6 +67,7 @@ pub struct Score {
     run: Stretch,
     /// The part of `run`'s score, at its end, that repeats the run itself.
     cycling: f32,
+    copy: SecondCopy,
     prose: Stretch,
     rehash: Stretch,
     channel: Channel,
@@ -86,6 +88,7 @@ impl Score {
             excused: 0.0,
             run: Stretch::default(),
             cycling: 0.0,
+            copy: SecondCopy::default(),
             prose: Stretch::default(),
             rehash: Stretch::default(),
             channel,
@@ -124,6 +127,9 @@ impl Score {
             _ => 0.0,
         };
         self.rehash.add(reading, repeated * counted - reading.unseen * params.unseen - params.segment);
+        if self.copy.follow(reading, params) {
+            self.rehash.restart(reading);
+        }
         if !reading.is_stuck {
             // Boilerplate between new words raises suspicion, but gives no verdict and is not stored up for one.
             let most = self.limit(Rule::Rehash, reading, params) * params.suspicion;
@@ -141,7 +147,9 @@ impl Score {
         self.prose.add(reading, if is_prose { stale } else { 0.0 } - relief);
         self.any.add(reading, characters - relief);
 
-        Rule::ALL.into_iter().find(|&rule| self.share(rule, reading, params) >= 1.0)
+        Rule::ALL
+            .into_iter()
+            .find(|&rule| self.stretch(rule).score > 0.0 && self.share(rule, reading, params) >= 1.0)
     }
 
     /// Whether a known segment last occurred within the current run.
@@ -164,6 +172,8 @@ impl Score {
     pub fn share(&self, rule: Rule, reading: &Reading, params: &Params) -> f32 {
         let (score, limit) = (self.stretch(rule).score, self.limit(rule, reading, params));
         match rule {
+            // Whatever a draft repeats, its final copy repeats too, so the copy itself is no evidence.
+            Rule::Cycle if self.copy.is_under_way(self.run.start, reading, params) => self.cycling / limit,
             Rule::Cycle => (score / limit).min(self.cycling / (score.max(limit) * params.cycle_share)),
             _ => score / limit,
         }
