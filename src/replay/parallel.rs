@@ -10,9 +10,12 @@ use std::sync::mpsc::sync_channel;
 use super::lines::Workspace;
 use super::{Log, LogProblem, Meter, Progress, Setup, log};
 
-/// How far the threads may run ahead of the report: in logs, and in batches of incidents within one.
-const LOGS_AHEAD: usize = 128;
-const BATCHES_AHEAD: usize = 4;
+/// How far the threads may run ahead of the report: in groups of logs, and in messages within one.
+const GROUPS_AHEAD: usize = 64;
+const MESSAGES_AHEAD: usize = 4;
+/// Short logs go to a thread in groups, because to wake the report for each is a good part of reading one.
+const SHORT_BYTES: u64 = 64 << 10;
+const GROUP: usize = 16;
 
 /// News of one log.
 pub type Update = Result<Progress, LogProblem>;
@@ -47,19 +50,38 @@ pub fn replay_all(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
     // Logs start in order, so the one being reported always has a thread.
     pool.in_place_scope_fifo(|scope| {
-        let mut waiting = logs.iter().map(|log| {
-            let (sender, updates) = sync_channel(BATCHES_AHEAD);
+        let is_short = |log: &Log| (1..SHORT_BYTES).contains(&log.bytes);
+        let groups = logs.chunk_by(|one, next| is_short(one) && is_short(next));
+        let mut waiting = groups.flat_map(|logs| logs.chunks(GROUP)).map(|group| {
+            let (sender, messages) = sync_channel(MESSAGES_AHEAD);
             // Nobody listens once the replay has been ended.
-            scope.spawn_fifo(move |_| replay_one(log, setup, meter, |update| drop(sender.send(update))));
-            (log, updates)
+            scope
+                .spawn_fifo(move |_| replay_group(group, setup, meter, |updates| drop(sender.send(updates))));
+            messages
         });
-        let mut started: VecDeque<_> = waiting.by_ref().take(LOGS_AHEAD).collect();
-        while let Some((log, updates)) = started.pop_front() {
-            updates.iter().try_for_each(|update| report(log, update))?;
+        let mut started: VecDeque<_> = waiting.by_ref().take(GROUPS_AHEAD).collect();
+        while let Some(messages) = started.pop_front() {
+            messages.iter().flatten().try_for_each(|(log, update)| report(log, update))?;
             started.extend(waiting.next());
         }
         Ok(())
     })
+}
+
+/// Sends the news of `logs`, which is most often one update each, in messages of that many updates.
+fn replay_group<'a>(logs: &'a [Log], setup: &Setup, meter: &Meter, send: impl Fn(Vec<(&'a Log, Update)>)) {
+    let mut held = Vec::new();
+    for log in logs {
+        replay_one(log, setup, meter, |update| {
+            held.push((log, update));
+            if held.len() == logs.len() {
+                send(std::mem::take(&mut held));
+            }
+        });
+    }
+    if !held.is_empty() {
+        send(held);
+    }
 }
 
 fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Update)) {

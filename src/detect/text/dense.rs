@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::density::{density, density_of};
+use super::density::density_of;
 use super::prose::prose_lines;
 use super::{Channel, Wanted, lines};
 
@@ -32,12 +32,17 @@ pub struct Dense {
 
 /// Finds a message that meets `rule` both as a whole and with its structure left out.
 pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
-    let density = density(text, rule.window);
-    if density < rule.density && !is_flood(&lines(text).collect::<Vec<_>>(), rule) {
+    let lines: Vec<_> = lines(text).collect();
+    // Fewer lines than the window are not dense, so a huge window takes no memory.
+    let density_in = |lines: &[&[u16]]| {
+        if lines.len() < rule.window { 0.0 } else { density_of(lines.iter().copied(), rule.window) }
+    };
+    let density = density_in(&lines);
+    if density < rule.density && !is_flood(&lines, rule) {
         return None;
     }
-    let prose: Vec<_> = prose_lines(text).into_iter().map(|prose| prose.line).collect();
-    if density_of(prose.iter().copied(), rule.window) < rule.density && !is_flood(&prose, rule) {
+    let prose: Vec<_> = prose_lines(&lines).into_iter().map(|prose| prose.line).collect();
+    if density_in(&prose) < rule.density && !is_flood(&prose, rule) {
         return None;
     }
     let (line, count) = most_repeated(&prose)?;

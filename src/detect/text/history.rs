@@ -56,8 +56,9 @@ impl HistoryLines {
     /// repeats no more than is wanted, and one that occurs once in a reply with an occasion, such as a call.
     pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_occasion: bool) {
         let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
-        self.total += lines(text).filter(|line| !line.iter().all(is_rule)).count();
-        let (prose, wanted) = (prose_lines(text), wanted.times(Channel::Text));
+        let lines: Vec<_> = lines(text).collect();
+        self.total += lines.iter().filter(|line| !line.iter().all(is_rule)).count();
+        let (prose, wanted) = (prose_lines(&lines), wanted.times(Channel::Text));
         let mut times = FxHashMap::<u64, u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
         prose.iter().for_each(|line| *times.entry(line.hash).or_default() += 1);
         for line in prose {

@@ -4,22 +4,21 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, ascii, starts_table_row};
 use super::hash::hash_of;
-use super::lines;
 
 pub(super) struct ProseLine<'a> {
     pub(super) line: &'a [u16],
     pub(super) hash: u64,
 }
 
-/// The lines of `text` that are not structure. Structure is text in a code fence that closes, table rows,
+/// The `lines` that are not structure. Structure is text in a code fence that closes, table rows,
 /// lines with no letter, and markup that comes back with a new line in between, as the options of a quiz do.
-pub(super) fn prose_lines(text: &[u16]) -> Vec<ProseLine<'_>> {
-    let mut kept = Vec::new();
+pub(super) fn prose_lines<'a>(lines: &[&'a [u16]]) -> Vec<ProseLine<'a>> {
+    let mut kept = Vec::with_capacity(lines.len());
     // The open fence's mark, and how many lines were kept before it.
     let mut open: Option<(&[u16], usize)> = None;
-    let mut last_index = FxHashMap::with_capacity_and_hasher((text.len() / 32).min(4096), FxBuildHasher);
+    let mut last_index = FxHashMap::with_capacity_and_hasher(lines.len().min(4096), FxBuildHasher);
     let mut newest = 0;
-    for (index, line) in lines(text).enumerate() {
+    for (index, &line) in lines.iter().enumerate() {
         match (fence_mark(line), open) {
             (Some(mark), None) => open = Some((mark, kept.len())),
             (Some(mark), Some((opening, before))) if mark.starts_with(opening) => {
