@@ -71,6 +71,31 @@ describe('a broken file', () => {
   })
 })
 
+describe('an event of another plugin', () => {
+  const withEvent = (event) => lines.toSpliced(2, 0, `${JSON.stringify(event)}\n`)
+
+  it('is passed over at any length, plain or compressed', async (t) => {
+    for (const length of [1, 170_000, 180_000, 1_000_000]) {
+      const log = withEvent({ type: 'other/note', data: { message: '好'.repeat(length) } })
+      const bytes = Buffer.from(log.join(''))
+      const frames = Array.from({ length: Math.ceil(bytes.length / 50_000) }, (_, n) =>
+        frame(bytes.subarray(n * 50_000, (n + 1) * 50_000)),
+      )
+      for (const content of [bytes, Buffer.concat(frames)]) {
+        const { found, status, stderr } = await scanLog(t, content)
+        assert.deepEqual([found, status, stderr], [BOTH, 1, ''], `${length}`)
+      }
+    }
+  })
+
+  it('may have a string for its message, which a reply may not', async (t) => {
+    const log = withEvent({ type: 'assistant/message', data: { message: 'Hello' } })
+    const { found, status, stderr } = await scanLog(t, log.join(''))
+    assert.match(stderr, /line 3 .*its message is a string/)
+    assert.deepEqual([found, status], [BOTH, 2])
+  })
+})
+
 describe('a path with no logs', () => {
   it('says where it looked', async (t) => {
     const folder = folderFor(t, { 'log.jsonl': clean })
