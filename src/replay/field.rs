@@ -1,5 +1,5 @@
-//! The fields of an event stay raw JSON until its type asks for them, so neither an unknown event nor deep
-//! nesting can fail a line.
+//! The fields of an event, but for its message, stay raw JSON until its type asks for them, so neither an
+//! unknown event nor deep nesting can fail a line.
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -13,7 +13,7 @@ use super::{LogProblem, Meter, archive};
 pub(super) const LINE_BYTES: usize = 256 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 /// The room for lines, until a longer one comes.
-const LINES_BYTES: usize = 512 << 10;
+const ROOM_BYTES: usize = 512 << 10;
 
 /// Tells a meter how much of a file has been read, and ends the reading when it says so.
 struct Metered<'a>(&'a mut dyn Read, &'a Meter<'a>);
@@ -77,7 +77,7 @@ impl<'a> LogLines<'a> {
         } else {
             Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file))
         };
-        buffer.resize(LINES_BYTES, 0);
+        buffer.resize(ROOM_BYTES, 0);
         buffer.shrink_to_fit();
         Ok(Self { reader, is_compressed, buffer, unread: 0..0, number: 0 })
     }
@@ -120,7 +120,7 @@ impl<'a> LogLines<'a> {
             self.unread = 0..self.unread.len();
         }
         if self.unread.end == self.buffer.len() {
-            self.buffer.resize(self.unread.end + LINES_BYTES, 0);
+            self.buffer.resize(self.unread.end + ROOM_BYTES, 0);
         }
         let count = match self.reader.read(&mut self.buffer[self.unread.end..]) {
             Ok(count) => count,

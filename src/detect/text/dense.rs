@@ -33,10 +33,7 @@ pub struct Dense {
 /// Finds a message that meets `rule` both as a whole and with its structure left out.
 pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
     let lines: Vec<_> = lines(text).collect();
-    // Fewer lines than the window are not dense, so a huge window takes no memory.
-    let density_in = |lines: &[&[u16]]| {
-        if lines.len() < rule.window { 0.0 } else { density_of(lines.iter().copied(), rule.window) }
-    };
+    let density_in = |lines: &[&[u16]]| density_of(lines.iter().copied(), lines.len(), rule.window);
     let density = density_in(&lines);
     if density < rule.density && !is_flood(&lines, rule) {
         return None;

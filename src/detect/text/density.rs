@@ -5,8 +5,7 @@ use super::lines;
 /// For each line, the share of the `window` lines ending there that occur more than once among them, averaged.
 /// It is 0 for a text of fewer than `window` lines.
 pub fn density(text: &[u16], window: usize) -> f64 {
-    // A text holds fewer lines than units, which bounds the memory that a huge window takes.
-    if window > text.len() { 0.0 } else { density_of(lines(text), window) }
+    density_of(lines(text), text.len(), window)
 }
 
 /// A line in the window.
@@ -24,9 +23,10 @@ struct WindowLine<'a> {
 
 const BUCKET_BITS: u32 = 8;
 
-/// Keeps the count of repeated lines as the window slides, so each line costs one look-up.
-pub(super) fn density_of<'a>(lines: impl Iterator<Item = &'a [u16]>, window: usize) -> f64 {
-    if window == 0 {
+/// Keeps the count of repeated lines as the window slides, so each line costs one look-up. There are at
+/// `most` so many lines, which bounds the memory that a huge window takes.
+pub(super) fn density_of<'a>(lines: impl Iterator<Item = &'a [u16]>, most: usize, window: usize) -> f64 {
+    if !(1..=most).contains(&window) {
         return 0.0;
     }
     let mut ring = vec![WindowLine::default(); window.next_power_of_two()];

@@ -17,7 +17,7 @@ pub(super) struct Occurrences {
     pub(super) end: u32,
 }
 
-/// Unlike the tables of `Novelty` it forgets nothing within reach, since one forgotten segment would hide a cycle.
+/// Unlike the tables of `WordMemory` it forgets nothing within reach, since one forgotten segment would hide a cycle.
 #[derive(Debug, Default)]
 pub(super) struct Known {
     segments: FxHashMap<u32, Occurrences>,

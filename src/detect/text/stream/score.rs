@@ -147,6 +147,7 @@ impl Score {
         self.prose.add(reading, if is_prose { stale } else { 0.0 } - relief);
         self.any.add(reading, characters - relief);
 
+        // Most scores are 0 most of the time, and then their limit need not be worked out.
         Rule::ALL
             .into_iter()
             .find(|&rule| self.stretch(rule).score > 0.0 && self.share(rule, reading, params) >= 1.0)
