@@ -31,7 +31,7 @@ use figures::{Figures, GENERATED, Prepared, judge, prepare};
 use search::{Search, describe};
 
 /// A part of the detector, and the parameters that switch it off.
-const ABLATIONS: [(&str, Params); 16] = {
+const ABLATIONS: [(&str, Params); 17] = {
     let (all, never) = (Params::DEFAULT, f32::INFINITY);
     [
         ("the cycle rule", Params { cycle_share: never, ..all }),
@@ -42,6 +42,7 @@ const ABLATIONS: [(&str, Params); 16] = {
         ("the rehash rule", Params { rehash_limit: never, ..all }),
         ("the rehash limit's growth", Params { rehash_growth: 0.0, ..all }),
         ("the weight of counters and run-on text", Params { mechanical: 1.0, ..all }),
+        ("the fresh start under a new heading", Params { topic: all.segment, ..all }),
         ("the discount for a series", Params { repeated_case: 1.0, ..all }),
         ("the discount for short segments", Params { segment: 0.0, ..all }),
         ("the wait for a lack of progress", Params { suspicion: 1.0, ..all }),

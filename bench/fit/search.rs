@@ -14,7 +14,7 @@ const STARTS: u64 = 8;
 type Axis = (&'static str, fn(&mut Params) -> &mut f32, &'static [f32]);
 
 /// The limits for data and arguments are not here: they follow from what the docs promise, not from a corpus.
-const AXES: [Axis; 13] = [
+const AXES: [Axis; 14] = [
     ("prose_run", |params| &mut params.prose_run, &[400.0, 500.0, 600.0, 700.0, 800.0, 1000.0, 1400.0]),
     ("code_run", |params| &mut params.code_run, &[1000.0, 1400.0, 1800.0, 2200.0, 3000.0, 4000.0]),
     ("cycle_share", |params| &mut params.cycle_share, &[0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5]),
@@ -28,6 +28,7 @@ const AXES: [Axis; 13] = [
     ("rehash_growth", |params| &mut params.rehash_growth, &[0.0, 0.005, 0.01, 0.02, 0.04]),
     ("repeated_case", |params| &mut params.repeated_case, &[0.0, 0.1, 0.2, 0.3, 0.5, 1.0]),
     ("mechanical", |params| &mut params.mechanical, &[1.0, 1.3, 1.7, 2.2, 3.0]),
+    ("topic", |params| &mut params.topic, &[10.0, 100.0, 300.0, 600.0]),
     ("unseen", |params| &mut params.unseen, &[0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.8]),
     ("segment", |params| &mut params.segment, &[0.0, 5.0, 10.0, 15.0, 20.0]),
     ("suspicion", |params| &mut params.suspicion, &[0.3, 0.5, 0.7, 0.9, 0.97]),

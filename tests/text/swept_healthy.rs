@@ -54,6 +54,12 @@ pub(crate) fn samples() -> Vec<Sample> {
             add("finding beside each file and its test", Text, "Review it.", "", &w.lines(count, |i, _| format!("- {}/{}.ts: nothing here needs attention, since the edit only moves an import\n", ["src", "test"][i % 2], stems[i / 2])));
             add("finding beside each file, then each test", Text, "Review it.", "", &w.lines(count, |i, _| format!("- {}/{}.ts: no problems found, only formatting changed\n", ["src", "test"][i * 2 / (count + 1)], stems[i % (count / 2 + 1)])));
             add("Chinese finding under each heading", Text, "检查一下。", "", &w.lines(count, |i, _| format!("### 第{i}处改动\n\n没有发现问题，只是改了变量名。\n\n")));
+            for (script, length) in [(LATIN, 12), (CHINESE, 9)] {
+                let [first, second, note] = [0; 3].map(|_| w.words(script, length));
+                add("note that occurs twice in each section", Text, "Document it.", "", &w.lines(count, |_, w| format!("## {}\n\n{}.\n{first}.\n{note}.\n{second}.\n{note}.\n\n", w.name(), w.words(script, 6))));
+                let finding = w.lines(3, |_, w| w.words(script, length * 3 / 4) + ". ");
+                add("long finding under each name", Text, "Review it.", "", &w.lines(count.min(25), |_, w| format!("### {}.py\n\n{finding}\n\n", w.name())));
+            }
             for (open, close) in [("", ""), ("```\n", "```\n")] {
                 let frames = format!("  File \"/srv/{}.py\", line 31, in visit\n    return visit(node.left) + 1\n", w.name());
                 add("traceback", Text, "Why does it crash?", "", &format!("{open}Traceback (most recent call last):\n{}RecursionError\n{close}", frames.repeat(count)));

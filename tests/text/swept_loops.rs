@@ -112,6 +112,11 @@ pub(crate) fn samples() -> Vec<Sample> {
             let text = copied.clone() + &(w.words(script, 9) + ".\n").repeat(200);
             samples.push(Sample { cut: Some((units(&copied).len(), 1000)), ..Sample::healthy("loop in the middle of a final copy", channel, &text) });
         }
+        for (script, heading, letters) in [(LATIN, "## Scene _", 1), (CHINESE, "## 第_幕", 3)] {
+            let paragraphs = w.prose(script, [60, 200, 400, 600][seed as usize] / letters);
+            let text = endless(w, PROSE, |i, _| format!("{}\n\n{}\n\n", heading.replace('_', &i.to_string()), paragraphs.trim()));
+            samples.push(Sample::looping("same paragraphs under counted headings", channel, PROSE, &text));
+        }
         let count = [12, 50, 200, 1000][seed as usize];
         let (message, line) = (format!("Write it {count} times."), w.words(LATIN, 6) + ".\n");
         samples.push(Sample::looping("more than was asked", Text, line.len() * count * 5 / 4 + 1000, &line.repeat(count * 9)).after(&message, ""));

@@ -33,6 +33,8 @@ pub struct Params {
     pub unseen: f32,
     /// What each segment takes off, since short entries repeat by nature.
     pub segment: f32,
+    /// What a heading with a new word takes off, so that one section's boilerplate is not added to the next one's.
+    pub topic: f32,
     /// The share of the limit that the score can reach while new words or headings come between the copies.
     pub suspicion: f32,
 
@@ -76,6 +78,7 @@ impl Params {
         repeated_case: 0.28,
         unseen: 0.3,
         segment: 10.0,
+        topic: 600.0,
         suspicion: 0.97,
         word_memory: 2000.0,
         slot: 12.0,

@@ -18,6 +18,8 @@ pub(super) struct Echoes {
     pub(super) repeated: u32,
     /// Twice or more, and with no progress since the last time.
     pub(super) stuck: u32,
+    /// Whether it has a word that the text has not had before.
+    pub(super) has_new_word: bool,
 }
 
 /// Its tables are empty until first used, and a newcomer takes the place of an older passage.
@@ -55,6 +57,7 @@ impl Passages {
     #[inline(always)]
     pub(super) fn add(&mut self, token: &Token, echoes: &mut Echoes) {
         let is_new = self.learn(token);
+        echoes.has_new_word |= is_new;
         self.words += u32::from(is_new);
         self.progress = self.progress.wrapping_add(is_new.into());
 

@@ -39,6 +39,8 @@ pub struct Reading {
     pub repeated: f32,
     /// Whether most of those last occurred after the latest new word or new heading.
     pub is_stuck: bool,
+    /// Whether it is a heading with a word that the text has not had before.
+    pub opens_topic: bool,
     /// Whether it is in a series of lines that are new or have a number, such as the steps of a trace.
     pub is_case: bool,
     /// Whether it goes on in a line, has no number, and consists of worn phrases.
@@ -160,7 +162,8 @@ impl Memory {
         };
         // A heading with nothing under it opened nothing.
         let follows_heading = std::mem::replace(&mut self.is_heading, segment.is_heading());
-        if times == Some(0) && self.is_heading && !follows_heading {
+        let opens_section = times == Some(0) && self.is_heading && !follows_heading;
+        if opens_section {
             self.passages.note_progress();
         }
 
@@ -195,6 +198,7 @@ impl Memory {
             unseen: share(echoes.unseen),
             repeated: share(echoes.repeated),
             is_stuck: echoes.stuck * 2 > echoes.repeated,
+            opens_topic: opens_section && echoes.has_new_word,
             is_case,
             is_recombined: measure.worn == measure.tokens && !has_number && !segment.starts_line(),
             has_label,

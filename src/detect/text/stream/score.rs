@@ -126,7 +126,8 @@ impl Score {
             Form::Prose => reading.repeated,
             _ => 0.0,
         };
-        self.rehash.add(reading, repeated * counted - reading.unseen * params.unseen - params.segment);
+        let discount = if reading.opens_topic { params.topic } else { params.segment };
+        self.rehash.add(reading, repeated * counted - reading.unseen * params.unseen - discount);
         if self.copy.follow(reading, params) {
             self.rehash.restart(reading);
         }
