@@ -1,7 +1,9 @@
 /**
  * Builds the addon into `native/` with its checksum, and its typings into `js/`.
  *
- *     node scripts/build.js [--target TRIPLE] [--cross-compile]
+ *     node scripts/build.js [--target TRIPLE] [--cross-compile] [--quick]
+ *
+ * `--quick` takes seconds after an edit, and gives a slower addon.
  */
 import { NapiCli } from '@napi-rs/cli'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
@@ -38,9 +40,10 @@ function update(path, bytes) {
   renameSync(draft, path)
 }
 
-const { target, 'cross-compile': crossCompile } = parseArgs({
-  options: { target: { type: 'string' }, 'cross-compile': { type: 'boolean' } },
-}).values
+const { values } = parseArgs({
+  options: { target: { type: 'string' }, 'cross-compile': { type: 'boolean' }, quick: { type: 'boolean' } },
+})
+const { target, 'cross-compile': crossCompile, quick } = values
 
 // Unlike RUSTFLAGS, this form allows a space in a path.
 process.env.CARGO_ENCODED_RUSTFLAGS = rustFlags(target ?? platformName()).join('\x1f')
@@ -52,7 +55,7 @@ try {
     manifestPath: 'binding/Cargo.toml',
     target,
     crossCompile,
-    release: true,
+    release: !quick,
     platform: true,
     noJsBinding: true,
     constEnum: false,

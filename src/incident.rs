@@ -57,6 +57,10 @@ impl Kind {
 pub enum Action {
     /// The model is told.
     Notice,
+    /// The next request is put off, since the agent may be waiting for something.
+    Wait,
+    /// The repeats are taken out of the model's view, and a notice takes their place.
+    Fold,
     /// The call is refused.
     Deny,
     /// The reply is dropped and asked for again.

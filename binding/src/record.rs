@@ -46,7 +46,7 @@ impl SessionRecord {
             is_news: *acted
                 && match incident.action {
                     Action::Cut => true,
-                    Action::Notice | Action::Deny => verdict.is_first,
+                    Action::Notice | Action::Wait | Action::Fold | Action::Deny => verdict.is_first,
                     Action::Stop => self.parent.is_some(),
                 },
             action: incident.action.to_string(),

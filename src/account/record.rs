@@ -31,10 +31,11 @@ impl Actions {
     /// Counts one more.
     pub fn add(&mut self, action: Action) {
         *match action {
-            Action::Notice => &mut self.notices,
+            Action::Notice | Action::Fold => &mut self.notices,
             Action::Deny => &mut self.refusals,
             Action::Cut => &mut self.cuts,
             Action::Stop => &mut self.stops,
+            Action::Wait => return,
         } += 1;
     }
 
@@ -94,10 +95,10 @@ impl Outcomes {
     /// Counts one more. A stop has no outcome.
     pub fn add(&mut self, action: Action, outcome: Outcome) {
         let counts = match action {
-            Action::Notice => &mut self.notices,
+            Action::Notice | Action::Fold => &mut self.notices,
             Action::Deny => &mut self.refusals,
             Action::Cut => &mut self.retries,
-            Action::Stop => return,
+            Action::Wait | Action::Stop => return,
         };
         *match outcome {
             Outcome::Recovered => &mut counts.recovered,

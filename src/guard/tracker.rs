@@ -116,7 +116,8 @@ impl Tracker {
     pub(super) fn done(&mut self, action: Action, raised: u64) -> bool {
         let Some(open) = &mut self.open else { return true };
         let count = match action {
-            Action::Notice => &mut open.notices,
+            Action::Wait => return true,
+            Action::Notice | Action::Fold => &mut open.notices,
             Action::Deny => &mut open.refusals,
             Action::Cut => &mut open.cuts,
             Action::Stop => &mut open.stops,

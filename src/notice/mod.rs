@@ -82,7 +82,8 @@ impl Finding {
             Self::OverBudget(overrun) => limits::budget(*overrun, language),
         };
         let opening = match action {
-            Action::Notice => language.pick("Loop check", "循环检查"),
+            Action::Notice | Action::Fold => language.pick("Loop check", "循环检查"),
+            Action::Wait => language.pick("Waiting", "正在等待"),
             Action::Deny => language.pick("Refused", "已拒绝"),
             Action::Cut => {
                 language.pick("Your last reply was cut off and discarded", "你的上一条回复已被截断并丢弃")

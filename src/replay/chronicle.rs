@@ -22,7 +22,8 @@ impl OpenLoop {
     fn did(&mut self, action: Action) {
         self.detailed.record.did.add(action);
         let earlier = match action {
-            Action::Notice | Action::Deny => self.warning.replace(action),
+            Action::Wait => return,
+            Action::Notice | Action::Fold | Action::Deny => self.warning.replace(action),
             Action::Cut => self.cut.replace(action),
             Action::Stop => {
                 self.has_dropped = false;
