@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::incident::Incident;
 use crate::loops::LoopUpdate;
+use crate::quote::masked;
 
 /// The format of an entry. Fields may be added without raising it.
 pub const VERSION: u32 = 1;
@@ -96,6 +97,9 @@ impl Journal {
             let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
             let entries = text.lines().filter_map(|line| serde_json::from_str::<OutcomeEntry>(line).ok());
             for mut entry in entries.filter(|entry| entry.version <= VERSION) {
+                // Earlier releases wrote secrets out.
+                let state = &mut entry.update.state;
+                (state.summary, state.excerpt) = (masked(&state.summary), masked(&state.excerpt));
                 let key = (entry.session.clone(), entry.update.state.id);
                 entry.update = entry.update.following(latest.get(&key).map(|earlier| earlier.update.clone()));
                 latest.replace(key, entry);

@@ -6,7 +6,7 @@ use crate::config::Policy;
 use crate::detect::text::{Channel, Leeway, Runaway, StreamDetector};
 use crate::incident::{Action, Span};
 use crate::notice::{Cut, Finding, LOOP_QUOTE_UNITS};
-use crate::quote::one_line_utf16;
+use crate::quote::one_line;
 
 /// Enough of a loop to know its wording again.
 const WORDING_UNITS: usize = 4000;
@@ -85,7 +85,7 @@ impl Guard {
         let has_output = attempt.watches.iter().any(|watch| watch.channel != Channel::Reasoning);
         let streamed: usize = attempt.watches.iter().map(|watch| watch.tail.end()).sum();
         let tail = &mut attempt.watch(leeway, channel).tail;
-        let sample = one_line_utf16(tail.part(copy.0..copy.1), LOOP_QUOTE_UNITS);
+        let sample = one_line(&tail.masked(copy.0..copy.1), LOOP_QUOTE_UNITS);
         let wording = tail.part(onset.max(offset.saturating_sub(WORDING_UNITS))..offset);
 
         self.estimate_usage(self.budget.context_tokens() + output_tokens(streamed, wording));

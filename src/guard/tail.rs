@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::quote::floor_boundary;
+use crate::quote::{floor_boundary, masked_part};
 
 /// The detector names a copy of the repeated text within this distance of its verdict.
 const UNITS_KEPT: usize = 44_000;
@@ -27,6 +27,12 @@ impl Tail {
         self.units.drain(..excess);
         self.units.extend(&units[skipped..]);
         self.dropped += excess + skipped;
+    }
+
+    /// As [`part`](Self::part), for a quotation.
+    pub(super) fn masked(&mut self, Range { start, end }: Range<usize>) -> String {
+        let [start, end] = [start, end].map(|at| at.saturating_sub(self.dropped));
+        masked_part(self.units.make_contiguous(), start..end)
     }
 
     /// What it still has of `range`, which counts from the start of the reply's channel.

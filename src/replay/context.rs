@@ -4,7 +4,7 @@ use super::recent_calls::RecentCalls;
 use super::surface::Surface;
 use crate::guard::Earlier;
 use crate::incident::{Incident, Kind};
-use crate::quote::floor_boundary;
+use crate::quote::{MASK, masked_part};
 
 const UNITS_BEFORE: usize = 320;
 const UNITS_LOOPING: usize = 560;
@@ -27,13 +27,12 @@ pub struct Context {
 impl Context {
     /// The part of `text` around `onset`.
     pub(super) fn at(text: &[u16], onset: usize) -> Self {
-        let [start, onset, end] = [onset.saturating_sub(UNITS_BEFORE), onset, onset + UNITS_LOOPING]
-            .map(|index| floor_boundary(text, index));
+        let (start, end) = (onset.saturating_sub(UNITS_BEFORE), onset + UNITS_LOOPING);
         let dots = |is_cut| if is_cut { "…" } else { "" };
         Self {
             prompt: None,
-            before: format!("{}{}", dots(start > 0), String::from_utf16_lossy(&text[start..onset])),
-            looping: format!("{}{}", String::from_utf16_lossy(&text[onset..end]), dots(end < text.len())),
+            before: format!("{}{}", dots(start > 0), masked_part(text, start..onset)),
+            looping: format!("{}{}", masked_part(text, onset..end), dots(end < text.len())),
         }
     }
 
@@ -59,7 +58,7 @@ impl Context {
     pub(super) fn quoted<'a>(texts: impl Iterator<Item = &'a [u16]>, incident: &Incident) -> Self {
         // An excerpt has its blanks squeezed, so only the other characters can be compared.
         let is_blank = |unit: u16| char::from_u32(unit.into()).is_some_and(char::is_whitespace);
-        let excerpt = incident.excerpt.trim_end_matches('…');
+        let excerpt = incident.excerpt.split(MASK).next().unwrap_or_default().trim_end_matches('…');
         let wanted: Vec<u16> = excerpt.encode_utf16().filter(|&unit| !is_blank(unit)).collect();
         let opens =
             |text: &[u16]| text.iter().filter(|&&unit| !is_blank(unit)).take(wanted.len()).eq(&wanted);

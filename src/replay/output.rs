@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::part::Part;
 use crate::detect::text::Channel;
 use crate::guard::Reply;
-use crate::quote::{floor_boundary, one_line_utf16};
+use crate::quote::{masked_part, one_line};
 
 /// Many times the longest reply that a model may give. Past it, uncommitted chunks are only counted.
 const CHUNK_UNITS_KEPT: usize = 4 << 20;
@@ -94,10 +94,7 @@ impl Output {
             return String::new();
         };
         let units = &self.units[last.channel as usize];
-        one_line_utf16(
-            &units[floor_boundary(units, units.len().saturating_sub(ENDING_UNITS))..],
-            ENDING_UNITS + 1,
-        )
+        one_line(&masked_part(units, units.len().saturating_sub(ENDING_UNITS)..units.len()), ENDING_UNITS + 1)
     }
 
     /// The units in all channels.

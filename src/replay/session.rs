@@ -17,6 +17,7 @@ use crate::guard::{Caller, Input, Reply, TurnEnd};
 use crate::host::Origin;
 use crate::incident::Incident;
 use crate::language::Language;
+use crate::quote::one_line;
 use crate::slash;
 
 #[derive(Debug)]
@@ -73,7 +74,7 @@ impl<'a> Playback<'a> {
         let at = Position { seq: event.seq.unwrap_or(self.next_seq), time };
         (self.at, self.next_seq) = (at, at.seq.saturating_add(1));
         if event.r#type == "session/title" {
-            self.progress.session.title = word(event.data.title);
+            self.progress.session.title = word(event.data.title).map(|title| one_line(&title, 200));
         }
         if at.seq < self.first_own {
             return Ok(());

@@ -15,6 +15,7 @@ mod properties;
 mod replies;
 mod retries;
 mod rounds;
+mod secrets;
 mod slash;
 mod streams;
 mod subagents;

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::incident::{Action, Kind};
 use crate::journal::VERSION;
+use crate::quote::masked;
 
 /// One line of the journal.
 #[derive(Debug, Deserialize)]
@@ -41,7 +42,13 @@ impl Contents {
         for line in BufReader::new(File::open(path)?).split(b'\n') {
             let line = line?;
             let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
-            let whole: Value = serde_json::from_str(&line).unwrap_or_default();
+            let mut whole: Value = serde_json::from_str(&line).unwrap_or_default();
+            // Earlier releases wrote secrets out.
+            for field in ["summary", "excerpt"] {
+                if let Some(Value::String(text)) = whole.get_mut(field) {
+                    *text = masked(text);
+                }
+            }
             match StoredIncident::deserialize(&whole) {
                 Ok(stored) if stored.version <= VERSION => {
                     self.incidents.push(StoredIncident { whole, ..stored })

@@ -1,7 +1,18 @@
 //! Makes text from a model or a user safe to repeat in a notice, a log or a terminal.
 //! Limits are in UTF-16 units, as the host counts, and never split a character.
+//! A line or a part that is quoted has its secrets masked. What goes back to its author whole does not.
+
+mod secrets;
 
 use std::fmt::Display;
+use std::ops::Range;
+
+/// What stands for a secret. As a pattern in `excludeTools`, it matches the secret too.
+pub const MASK: &str = "***";
+/// A secret is known by what comes before it, as far back as the first line of a private key.
+const UNITS_BEFORE: usize = 8192;
+/// Or by what follows it, such as the host after a password in a URL.
+const UNITS_AFTER: usize = 1024;
 
 /// Characters that would steer a terminal or reorder the text around them.
 fn steers(c: char) -> bool {
@@ -39,8 +50,38 @@ pub fn plain_lines(text: &str) -> String {
     text.replace("\r\n", "\n").split('\n').map(plain).collect::<Vec<_>>().join("\n")
 }
 
-/// The start of `text` on one line, in at most `limit` units, the ellipsis included.
+/// `text` with its keys, tokens and passwords masked.
+pub fn masked(text: &str) -> String {
+    masked_within(text, 0..text.len())
+}
+
+/// What `text` has of `range`, masked. A secret is found even if the range begins or ends within it.
+pub fn masked_part(text: &[u16], range: Range<usize>) -> String {
+    let Range { start, end } = range;
+    let edges = [start.saturating_sub(UNITS_BEFORE), start, end.max(start), end.max(start) + UNITS_AFTER];
+    let edges = edges.map(|edge| floor_boundary(text, edge));
+    let [before, part, after] = [0, 1, 2].map(|at| String::from_utf16_lossy(&text[edges[at]..edges[at + 1]]));
+    masked_within(&[&*before, &part, &after].concat(), before.len()..before.len() + part.len())
+}
+
+fn masked_within(text: &str, Range { mut start, end }: Range<usize>) -> String {
+    let mut shown = String::new();
+    for secret in secrets::find(text) {
+        if secret.end > start && secret.start < end {
+            shown.extend([&text[start..secret.start.max(start)], MASK]);
+            start = secret.end.min(end);
+        }
+    }
+    shown + &text[start..end]
+}
+
+/// The start of `text`, masked and on one line, in at most `limit` units, the ellipsis included.
 pub fn one_line(text: &str, limit: usize) -> String {
+    let mut marks = text.char_indices().filter(|(_, c)| !c.is_whitespace());
+    let text = match marks.nth(limit.saturating_add(UNITS_AFTER)) {
+        Some((unread, _)) => masked(&text[..unread]) + "…",
+        None => masked(text),
+    };
     let mut line = String::new();
     let mut used = 0;
     for c in text.trim().chars().map(visible) {
