@@ -5,15 +5,10 @@
  */
 export interface Config {
   /**
-   * Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls, and always ends a turn that keeps looping.
-   * @default "remind"
+   * Observe only records. Remind warns the agent and cuts runaway replies. Stop also ends a turn whose calls keep looping. Deny also refuses repeated calls.
+   * @default "stop"
    */
-  mode?: ('observe' | 'remind' | 'deny') | null
-  /**
-   * End a turn whose calls keep looping after repeated notices. Deny always does. On by default, but off in a config that writes mode: remind and not this key.
-   * @default true
-   */
-  stopLoops?: boolean | null
+  mode?: ('observe' | 'remind' | 'stop' | 'deny') | null
   /**
    * Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
    * @default "balanced"
@@ -79,7 +74,7 @@ export interface Config {
    */
   callWarnCount?: number | null
   /**
-   * In deny mode, runs of one call after which it is refused. Must be greater than callWarnCount.
+   * In deny mode, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
    * @default 10
    */
   callDenyCount?: number | null
@@ -189,10 +184,4 @@ export interface Config {
    * @default false
    */
   debug?: boolean | null
-  /**
-   * @deprecated
-   * Accepted so that a dsh-brake config loads. It has no effect.
-   * @default 4
-   */
-  minWindowCalls?: number | null
 }

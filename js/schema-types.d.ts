@@ -10,7 +10,6 @@ export interface Property {
   enum?: string[]
   minimum?: number
   maximum?: number
-  deprecated?: boolean
   'x-zh': [title: string, description: string]
   /** The names of the values of `enum`, in their order. */
   'x-labels'?: Record<Language, string[]>

@@ -1,5 +1,5 @@
 /** Keeps the guard on the settings that are saved, and connects the web UI. */
-import { asWritten, configJson, currentConfig } from './config.js'
+import { configJson, currentConfig } from './config.js'
 import { serveWebUi } from './web-api.js'
 
 /**
@@ -21,7 +21,7 @@ export function connectSettings(ctx, runtime, config, z) {
     log.contain('applying settings', () => runtime.configure(currentConfig(config)))
   })
   ctx.inject(['settings'], (ctx) => {
-    const base = asWritten(currentConfig(config))
+    const base = currentConfig(config)
     log.contain('reading saved settings', () => z && followSection(ctx, runtime, base, z))
   })
   ctx.inject(['connection'], (ctx) => {
@@ -54,7 +54,7 @@ function followSection({ settings }, runtime, base, z) {
   const apply = () => {
     const { json } = addon.checkSettings(configJson(section.get()))
     if (!json || json === inForce) return
-    runtime.configure(JSON.parse(json))
+    runtime.configure(section.get())
     inForce = json
   }
   apply()

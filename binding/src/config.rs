@@ -3,7 +3,7 @@
 use napi_derive::napi;
 
 use crate::fault;
-use dsh_unloop::config::{Config, MODE_VARIABLE, Problem, Problems};
+use dsh_unloop::config::{Config, MODE_VARIABLE, Naming, Problem, Problems};
 use dsh_unloop::language::Language;
 
 /// One thing wrong with a config.
@@ -36,14 +36,15 @@ impl From<Result<Config, Problems>> for CheckedConfig {
     }
 }
 
-fn read(json: &str, language: Language) -> Result<Config, Problems> {
+fn read(json: &str, naming: Naming) -> Result<Config, Problems> {
     let unreadable =
         |error| Problems(vec![Problem { key: None, message: format!("config cannot be read: {error}.") }]);
-    Config::read(&serde_json::from_str(json).map_err(unreadable)?, language)
+    let (config, problems) = Config::read(&serde_json::from_str(json).map_err(unreadable)?, naming);
+    if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
 }
 
 pub(super) fn parse(json: &str) -> Result<Config, Problems> {
-    read(json, Language::En).map_err(|mut problems| {
+    read(json, Naming::Keys).map_err(|mut problems| {
         let message =
             "Fix the row unloop in the profile's cordis.patch.yml. Until then dsh-unloop is not guarding.";
         problems.0.push(Problem { key: None, message: message.into() });
@@ -69,14 +70,15 @@ pub fn check_config(json: String, mode_override: Option<String>) -> CheckedConfi
 #[napi(catch_unwind)]
 pub fn check_settings(json: String, language: Option<String>) -> CheckedConfig {
     fault::point("checkSettings");
-    read(&json, if language.as_deref() == Some("zh") { Language::Zh } else { Language::En }).into()
+    let language = if language.as_deref() == Some("zh") { Language::Zh } else { Language::En };
+    read(&json, Naming::Labels(language)).into()
 }
 
 /// What to say of the section of settings.yaml that holds `json`, if it is wrong.
 #[napi(catch_unwind)]
 pub fn settings_warning(json: String) -> Option<String> {
     fault::point("settingsWarning");
-    let problems = read(&json, Language::En).err()?.to_string().replace('\n', " ");
+    let problems = read(&json, Naming::Keys).err()?.to_string().replace('\n', " ");
     Some(format!(
         "the section unloop of settings.yaml is not applied; the guard keeps its config. {problems}"
     ))

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|entries: Vec<(u8, &str)>| {
     };
     match Config::from_value(&Value::Object(entries.iter().map(entry).collect())) {
         Ok(config) => {
-            assert_eq!(Config::from_value(&json!(config)).as_ref(), Ok(&config));
+            assert_eq!(Config::from_value(&json!(config)).map(|again| json!(again)), Ok(json!(config)));
             guard_a_loop(&config.into());
         }
         Err(problems) => {

@@ -15,11 +15,12 @@ import { isMap, isSame, keep } from './saved.js'
 /**
  * Changes are judged together, since one may be right only beside another.
  * @param {Saved} saved
- * @param {Values} changes Undefined resets a key, and null leaves it with no value.
+ * @param {Values} made Undefined resets a key, and null leaves it with no value.
  * @param {Check} check
  * @returns {Promise<Plan>}
  */
-export async function planEdits(saved, changes, check) {
+export async function planEdits(saved, made, check) {
+  const changes = withoutRetired(saved, made)
   const judge = (/** @type {Values} */ some) => check(withChanges(saved, some))
   /** @type {Record<string, string>} */
   const refusals = {}
@@ -61,11 +62,11 @@ async function changesAtFault(changes, problems, judge) {
  * @param {Saved} saved
  * @param {Values} changes
  */
-function withChanges({ values, fallbacks, mergesMaps }, changes) {
-  const result = { ...values }
+function withChanges({ written, base, fallbacks, mergesMaps }, changes) {
+  const result = { ...written }
   for (const [key, value] of Object.entries(changes)) {
     const fallback = fallbacks[key]
-    result[key] = value === undefined ? fallback : value
+    result[key] = value === undefined ? base[key] : value
     if (!mergesMaps || !isMap(value) || !isMap(fallback)) continue
     // An entry that is only left out would come back from beneath.
     result[key] = { ...Object.fromEntries(Object.keys(fallback).map((tool) => [tool, []])), ...value }
@@ -80,19 +81,31 @@ function withChanges({ values, fallbacks, mergesMaps }, changes) {
  * @param {Check} check
  * @returns {Promise<import('./types.js').Edit[]>}
  */
-async function editsFor({ written, base, fallbacks }, changes, wanted, check) {
-  // A value that the key would have anyway is not stored, so that it can follow a new default.
-  const stored = new Set(Object.keys(changes).filter((key) => !isSame(wanted[key], fallbacks[key])))
-  const next = { ...written }
-  for (const key of Object.keys(changes)) next[key] = stored.has(key) ? wanted[key] : base[key]
+async function editsFor(saved, changes, wanted, check) {
+  /** @type {import('./types.js').Edit[]} */
+  const edits = []
+  for (const [key, value] of Object.entries(changes)) {
+    // A value that the key would have anyway is not stored, so that it can follow a new default.
+    const { config } = await check(withChanges(saved, { ...changes, [key]: undefined }))
+    const isStored =
+      value !== undefined && !(isSame(config, wanted) && isSame(wanted[key], saved.fallbacks[key]))
+    edits.push(
+      isStored ? { op: 'set', path: [key], value: wanted[key] ?? null } : { op: 'unset', path: [key] },
+    )
+  }
+  return edits
+}
 
-  // The default of one key may hang on another, as that of stopLoops does on mode. What the page shows is kept.
-  const { config = wanted } = await check(next)
-  const isReset = (/** @type {string} */ key) => key in changes && changes[key] === undefined
-  for (const key of Object.keys(wanted))
-    if (!isSame(config[key], wanted[key]) && !isReset(key)) stored.add(key)
-
-  return [...new Set([...Object.keys(changes), ...stored])].map((key) =>
-    stored.has(key) ? { op: 'set', path: [key], value: wanted[key] ?? null } : { op: 'unset', path: [key] },
-  )
+/**
+ * A key of an earlier release may still have a say in the mode. It gives way to a mode that is chosen now.
+ * @param {Saved} saved
+ * @param {Values} changes
+ */
+function withoutRetired({ schema, written, base, problems }, changes) {
+  if (!('mode' in changes)) return changes
+  const isRetired = (/** @type {string} */ key) =>
+    !(key in schema.properties) && problems.every((problem) => problem.key !== key)
+  const masked = (/** @type {string} */ key) => (changes.mode !== undefined && key in base ? null : undefined)
+  const retired = Object.keys(written).filter(isRetired)
+  return { ...changes, ...Object.fromEntries(retired.map((key) => [key, masked(key)])) }
 }

@@ -38,7 +38,7 @@ export function SettingsPage({ store, view, t }) {
 function Form(props) {
   const { saved, t } = props
   const { properties, 'x-groups': groups } = saved.schema
-  const keys = Object.keys(properties).filter((key) => !properties[key].deprecated || key in saved.own)
+  const keys = Object.keys(properties)
   return h(
     'fieldset',
     { disabled: !saved.writable },

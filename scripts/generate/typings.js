@@ -5,9 +5,9 @@ import { compile } from 'json-schema-to-typescript'
  * A title would become a type of its own. Null means the default.
  * @param {import('../../js/schema-types.js').Property} property
  */
-function field({ title: _title, description, deprecated, ...property }) {
+function field({ title: _title, description, ...property }) {
   const fallback = 'default' in property ? `\n@default ${JSON.stringify(property.default)}` : ''
-  return { description: description + fallback, deprecated, anyOf: [property, { type: 'null' }] }
+  return { description: description + fallback, anyOf: [property, { type: 'null' }] }
 }
 
 /**

@@ -9,7 +9,7 @@ use super::patch::{self, ROW_ID};
 use super::terminal::warn;
 use super::{CommandError, doctor, home, mistakes, yaml};
 use crate::account::Words;
-use crate::config::{Config, MODE_VARIABLE};
+use crate::config::{Config, MODE_VARIABLE, forget_stop_loops};
 
 /// The options that choose a config.
 #[derive(Debug, clap::Args)]
@@ -42,15 +42,18 @@ impl Settings {
             (None, Some(path)) => (block_in(path)?, ConfigSource::File(path.clone())),
             (None, None) => (Value::Null, ConfigSource::Defaults),
         };
+        let sets_mode = self.set.iter().any(|(key, _)| key == "mode");
         // Only a profile's config is meant to be what DSH would run, and DSH heeds the variable.
-        let mode = doctor::mode_variable()
-            .filter(|_| self.profile.is_some() && self.set.iter().all(|(key, _)| key != "mode"));
+        let mode = doctor::mode_variable().filter(|_| self.profile.is_some() && !sets_mode);
         let overrides = [mode.as_ref().map(|_| MODE_VARIABLE), (!self.set.is_empty()).then_some("--set")];
         let origin = ConfigOrigin { base, overrides: overrides.into_iter().flatten().collect() };
         if block.is_null() {
             block = Map::new().into();
         }
         if let Some(entries) = block.as_object_mut() {
+            if sets_mode {
+                forget_stop_loops(entries);
+            }
             entries.extend(self.set.iter().cloned());
         }
         let given = origin.name(Words::default());

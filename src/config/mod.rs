@@ -2,6 +2,8 @@
 //! settings form, the JSON Schema and the table in the docs all derive from [`Config`].
 
 mod coerce;
+mod counts;
+mod migrate;
 mod policy;
 mod validate;
 
@@ -12,19 +14,21 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use migrate::forget_stop_loops;
 pub use policy::Policy;
-pub use validate::{MODE_VARIABLE, Problem, Problems};
+pub use validate::{MODE_VARIABLE, Naming, Problem, Problems};
 
 use crate::language::Language;
 
-/// What the guard may do about a loop.
+/// What the guard may do about a loop. Each mode does all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[schemars(extend("x-labels" = {"en": ["Observe", "Remind", "Deny"], "zh": ["观察", "提醒", "拒绝"]}))]
+#[schemars(extend("x-labels" = {"en": ["Observe", "Remind", "Stop", "Deny"], "zh": ["观察", "提醒", "终止", "拒绝"]}))]
 #[expect(missing_docs, reason = "a doc comment on a variant would turn the schema's enum into a oneOf")]
 pub enum Mode {
     Observe,
     Remind,
+    Stop,
     Deny,
 }
 
@@ -78,13 +82,9 @@ impl LanguageChoice {
 }))]
 pub struct Config {
     /// # Mode
-    /// Observe only records. Remind adds notices and cuts runaway replies. Deny also refuses repeated calls, and always ends a turn that keeps looping.
-    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录；“提醒”发送提醒并截断失控的回复；“拒绝”还会拒绝重复的调用，并且总会结束持续循环的一轮。"]))]
+    /// Observe only records. Remind warns the agent and cuts runaway replies. Stop also ends a turn whose calls keep looping. Deny also refuses repeated calls.
+    #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录。“提醒”会提醒代理并截断失控的回复。“终止”还会在调用持续循环时结束本轮。“拒绝”还会拒绝重复的调用。"]))]
     pub mode: Mode,
-    /// # Stop loops
-    /// End a turn whose calls keep looping after repeated notices. Deny always does. On by default, but off in a config that writes mode: remind and not this key.
-    #[schemars(extend("x-main" = true, "x-zh" = ["终止循环", "多次提醒后调用仍在循环时结束本轮。“拒绝”模式总会如此。默认开启；但配置中写明 mode: remind 而未写此项时为关闭。"]))]
-    pub stop_loops: bool,
     /// # Preset
     /// Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
     #[schemars(extend("x-main" = true, "x-zh" = ["档位", "“激进”最早截断循环的回复，“保守”最晚。同时决定 repeatDensity 的默认值：保守 0.5，均衡 0.35，激进 0.25。"]))]
@@ -151,8 +151,8 @@ pub struct Config {
     #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
     pub call_warn_count: u32,
     /// # Repeats before a refusal
-    /// In deny mode, runs of one call after which it is refused. Must be greater than callWarnCount.
-    #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝。必须大于 callWarnCount。"]))]
+    /// In deny mode, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
+    #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝。不填时自动保持在“提醒前的重复次数”之上。"]))]
     pub call_deny_count: u32,
     /// # Calls between notices
     /// Further calls with nothing new before a notice is repeated.
@@ -242,17 +242,19 @@ pub struct Config {
     /// Write each decision to the host's log and to standard error.
     #[schemars(extend("x-group" = "other", "x-zh" = ["记录每个判定", "把每个判定写入宿主日志和标准错误。"]))]
     pub debug: bool,
-    /// # Unused
-    /// Accepted so that a dsh-brake config loads. It has no effect.
-    #[schemars(range(min = 2), extend("x-group" = "other", "deprecated" = true, "x-zh" = ["未使用", "仅为兼容 dsh-brake 的配置而保留，没有作用。"]))]
-    pub min_window_calls: u32,
+
+    /// The keys that were given a value. The counts that were not follow them.
+    #[serde(skip)]
+    pub written: Vec<String>,
+    /// No key: only `study` still names it.
+    #[serde(skip)]
+    pub stop_loops: bool,
 }
 
 impl Default for Config {
     fn default() -> Self {
         Self {
-            mode: Mode::Remind,
-            stop_loops: true,
+            mode: Mode::Stop,
             preset: Preset::Balanced,
             cut_streams: true,
             progress_aware: true,
@@ -289,7 +291,8 @@ impl Default for Config {
             duplicate_text_cooldown_ms: 30_000,
             minimum_duplicate_chars: 80,
             debug: false,
-            min_window_calls: 4,
+            written: Vec::new(),
+            stop_loops: true,
         }
     }
 }
@@ -312,7 +315,7 @@ impl Config {
     /// The keys that matter most, with their values, on one line.
     pub fn outline(&self) -> String {
         let values = json!(self);
-        ["mode", "preset", "cutStreams", "stopLoops"]
+        ["mode", "preset", "cutStreams"]
             .map(|key| format!("{key} {}", values[key]))
             .join(", ")
             .replace('"', "")

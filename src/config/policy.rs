@@ -8,7 +8,7 @@ use crate::detect::duplicates::DuplicateRule;
 use crate::detect::text::{DenseRule, Evidence};
 use crate::host::tools;
 
-/// Only `*` is a wildcard; no tool name holds a NUL.
+/// Only `*` is a wildcard; no tool name holds a NUL. Chat spells `bash` as `Bash`, so letter case does not count.
 type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// What every guard consults. Guards hold none of it, so they outlive a change of config.
@@ -24,7 +24,8 @@ pub struct Policy {
 
 impl From<Config> for Policy {
     fn from(config: Config) -> Self {
-        let compile = |names: &[String]| names.iter().map(|name| Pattern::new(name)).collect();
+        let compile =
+            |names: &[String]| names.iter().map(|name| Pattern::new_case_insensitive(name)).collect();
         Self {
             include: compile(&config.include_tools),
             exclude: compile(&config.exclude_tools),
@@ -32,7 +33,7 @@ impl From<Config> for Policy {
             labels: config
                 .ignore_arguments
                 .iter()
-                .map(|(tool, names)| (Pattern::new(tool), names.clone()))
+                .map(|(tool, names)| (Pattern::new_case_insensitive(tool), names.clone()))
                 .collect(),
             config,
         }
@@ -46,9 +47,9 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// Whether a loop of calls or subagents may end the turn.
+    /// Whether a loop of calls or subagents may end the turn. `observe` records that it would.
     pub fn stops(&self) -> bool {
-        self.config.mode == Mode::Deny || self.config.stop_loops
+        self.config.mode != Mode::Remind
     }
 
     /// What is known of the tool `name`, or `None` if its calls are not tracked.

@@ -1,4 +1,4 @@
-//! Turns a `config` block into a [`Config`], or into a list of everything that is wrong with it.
+//! Turns a `config` block into a [`Config`], and a list of everything that is wrong with it.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Config;
 use super::coerce::{allowed, coerce, did_you_mean, hint, nearest};
+use super::migrate::migrate;
 use crate::language::Language;
 use crate::quote::one_line;
 
@@ -18,7 +19,7 @@ pub const MODE_VARIABLE: &str = "DSH_UNLOOP_MODE";
 pub struct Problem {
     /// The key at fault, unless the block as a whole is.
     pub key: Option<String>,
-    /// Names the key, its value and what is allowed.
+    /// Names the setting, its value and what is allowed.
     pub message: String,
 }
 
@@ -34,41 +35,60 @@ impl fmt::Display for Problems {
 
 impl std::error::Error for Problems {}
 
+/// How a problem names a setting.
+#[derive(Clone, Copy, Debug)]
+pub enum Naming {
+    /// By its key, in English, for whoever edits a file.
+    Keys,
+    /// By its label on the settings page.
+    Labels(Language),
+}
+
+impl Naming {
+    fn language(self) -> Language {
+        match self {
+            Self::Keys => Language::En,
+            Self::Labels(language) => language,
+        }
+    }
+
+    fn name(self, key: &str) -> String {
+        let Self::Labels(language) = self else { return key.into() };
+        let schema = &Config::schema()["properties"][key];
+        format!("“{}”", language.pick(&schema["title"], &schema["x-zh"][0]).as_str().unwrap_or(key))
+    }
+}
+
 impl Config {
     /// Reads a `config` block. Null, for the block or for a key, means the default. Nothing is clamped.
     pub fn from_value(block: &Value) -> Result<Self, Problems> {
-        Self::read(block, Language::En)
+        let (config, problems) = Self::read(block, Naming::Keys);
+        if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
     }
 
-    /// As [`Config::from_value`], with the problems of single keys worded in `language`.
-    pub fn read(block: &Value, language: Language) -> Result<Self, Problems> {
-        let whole = |message| Problems(vec![Problem { key: None, message }]);
-        let entries = match block {
-            Value::Null => return Ok(Self::default()),
-            Value::Object(entries) => entries,
-            other => {
-                let found = shown(other);
-                return Err(whole(format!("config is {found}, but it must be a map, such as `mode: deny`.")));
-            }
-        };
-        let mut clean = Map::new();
+    /// The config that the valid keys of `block` make, and what is wrong with the others.
+    pub fn read(block: &Value, naming: Naming) -> (Self, Vec<Problem>) {
         let mut problems = Vec::new();
+        let mut entries = block.as_object().cloned().unwrap_or_default();
+        if !block.is_object() && !block.is_null() {
+            let message = format!("config is {}, but it must be a map, such as `mode: deny`.", shown(block));
+            problems.push(Problem { key: None, message });
+        }
+        migrate(&mut entries);
+        let mut clean = Map::new();
         for (key, value) in entries {
-            match read_entry(key, value, language) {
-                Ok(value) => clean.extend(value.map(|value| (key.clone(), value))),
-                Err(message) => problems.push(Problem { key: Some(one_line(key, 60)), message }),
+            match read_entry(&key, &value, naming) {
+                Ok(value) => clean.extend(value.map(|value| (key, value))),
+                Err(message) => problems.push(Problem { key: Some(one_line(&key, 60)), message }),
             }
         }
-        // A written `mode: remind` was released as a promise never to end a turn over calls.
-        if clean.get("mode").is_some_and(|mode| mode == "remind") {
-            clean.entry("stopLoops").or_insert(false.into());
+        if let Some(problem) = denies_before_warning(&clean, naming) {
+            clean.shift_remove("callDenyCount");
+            problems.push(problem);
         }
-        let config: Self = serde_json::from_value(clean.into()).map_err(|error| whole(error.to_string()))?;
-        let is_wrong = |key| problems.iter().any(|problem| problem.key.as_deref() == Some(key));
-        if !is_wrong("callWarnCount") && !is_wrong("callDenyCount") {
-            problems.extend(config.denies_before_warning(language));
-        }
-        if problems.is_empty() { Ok(config) } else { Err(Problems(problems)) }
+        let written = clean.keys().cloned().collect();
+        let config = serde_json::from_value(clean.into()).expect("each value fits its key's schema");
+        (Self { written, ..config }.with_unwritten_counts(), problems)
     }
 
     /// This config with `mode`, the value of [`MODE_VARIABLE`], in the place of its own. Blank means unset.
@@ -79,23 +99,23 @@ impl Config {
         let mode = read_value(MODE_VARIABLE, schema, &mode.into(), Language::En).map_err(wrong)?;
         Ok(Self { mode: serde_json::from_value(mode).map_err(|error| wrong(error.to_string()))?, ..self })
     }
-
-    fn denies_before_warning(&self, language: Language) -> Option<Problem> {
-        let (warn, deny) = (self.call_warn_count, self.call_deny_count);
-        (deny <= warn).then(|| Problem {
-            key: Some("callDenyCount".into()),
-            message: language.pick(
-                format!(
-                    "callDenyCount is {deny}, but it must be greater than callWarnCount, which is {warn}."
-                ),
-                format!("callDenyCount 为 {deny}，但必须大于 callWarnCount（{warn}）。"),
-            ),
-        })
-    }
 }
 
-fn read_entry(key: &str, value: &Value, language: Language) -> Result<Option<Value>, String> {
-    let found = shown(value);
+/// Only two written counts can be at odds, since one that is not written follows the other.
+fn denies_before_warning(clean: &Map<String, Value>, naming: Naming) -> Option<Problem> {
+    let (warn, deny) = (clean.get("callWarnCount")?.as_u64()?, clean.get("callDenyCount")?.as_u64()?);
+    let (notice, refusal) = (naming.name("callWarnCount"), naming.name("callDenyCount"));
+    (deny <= warn).then(|| Problem {
+        key: Some("callDenyCount".into()),
+        message: naming.language().pick(
+            format!("{refusal} is {deny}, but it must be greater than {notice}, which is {warn}."),
+            format!("{refusal}为 {deny}，但必须大于{notice}（{warn}）。"),
+        ),
+    })
+}
+
+fn read_entry(key: &str, value: &Value, naming: Naming) -> Result<Option<Value>, String> {
+    let (found, language) = (shown(value), naming.language());
     let Some(schema) = Config::schema()["properties"].get(key) else {
         let list =
             language.pick("docs/configuration.md lists the keys.", "全部配置项见 docs/configuration.md。");
@@ -109,16 +129,16 @@ fn read_entry(key: &str, value: &Value, language: Language) -> Result<Option<Val
     if value.is_null() {
         return Ok(None);
     }
-    read_value(key, schema, value, language).map(Some)
+    read_value(&naming.name(key), schema, value, language).map(Some)
 }
 
-fn read_value(key: &str, schema: &Value, value: &Value, language: Language) -> Result<Value, String> {
+fn read_value(name: &str, schema: &Value, value: &Value, language: Language) -> Result<Value, String> {
     coerce(schema, value).ok_or_else(|| {
         let found = shown(value);
         let (allowed, hint) = (allowed(schema, language), hint(schema, value, language).unwrap_or_default());
         let problem = language.pick(
-            format!("{key} is {found}, but it must be {allowed}. {hint}"),
-            format!("{key} 为 {found}，但必须是{allowed}。{hint}"),
+            format!("{name} is {found}, but it must be {allowed}. {hint}"),
+            format!("{name}为 {found}，但必须是{allowed}。{hint}"),
         );
         problem.trim_end().into()
     })

@@ -23,7 +23,7 @@ pub(super) fn state(guard: &Guard, policy: &Policy) -> String {
         let budgets = language.pick(" Budgets still apply.", "预算仍然有效。");
         return format!("{off}{}", if has_budget { budgets } else { "" });
     }
-    let mode = if config.mode == Mode::Deny { "deny" } else { "remind" };
+    let mode = format!("{:?}", config.mode).to_lowercase();
     let lacking = match (config.cut_streams, policy.stops()) {
         _ if config.mode == Mode::Observe => {
             let observing = language.pick(
@@ -36,13 +36,10 @@ pub(super) fn state(guard: &Guard, policy: &Policy) -> String {
         (false, true) => {
             language.pick(", but cuts no reply (cutStreams is off)", "，但不截断回复（cutStreams 已关闭）")
         }
-        (true, false) => language.pick(
-            ", but stops no loop of calls (stopLoops is off)",
-            "，但不终止调用循环（stopLoops 已关闭）",
-        ),
+        (true, false) => language.pick(", but stops no loop of calls", "，但不终止调用循环"),
         (false, false) => language.pick(
-            ", but cuts no reply and stops no loop (cutStreams and stopLoops are off)",
-            "，但既不截断回复，也不终止循环（cutStreams 和 stopLoops 均已关闭）",
+            ", but cuts no reply (cutStreams is off) and stops no loop of calls",
+            "，但既不截断回复（cutStreams 已关闭），也不终止调用循环",
         ),
     };
     language.pick(

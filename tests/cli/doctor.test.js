@@ -173,14 +173,14 @@ describe('doctor', () => {
 
   const truths = [
     [{}, /ok +a loop of calls ends the turn after 5 repeated notices\n +ok +no budget is set/],
-    [{ mode: 'remind' }, /note +a loop of calls .* never stopped[^]*`stopLoops: true`/],
+    [{ mode: 'remind' }, /note +mode remind never ends a turn.*`mode: stop`/],
     [{ mode: 'remind', stopLoops: true, stopAfter: 2 }, /ends the turn after 2 repeated notices/],
     [{ mode: 'deny', stopLoops: false }, /ends the turn after 5 refusals/],
     [{ maxRequests: 200, maxMinutes: 0.5 }, /a task is stopped at maxRequests 200 or maxMinutes 0\.5/],
     [{ mode: 'observe', maxTokens: 9 }, /only records[^]*maxTokens 9 is only recorded/],
     [{ journal: false }, /note +journal is off/],
     [{ mode: 'deny' }, /DSH_UNLOOP_MODE is set.* mode observe\n.*only records/, 'Observe'],
-    [{ mode: 'observe' }, /mode remind\n.*ends the turn/, 'remind'],
+    [{ mode: 'observe' }, /mode stop\n.*ends the turn/, 'stop'],
     [{}, /FAIL +DSH_UNLOOP_MODE.*deny[^]*correct or unset/, 'dney', 1],
   ]
   it('tells whether loops are stopped, the budgets, and what DSH_UNLOOP_MODE makes of both', async (t) => {

@@ -40,7 +40,7 @@ describe('a loop that nothing stopped', () => {
     )
     assert.match(
       text,
-      /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode remind[^]*Would save: +2\d\d requests/,
+      /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode stop[^]*Would save: +2\d\d requests/,
     )
     assert.ok(text.split('\n').length < 20, text)
   })

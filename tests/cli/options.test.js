@@ -97,7 +97,7 @@ describe('--profile', () => {
       const { stdout, stderr } = await cli(folder, [command, '--profile', 'web'])
       assert.match(
         stdout,
-        /1 loop[^]*Replayed with the profile web: mode remind, preset aggressive, callWarnCount 3\./,
+        /1 loop[^]*Replayed with the profile web: mode stop, preset aggressive, callWarnCount 3\./,
       )
       assert.equal(stderr, '')
     }
@@ -108,7 +108,7 @@ describe('--profile', () => {
       (await cli(home(t), ['scan', ...args], { DSH_UNLOOP_MODE: 'deny' })).stdout
     assert.match(await said('--profile', 'web'), /the profile web and DSH_UNLOOP_MODE: mode deny/)
     assert.match(await said('--profile', 'web', '--set', 'mode=observe'), /web and --set: mode observe/)
-    assert.match(await said(), /the defaults: mode remind/)
+    assert.match(await said(), /the defaults: mode stop/)
   })
 
   it('refuses a profile that is missing or cannot be read', async (t) => {

@@ -72,7 +72,7 @@ describe('study', () => {
     assert.match(stdout, /^Read 3 sessions.*\n3 loops: 3 ran on\.\n +Cost:.* 297 requests, 297,000 tokens/)
     assert.match(
       stdout,
-      /Replayed with the defaults: mode remind[^]*2026-01-02 +1 +99 +99,000 +█+\n.*01-03.*\n.*01-11/,
+      /Replayed with the defaults: mode stop[^]*2026-01-02 +1 +99 +99,000 +█+\n.*01-03.*\n.*01-11/,
     )
     assert.match(stdout, /Recommendation\n +Run the guard with this config.* 3 loops .*requests.*\n$/)
   })
@@ -84,12 +84,7 @@ describe('study', () => {
   const advice = [
     ['no loop', new Log().say('Hi').reply({ text: 'Hello.' }), [], /^Keep this config: it finds no loop/],
     ['observe mode', long(), ['--set', 'mode=observe'], /^Leave observe mode/],
-    [
-      'a config that never stops',
-      noticed,
-      ['--set', 'mode=remind'],
-      /^Set `stopLoops: true`.* \d\d requests/,
-    ],
+    ['a config that never stops', noticed, ['--set', 'mode=remind'], /^Set `mode: stop`.* \d\d requests/],
     ['a live guard that never stopped', noticed, [], /^Use this config: 1 loop went on past/],
     ['cuts that are off', troubled(4), ['--set', 'cutStreams=false'], /^Set `cutStreams: true`/],
     ['retries that fail', new Log().times(2, cutThrice), [], /^Try `retryReasoningEffort`.* 0 of 4/],
@@ -157,7 +152,7 @@ describe('study --html', () => {
   it('names its mode, and tells what the guard did from what that mode would do', async (t) => {
     const log = new Log().say('Go').times(6, readAgain).notice('repeated-call: again').times(4, readAgain)
     const page = await report(t, log.times(5, (log) => log.refusal('read', { file_path: 'a.txt' })).stop())
-    assert.match(page, /Replayed with the defaults: mode remind/)
+    assert.match(page, /Replayed with the defaults: mode stop/)
     assert.match(
       page,
       /<article>[^]*>stopped<[^]*guard did<dd>1 notice, 5 refusals, 1 stop\s+<dt>Would do<dd>1 notice\s/,

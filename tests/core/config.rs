@@ -1,12 +1,16 @@
 //! Config as people type it.
 
-use dsh_unloop::config::{Config, Mode};
+use dsh_unloop::config::{Config, Mode, Preset};
 use serde_json::{Value, json};
 
 use crate::agent::policy;
 
 fn problems(block: Value) -> String {
     Config::from_value(&block).unwrap_err().to_string()
+}
+
+fn values(block: Value) -> Value {
+    json!(Config::from_value(&block).unwrap())
 }
 
 #[test]
@@ -27,8 +31,56 @@ fn the_old_plugins_keys_keep_their_defaults() {
         "lineRepeatThreshold": 6, "contextLineRepeatThreshold": 20, "minChars": 120, "crossStepThreshold": 3,
         "debug": false,
     });
-    // A `mode: remind` that is written out has never stopped a turn.
-    assert_eq!(Config::from_value(&old), Ok(Config { stop_loops: false, ..Config::default() }));
+    assert_eq!(values(old), json!(Config { mode: Mode::Remind, ..Config::default() }));
+}
+
+#[test]
+fn a_config_with_stop_loops_keeps_its_effect() {
+    // What the key came to when it was missing, on and off.
+    let modes = [
+        (json!(null), ["stop", "stop", "remind"]),
+        (json!("observe"), ["observe"; 3]),
+        (json!(" Remind"), ["remind", "stop", "remind"]),
+        (json!("deny"), ["deny"; 3]),
+        (json!("stop"), ["stop"; 3]),
+    ];
+    for (mode, expected) in modes {
+        for switches in [[json!(null), json!(true), json!(false)], [json!(null), json!("Yes"), json!("off")]]
+        {
+            let opened =
+                switches.map(|on| values(json!({ "stopLoops": on, "mode": mode, "minWindowCalls": 9 })));
+            assert_eq!(opened, expected.map(|mode| values(json!({ "mode": mode }))), "{mode}");
+        }
+    }
+    let stopping = Config::from_value(&json!({ "mode": "remind", "stopLoops": true })).unwrap();
+    assert_eq!(stopping.with_mode(Some("remind")).unwrap().mode, Mode::Remind);
+    assert!(problems(json!({ "stopLoops": "maybe" })).starts_with("stopLoops"));
+}
+
+#[test]
+fn a_count_that_was_not_written_follows_one_that_was() {
+    let counts = |block| {
+        let config = Config::from_value(&block).unwrap();
+        let presets = [Preset::Conservative, Preset::Aggressive, config.preset];
+        let back = presets.into_iter().fold(config.clone(), |config, preset| config.with_preset(preset));
+        assert_eq!(back, config);
+        (config.call_warn_count, config.call_deny_count)
+    };
+    assert_eq!(counts(json!({ "callWarnCount": 20 })), (20, 24));
+    assert_eq!(counts(json!({ "callWarnCount": 3 })), (3, 10));
+    assert_eq!(counts(json!({ "callDenyCount": 3 })), (2, 3));
+    assert_eq!(counts(json!({ "callWarnCount": 20, "callDenyCount": 21 })), (20, 21));
+}
+
+#[test]
+fn tool_names_match_in_any_letter_case() {
+    let policy = policy(json!({
+        "includeTools": ["Bash", "MCP_*"], "excludeTools": ["mcp_Quiet"], "pollingTools": ["mcp_STATUS"],
+        "ignoreArguments": { "BASH": ["note"] },
+    }));
+    assert!(policy.tool("bash").unwrap().labels.contains(&"note"));
+    assert!(policy.tool("mcp_Status").unwrap().polls);
+    assert!(policy.tool("mcp_quiet").is_none() && policy.tool("read").is_none());
 }
 
 #[test]
@@ -43,8 +95,8 @@ fn loosely_typed_values_equal_clean_ones() {
     });
     let config = Config::from_value(&loose).unwrap();
     assert_eq!(config.mode, Mode::Deny);
-    assert_eq!(config, serde_json::from_value(clean).unwrap());
-    assert_eq!(Config::from_value(&json!(config)), Ok(config));
+    assert_eq!(json!(config), json!(serde_json::from_value::<Config>(clean).unwrap()));
+    assert_eq!(values(json!(config)), json!(config));
 }
 
 #[test]
@@ -52,7 +104,7 @@ fn each_problem_names_the_key_the_value_and_what_is_allowed() {
     let cases = [
         (
             json!({ "mode": "denny" }),
-            r#"mode is "denny", but it must be one of observe, remind, deny. Did you mean deny?"#,
+            r#"mode is "denny", but it must be one of observe, remind, stop, deny. Did you mean deny?"#,
         ),
         (json!({ "window": 3 }), "window is 3, but it must be a whole number from 4 to 100."),
         (json!({ "stallCalls": 2.5 }), "stallCalls is 2.5, but it must be a whole number, 2 or more."),
@@ -69,7 +121,7 @@ fn each_problem_names_the_key_the_value_and_what_is_allowed() {
         ),
         (json!({ "MODE": null }), "Did you mean mode?"),
         (
-            json!({ "callWarnCount": 12 }),
+            json!({ "callWarnCount": 12, "callDenyCount": 10 }),
             "callDenyCount is 10, but it must be greater than callWarnCount, which is 12.",
         ),
         (json!("deny"), "it must be a map, such as `mode: deny`."),

@@ -24,7 +24,7 @@ fn the_default_stops_without_refusing_and_a_written_remind_does_neither() {
         let log = Agent::with(config).times(40, |agent, _| agent.read("a")).log();
         log.into_iter().filter(|line| !line.ends_with("notice")).collect::<Vec<_>>()
     };
-    for config in [json!({}), json!({ "mode": "observe" }), json!({ "mode": "remind", "stopLoops": true })] {
+    for config in [json!({}), json!({ "mode": "observe" }), json!({ "mode": "stop" })] {
         assert_eq!(actions(config), ["32 repeated-call stop"]);
     }
     for config in [json!({ "mode": "remind" }), json!({ "stopLoops": false })] {

@@ -76,12 +76,10 @@ fn off_silences_everything_until_on() {
 #[test]
 fn the_state_names_what_is_switched_off() {
     let state = |config| run(&mut Agent::with(config), "", &SessionView::default()).text;
-    assert!(state(json!({})).starts_with("dsh-unloop is on, in mode remind."));
+    assert!(state(json!({})).starts_with("dsh-unloop is on, in mode stop."));
     assert!(state(json!({ "cutStreams": false })).contains("cuts no reply"));
     assert!(state(json!({ "mode": "remind" })).contains("stops no loop of calls"));
-    assert!(
-        state(json!({ "mode": "deny", "stopLoops": false })).starts_with("dsh-unloop is on, in mode deny.")
-    );
+    assert!(state(json!({ "mode": "deny" })).starts_with("dsh-unloop is on, in mode deny."));
     assert!(state(json!({ "mode": "observe" })).contains("only records"));
 }
 

@@ -34,7 +34,7 @@ for (const host of SAMPLE_HOSTS) {
         [true, false, false, true, false, true, false],
       )
       const [status, off, on, typo] = answers(run)
-      assert.match(status.text, /remind.*循环：1 个.*\n- 失控的回复.*已恢复.*\n.*1 次请求.*估算.*截断 1 次/)
+      assert.match(status.text, /stop.*循环：1 个.*\n- 失控的回复.*已恢复.*\n.*1 次请求.*估算.*截断 1 次/)
       assert.match(off.text, /已对本会话关闭/)
       assert.match(on.text, /is on/)
       assert.equal(typo.kind, 'error')

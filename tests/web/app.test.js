@@ -60,7 +60,7 @@ for (const host of WEB_HOSTS) {
       assert.deepEqual(await keysOf('.unloop-field'), keys)
       for (const key of keys)
         assert.ok((await app.field(key).textContent()).includes(properties[key].description))
-      assert.ok(await app.page.getByRole('radio', { name: 'Remind' }).isChecked())
+      assert.ok(await app.page.getByRole('radio', { name: 'Stop' }).isChecked())
       assert.equal(await app.field('window').locator('input').inputValue(), '12')
       assert.equal(await app.field('repeatDensity').locator('input').inputValue(), '')
     })

@@ -90,8 +90,8 @@ describe('the settings page', () => {
     await app.type('ignoreArguments', 'mcp:github: note')
     const inForce = await app.inForce()
     assert.deepEqual(
-      [inForce.mode, inForce.stopLoops, inForce.maxRequests, inForce.ignoreArguments],
-      ['remind', true, undefined, { 'mcp:github': ['note'], ticket: [] }],
+      [inForce.mode, inForce.maxRequests, inForce.ignoreArguments],
+      ['remind', undefined, { 'mcp:github': ['note'], ticket: [] }],
     )
   })
 

@@ -60,13 +60,12 @@ export function inputSteps(current, stored) {
     await app.field('mode').getByText('Saving…').waitFor()
     await (await held).abort()
     assert.match(await app.refusal('mode'), /^Not saved/)
-    assert.ok(await radio('Remind').isChecked())
+    assert.ok(await radio('Stop').isChecked())
 
     await app.button('mode', 'Try again').click()
     await app.assertStored([...stored, 'mode: observe'])
-    await radio('Remind').click()
+    await radio('Stop').click()
     await app.assertStored(stored)
-    assert.ok(await app.field('stopLoops').getByRole('switch').isChecked())
   })
 
   it('says which preset cuts sooner, and fits every control into a narrow window', async () => {

@@ -1,11 +1,13 @@
-/** `released/` holds the files that the settings page of dsh-unloop 0.1.0 saved on DSH 0.1.5 and 0.2.1, with every key changed. */
+/**
+ * `released/` holds what the settings page of each released commit saved, by commit and release of DSH. For b566814
+ * every key was changed; for 72ce8e3, the keys that it added.
+ */
 import assert from 'node:assert/strict'
-import { copyFileSync, readFileSync } from 'node:fs'
-import { basename } from 'node:path'
-import { describe, it } from 'node:test'
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
+import { it } from 'node:test'
 import { toText } from '../../js/client/typed.js'
 import { faults } from '../support/seen.js'
-import { WEB_HOSTS, WebApp } from './web-app.js'
+import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
 
 const SAVED = {
   mode: 'deny',
@@ -50,24 +52,45 @@ const shownIn = (fields) =>
     }),
   )
 
-describe('settings that version 0.1.0 saved', () => {
-  for (const host of WEB_HOSTS) {
-    it(`are in force on DSH ${host}, are shown, and outlast another save`, async (t) => {
-      const app = await WebApp.create({ host })
-      t.after(() => app.close())
-      copyFileSync(new URL(`released/${basename(app.settingsPath)}`, import.meta.url), app.settingsPath)
+const ADDED = {
+  maxRequests: 200,
+  maxTokens: 5_000_000,
+  maxMinutes: 90,
+  retryReasoningEffort: 'low',
+  retryTemperature: 0.7,
+  retryModel: 'deepseek-chat',
+}
+/** What each sample comes to, and a mode to choose over it. */
+const SAMPLES = [
+  ['b566814', SAVED, 'Stop'],
+  ['72ce8e3-stops-on', { mode: 'stop', ...ADDED }, 'Remind'],
+  ['72ce8e3-stops-off', { mode: 'remind' }, 'Stop'],
+]
+
+for (const host of WEB_HOSTS) {
+  it(`settings of earlier releases are in force on DSH ${host}, are shown, and outlast a save`, async (t) => {
+    const app = await WebApp.create({ host })
+    t.after(() => app.close())
+    for (const [sample, saved, mode] of SAMPLES) {
+      const folder = new URL(`released/${sample}/${host}/`, import.meta.url)
+      for (const file of readdirSync(folder))
+        copyFileSync(new URL(file, folder), file === 'settings.yaml' ? app.settingsPath : app.home.patchPath)
       await app.start({ hasSeenWelcome: true })
       await app.openSettings()
 
       const inForce = await app.inForce()
       const shown = await app.page.locator('.unloop-field').evaluateAll(shownIn)
-      for (const [key, value] of Object.entries(SAVED))
+      for (const [key, value] of Object.entries(saved))
         assert.deepEqual([key, inForce[key], shown[key]], [key, value, toText(value)])
 
       await app.type('maxRequests', '500')
       assert.match(readFileSync(app.settingsPath, 'utf8'), /maxRequests: 500/)
       assert.deepEqual(await app.inForce(), { ...inForce, maxRequests: 500 })
+
+      await app.page.getByRole('radio', { name: mode }).click()
+      const chosen = { ...inForce, maxRequests: 500, mode: mode.toLowerCase() }
+      await eventually(async () => assert.deepEqual(await app.inForce(), chosen))
       assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
-    })
-  }
-})
+    }
+  })
+}

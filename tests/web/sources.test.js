@@ -96,17 +96,8 @@ describe('text typed into a box', () => {
 describe('a schemastery that does not work as expected', () => {
   it('leaves the plain schema, which still checks', () => {
     const { validate } = pluginSchema(addon, {})['~standard']
-    assert.equal(validate({ mode: 'Deny' }).value.mode, 'deny')
+    assert.equal(validate({ mode: 'Deny' }).value.mode, 'Deny')
     assert.deepEqual(validate({ mode: 'strict' }).issues[0].path, ['mode'])
-  })
-})
-
-describe('a config that the host writes back to its file', () => {
-  it('holds the keys that were written, and no default', () => {
-    const { simplify, '~standard': standard } = pluginSchema(addon, undefined)
-    const rewritten = (config) => simplify(standard.validate(config).value)
-    assert.deepEqual(rewritten({ mode: 'Remind', preset: null }), { mode: 'remind' })
-    assert.deepEqual(rewritten(undefined), {})
   })
 })
 

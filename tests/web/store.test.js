@@ -39,48 +39,42 @@ async function openPage({ own = {}, base, inForce = {}, results = {} } = {}) {
   return { host, own, store, draft, reason, shown: (key) => store.getState().saved.values[key] }
 }
 
-describe('stopLoops on the page', () => {
-  it('is on by default, and off under a written mode: remind', async () => {
-    assert.equal((await openPage()).shown('stopLoops'), true)
-    assert.equal((await openPage({ own: { mode: 'remind' } })).shown('stopLoops'), false)
-    assert.equal(
-      (await openPage({ base: { mode: 'deny' }, own: { mode: 'remind' } })).shown('stopLoops'),
-      false,
-    )
-    assert.equal((await openPage({ own: { mode: 'remind', windw: 8 } })).shown('stopLoops'), false)
-  })
-
-  it('stays as it is shown, whatever mode is chosen or reset', async () => {
+describe('the mode', () => {
+  it('is the one that was chosen or reset to, whatever an earlier release saved', async () => {
     const modes = [undefined, 'observe', 'remind', 'deny']
     const blocks = modes.flatMap((mode) =>
       [undefined, true, false].map((stopLoops) => JSON.parse(JSON.stringify({ mode, stopLoops }))),
     )
     for (const base of [undefined, ...blocks]) {
       for (const own of blocks) {
-        for (const mode of modes) {
+        for (const mode of [...modes, 'stop']) {
           const page = await openPage({ base, own: { ...own } })
-          const before = page.shown('stopLoops')
           await page.store.choose('mode', mode)
-          const { config } = check({ ...base, ...page.own })
-          const expected = [mode ?? base?.mode ?? 'remind', before]
-          assert.deepEqual([config.mode, config.stopLoops], expected, JSON.stringify({ base, own, mode }))
+          const expected = mode ?? check(base ?? {}).config.mode
+          assert.equal(
+            check({ ...base, ...page.own }).config.mode,
+            expected,
+            JSON.stringify({ base, own, mode }),
+          )
         }
       }
     }
   })
 
-  it('is stored only where it has to be', async () => {
-    const plain = await openPage({ own: { mode: 'deny' } })
-    await plain.store.choose('mode', 'remind')
-    assert.deepEqual(plain.own, {})
-
-    const { own, store } = await openPage({ own: { mode: 'remind' } })
+  it('is stored only where it differs from the default, and is left alone by other changes', async () => {
+    const { own, store, shown } = await openPage({ own: { stopLoops: false } })
     await store.type('window', '20')
-    assert.deepEqual(own, { mode: 'remind', window: 20 })
-    await store.choose('stopLoops', true)
-    assert.deepEqual(own, { mode: 'remind', window: 20, stopLoops: true })
-    await store.reset('stopLoops', 'window')
-    assert.deepEqual(own, { mode: 'remind' })
+    assert.equal(shown('mode'), 'remind')
+    await store.choose('mode', 'stop')
+    assert.deepEqual(own, { window: 20 })
+  })
+})
+
+describe('a count that was not written', () => {
+  it('follows one that is raised past it, and is not stored', async () => {
+    const { own, store, shown } = await openPage()
+    await store.type('callWarnCount', '20')
+    assert.deepEqual([own, shown('callDenyCount')], [{ callWarnCount: 20 }, 24])
   })
 })
 
@@ -126,11 +120,11 @@ describe('a refused value', () => {
   ]
   for (const [first, one, second, other] of orders) {
     it(`in ${first} is saved with ${second}, while other boxes are wrong`, async () => {
-      const { own, store, reason } = await openPage()
+      const { own, store, reason } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
       await store.type('window', 'many')
       await store.type('ignoreArguments', 'comment')
       await store.type(first, one)
-      assert.match(reason(first), /greater than callWarnCount/)
+      assert.match(reason(first), /greater than “Repeats before a notice”/)
       await store.type(second, other)
       assert.deepEqual(own, { [first]: Number(one), [second]: Number(other) })
       assert.deepEqual(Object.keys(store.getState().drafts).toSorted(), ['ignoreArguments', 'window'])
@@ -138,11 +132,11 @@ describe('a refused value', () => {
   }
 
   it('has a reason that quotes the boxes as they are now', async () => {
-    const { own, store, reason } = await openPage()
+    const { own, store, reason } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
     await store.type('callWarnCount', '20')
     await store.type('callDenyCount', '15')
     for (const key of ['callWarnCount', 'callDenyCount']) assert.match(reason(key), /is 15.*which is 20/)
-    assert.deepEqual(own, {})
+    assert.deepEqual(own, { callWarnCount: 5, callDenyCount: 9 })
   })
 
   it('gives way to the saved value when it is discarded', async () => {

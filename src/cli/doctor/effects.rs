@@ -43,11 +43,7 @@ fn stops(policy: Policy) -> Vec<Check> {
     let calls = if policy.stops() {
         Check::Passed(format!("a loop of calls ends the turn after {} {warnings}", config.stop_after))
     } else {
-        Check::Note(
-            "a loop of calls draws notices but is never stopped, since stopLoops is off\n\
-             It is off wherever `mode: remind` is written without it. Add `stopLoops: true` to stop such loops"
-                .into(),
-        )
+        Check::Note("mode remind never ends a turn over a loop of calls; `mode: stop` does".into())
     };
     let replies = (!config.cut_streams).then(|| {
         Check::Note("cutStreams is off: no runaway reply is cut, and no idle goal is stopped".into())

@@ -29,7 +29,7 @@ pub(super) fn read_patch(file: &Path) -> Result<Vec<PatchRow>, Check> {
     let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
     let Some(entries) = document.as_ref().and_then(|document| document.data.as_sequence()) else {
         let fix = match document {
-            Some(_) => format!("write it as\n  - id: {ROW_ID}\n    config:\n      mode: remind"),
+            Some(_) => format!("write it as\n  - id: {ROW_ID}\n    config:\n      mode: stop"),
             None => "add a line that holds only []".into(),
         };
         return Err(Check::failed(

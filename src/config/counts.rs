@@ -1,0 +1,36 @@
+//! The counts for calls that were not written follow the preset, and the counts that were.
+
+use super::{Config, Preset};
+
+impl Config {
+    /// This config under another preset.
+    pub fn with_preset(&self, preset: Preset) -> Self {
+        Self { preset, ..self.clone() }.with_unwritten_counts()
+    }
+
+    pub(super) fn with_unwritten_counts(mut self) -> Self {
+        let follows = |key: &str| !self.written.iter().any(|written| written == key);
+        // Conservative, balanced, aggressive.
+        let by_preset = [
+            ("callWarnCount", &mut self.call_warn_count, [6, 6, 6]),
+            ("callDenyCount", &mut self.call_deny_count, [10, 10, 10]),
+            ("callReWarnEvery", &mut self.call_re_warn_every, [5, 5, 5]),
+            ("sequenceCount", &mut self.sequence_count, [3, 3, 3]),
+            ("stallCalls", &mut self.stall_calls, [5, 5, 5]),
+            ("stopAfter", &mut self.stop_after, [5, 5, 5]),
+        ];
+        for (_, count, counts) in by_preset.into_iter().filter(|(key, ..)| follows(key)) {
+            *count = counts[self.preset as usize];
+        }
+        // A refusal comes after a notice, with a few calls between them in which to heed it.
+        const CALLS_TO_HEED: u32 = 4;
+        if self.call_deny_count <= self.call_warn_count {
+            if follows("callDenyCount") {
+                self.call_deny_count = self.call_warn_count.saturating_add(CALLS_TO_HEED);
+            } else if follows("callWarnCount") {
+                self.call_warn_count = self.call_deny_count - 1;
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,4 @@
+- id: unloop
+  config:
+    mode: remind
+    minWindowCalls: 6
