@@ -11,24 +11,28 @@ export declare class AgentGuard {
   subagentStopped(engine: Engine, id: string, subagent: AgentGuard): Notice | null
   /** Whether to call `recall` now. */
   asksForHistory(): boolean
-  /** Notes that a message has taken the place of others, as in a compaction. */
-  historyRewritten(): void
+  /** Notes that `message` has taken the place of others, as in a compaction. */
+  historyRewritten(message: InputMessage): void
   /** Takes all that the model sees. */
   recall(engine: Engine, history: SessionHistory, now: number): Report | null
   /** Notes that tool results have been pruned from the model's view. */
   resultsForgotten(): void
   /** Takes a message in the user's role. Its notice, if any, comes from `takeNotice`. */
   input(engine: Engine, message: InputMessage, now: number): Report | null
-  /** A message has joined the host's queue. Tells whether a runaway reply of this step is to give way to it. */
-  messageWaiting(message: InputMessage): boolean
+  /** Follows a change to the host's queues. */
+  queueChanged(change: QueueChange): void
+  /** The ids of the queued messages that end a pause, or that go before the retry of a cut reply. */
+  urgentMessages(): Array<string>
+  /** The pause before the step that is starting. */
+  pause(engine: Engine, now: number): Report | null
   /** The notice about text that the step now starting is to carry. */
   takeNotice(engine: Engine, hasInput: boolean): Delivery | null
   /** Takes a committed reply. Its notice, if any, comes from `takeNotice`. */
   reply(engine: Engine, message: ReplyMessage, now: number): Report | null
   /** A turn is over, for a reason of this `kind` and, if it failed, with this `code`. */
   turnEnded(engine: Engine, kind: string, code?: string | undefined | null): void
-  /** Between turns, the goal has changed by the host's `operation`. */
-  goalChanged(operation: string): void
+  /** Takes one of the `courseEvents`. */
+  course(event: string, operation?: string | undefined | null): void
   /** This session's loops, oldest first, as JSON. */
   loops(engine: Engine): string
   /** The decisions since the last call of this method, when `debug` is on. */
@@ -50,10 +54,12 @@ export declare class AgentGuard {
   stream(engine: Engine, channel: StreamChannel, text: string, now: number): Report | null
   /** Takes all that streamed of the reply which has just been cut. */
   remains(engine: Engine, streamed: StreamedReply, context: HostContext): Remains
+  /** A reply is being committed with this `usage`, given as JSON. */
+  usage(usage: string, streamed: StreamedReply, now: number): void
   /** The settings for the request that is going out, if they differ from the session's own. */
-  retrySettings(engine: Engine): RetrySettings | null
-  /** The provider has refused those settings, saying `why`. Drops one of them, and returns a warning. */
-  retrySettingsRefused(why: string): string | null
+  retrySettings(engine: Engine, provider: string, effort?: string | undefined | null): RetrySettings | null
+  /** A request with those settings has failed. Returns a warning if one of them is dropped for that. */
+  retryFailed(code: string, message: string): string | null
 }
 
 /** The config in force, and the journal. */
@@ -148,6 +154,9 @@ export interface ConfigProblem {
 /** The JSON Schema of a `config` block, as JSON. */
 export declare function configSchema(): string
 
+/** The types of the session's events that `course` takes. */
+export declare function courseEvents(): Array<string>
+
 /** A notice about text, now that a step carries it. */
 export interface Delivery {
   /** The notice. */
@@ -214,6 +223,8 @@ export interface InputMessage {
   form?: string
   /** `source.summary`. */
   summary?: string
+  /** `source.senderSessionId`. */
+  senderSessionId?: string
   /** Its text blocks. */
   blocks: Array<string>
 }
@@ -250,12 +261,24 @@ export interface Notice {
 /** The file, line and column of the latest panic, if `message` is that of the error which it became. */
 export declare function panicLocation(message: string): string | null
 
+/** The data of an `agent/inbox/spliced` event. */
+export interface QueueChange {
+  /** Which queue. */
+  target: string
+  /** Where in it. */
+  start: number
+  /** How many messages have left it there. */
+  removedCount?: number
+  /** Those that have joined it there. */
+  inserted: Array<InputMessage>
+}
+
 /** What is left of a reply that was cut. */
 export interface Remains {
   /** To follow the text of the cut's notice. It outdates any earlier quotation of this step. */
   quotation?: string
-  /** An estimate of the tokens that were streamed. */
-  outputTokens: number
+  /** An estimate of its `usage`, as JSON. */
+  usage: string
 }
 
 /** An assistant message. */
@@ -266,21 +289,21 @@ export interface ReplyMessage {
   reasoning: string
   /** Whether it calls a tool. */
   hasCalls: boolean
-  /** What its request used in all, if the provider said. */
-  tokens?: number
 }
 
 /** An incident that has been raised and journalled. */
 export interface Report {
-  /** Its journal entry, as JSON. */
-  entry: string
+  /** Its journal entry, as JSON. An earlier stop that still holds has none. */
+  entry?: string
   /** A line for the host's log. */
   line: string
   /** Whether a script that runs the host is to hear that line. */
   isNews: boolean
   /** What to do, or in observe mode what would have been done. */
-  action: 'notice' | 'deny' | 'cut' | 'stop'
-  /** The words to do it with. Absent in observe mode, when nothing is to be done. */
+  action: 'notice' | 'wait' | 'fold' | 'deny' | 'cut' | 'stop'
+  /** How long to put off the step. */
+  waitMs?: number
+  /** The words to act with. Absent in observe mode, when nothing is to be done. */
   notice?: Notice
   /** Present if the request is to fail. */
   failure?: Failure

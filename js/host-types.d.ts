@@ -3,6 +3,10 @@
 export interface Block {
   type: string
   text?: string
+  /** A call has these three. */
+  id?: string
+  name?: string
+  arguments?: string
   /** Up to log format v3, a tool's result is a block that holds blocks. */
   content?: readonly Block[]
 }
@@ -11,7 +15,7 @@ export interface Message {
   id: string
   role: string
   content: readonly Block[]
-  source: { kind: string; plugin?: string; form?: string; summary?: string }
+  source: { kind: string; plugin?: string; form?: string; summary?: string; senderSessionId?: string }
 }
 
 export interface SessionEvent {
@@ -53,6 +57,7 @@ export interface FailedRequest {
 export interface RequestOptions {
   sessionId?: string
   purpose?: string
+  provider: string
   model: string
   reasoningEffort?: string
 }
@@ -82,14 +87,15 @@ export interface Chunk {
   blockType?: string
   block?: Block
   usage?: Usage
-  replayState?: unknown
+  /** What the provider needs back with the reply, such as the signature of its thinking. */
+  replayState?: { response: object; blocks?: unknown[] }
   reason?: { kind: string; failure?: { code: string; message: string } }
 }
 
 export interface Events {
   'agent/disposed'(payload: { agent: Agent }): void
   'agent/pre-step'<Decision extends { kind: string; messages?: Message[] }>(
-    payload: { agent: Agent },
+    payload: { agent: Agent; signal: AbortSignal },
     next: () => Promise<Decision>,
   ): Promise<Decision>
   'agent/request-error'(payload: FailedRequest, next: () => unknown): unknown

@@ -19,10 +19,13 @@ function texts(content, type) {
  */
 export function toInput({ id, source, content }) {
   // Other plugins are free to put anything in their source.
-  const [plugin, form, summary] = [source.plugin, source.form, source.summary].map((value) =>
-    typeof value === 'string' ? value : undefined,
-  )
-  return { id, kind: source.kind, plugin, form, summary, blocks: texts(content, 'text') }
+  const [plugin, form, summary, senderSessionId] = [
+    source.plugin,
+    source.form,
+    source.summary,
+    source.senderSessionId,
+  ].map((value) => (typeof value === 'string' ? value : undefined))
+  return { id, kind: source.kind, plugin, form, summary, senderSessionId, blocks: texts(content, 'text') }
 }
 
 /**
@@ -46,11 +49,13 @@ export function toCall({ name, arguments: given, parent }) {
   return { name, arguments: text, isNested: parent !== undefined }
 }
 
-/** @param {import('./host-types.js').Usage | undefined} usage */
-export function totalTokens(usage) {
-  if (!usage) return undefined
-  const { totalTokens, inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage
-  return totalTokens ?? inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+/**
+ * @param {Message} message
+ * @returns {import('./addon.js').StreamedReply}
+ */
+export function toStreamed(message) {
+  const { reasoning, text } = toReply(message)
+  return { reasoning, text, arguments: message.content.map((block) => block.arguments ?? '').join('') }
 }
 
 /**

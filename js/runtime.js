@@ -9,15 +9,13 @@ import { configJson } from './config.js'
  *
  * @typedef {object} AgentState
  * @property {import('./addon.js').AgentGuard} guard
- * @property {boolean} [isInTurn]
- * @property {import('./host-types.js').Usage} [lastUsage]
+ * @property {AbortController} [pause] Ends the pause that is under way.
  * @property {StepState} step
  *
  * @typedef {object} StepState
- * @property {string[]} waiting The ids of the messages that a runaway reply gives way to.
  * @property {Report & {quotation?: string}} [verdict] Why this plugin has just failed the request.
  * @property {{seq: number, notice: Notice}} [quoting] The notice that holds the quotation, and its words without it.
- * @property {boolean} [isGivingWay] The next request is not to be sent, so that a new step can take those messages.
+ * @property {boolean} [isGivingWay] The next request is not to be sent, so that a new step can take what is queued.
  */
 
 /**
@@ -96,7 +94,7 @@ export class Runtime {
     const known = states.get(session)
     if (known) return known
     const parent = this.parentOf(session)?.session
-    const state = { guard: new this.addon.AgentGuard(session.id, parent?.id), step: { waiting: [] } }
+    const state = { guard: new this.addon.AgentGuard(session.id, parent?.id), step: {} }
     states.set(session, state)
     if (parent) state.guard.workFor(this.#stateOf(parent).guard)
     return state
@@ -159,7 +157,7 @@ export class Runtime {
    * @returns {Notice | undefined} the words to act with, unless the plugin only observes
    */
   announce(report) {
-    if (!report) return undefined
+    if (!report?.entry) return report?.notice
     this.log.info(report.line, { aloud: this.config.debug === true })
     if (report.isNews) this.tellScript(report.line)
     if (report.warning) this.log.warn(report.warning)

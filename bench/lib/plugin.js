@@ -62,7 +62,7 @@ export class Agent {
   #ask(hook) {
     const runtime = this.#runtime
     const report = runtime.withAgent('benchmark', this.#session, ({ guard }) => hook(guard, runtime.engine))
-    if (report) this.incidents.push({ ...JSON.parse(report.entry), afterCalls: this.#calls })
+    if (report?.entry) this.incidents.push({ ...JSON.parse(report.entry), afterCalls: this.#calls })
     return report ?? undefined
   }
 

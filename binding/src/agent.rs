@@ -5,18 +5,15 @@ use napi_derive::napi;
 use crate::engine::Engine;
 use crate::fault;
 use crate::history::SessionHistory;
-use crate::objects::{Delivery, InputMessage, Notice, ReplyMessage, Report};
+use crate::objects::{Delivery, InputMessage, Notice, QueueChange, ReplyMessage, Report};
 use crate::record::SessionRecord;
-use dsh_unloop::guard::{Guard, Input, TurnEnd, Verdict};
-use dsh_unloop::incident::{Action, Incident};
+use dsh_unloop::guard::{Guard, Input, Splice, TurnEnd, Verdict};
 
 /// The guard of one agent.
 #[napi]
 pub struct AgentGuard {
     pub(super) inner: Guard,
     pub(super) record: SessionRecord,
-    /// Kept for the parent, if this is a subagent.
-    last_stop: Option<Incident>,
 }
 
 #[napi]
@@ -25,7 +22,7 @@ impl AgentGuard {
     #[napi(constructor, catch_unwind)]
     pub fn new(session: String, parent: Option<String>) -> Self {
         fault::point("AgentGuard");
-        Self { inner: Guard::default(), record: SessionRecord::new(session, parent), last_stop: None }
+        Self { inner: Guard::new(parent.clone()), record: SessionRecord::new(session, parent) }
     }
 
     /// Makes this agent spend from the budgets of `parent`.
@@ -39,7 +36,7 @@ impl AgentGuard {
     #[napi(catch_unwind)]
     pub fn subagent_stopped(&self, engine: &Engine, id: String, subagent: &AgentGuard) -> Option<Notice> {
         fault::point("subagentStopped");
-        self.inner.subagent_stopped(&engine.policy, &id, subagent.last_stop.as_ref()?).map(Notice::from)
+        self.inner.subagent_stopped(&engine.policy, &id, &subagent.inner).map(Notice::from)
     }
 
     /// Whether to call `recall` now.
@@ -49,11 +46,11 @@ impl AgentGuard {
         self.inner.asks_for_history()
     }
 
-    /// Notes that a message has taken the place of others, as in a compaction.
+    /// Notes that `message` has taken the place of others, as in a compaction.
     #[napi(catch_unwind)]
-    pub fn history_rewritten(&mut self) {
+    pub fn history_rewritten(&mut self, message: InputMessage) {
         fault::point("historyRewritten");
-        self.inner.history_rewritten();
+        self.inner.history_rewritten(&message.source());
     }
 
     /// Takes all that the model sees.
@@ -82,11 +79,31 @@ impl AgentGuard {
         self.report(engine, verdict)
     }
 
-    /// A message has joined the host's queue. Tells whether a runaway reply of this step is to give way to it.
+    /// Follows a change to the host's queues.
     #[napi(catch_unwind)]
-    pub fn message_waiting(&mut self, message: InputMessage) -> bool {
-        fault::point("messageWaiting");
-        self.inner.message_waiting(&message.source())
+    pub fn queue_changed(&mut self, change: QueueChange) {
+        fault::point("queueChanged");
+        self.inner.queue_changed(&Splice {
+            target: change.target,
+            start: change.start as usize,
+            removed: change.removed_count.unwrap_or_default() as usize,
+            inserted: change.inserted.iter().map(|message| (message.id.clone(), message.source())).collect(),
+        });
+    }
+
+    /// The ids of the queued messages that end a pause, or that go before the retry of a cut reply.
+    #[napi(catch_unwind)]
+    pub fn urgent_messages(&self) -> Vec<String> {
+        fault::point("urgentMessages");
+        self.inner.urgent_messages()
+    }
+
+    /// The pause before the step that is starting.
+    #[napi(catch_unwind)]
+    pub fn pause(&mut self, engine: &Engine, now: f64) -> Option<Report> {
+        fault::point("pause");
+        let verdict = self.inner.pause(&engine.policy, now as u64);
+        self.report(engine, verdict)
     }
 
     /// The notice about text that the step now starting is to carry.
@@ -106,7 +123,6 @@ impl AgentGuard {
     #[napi(catch_unwind)]
     pub fn reply(&mut self, engine: &Engine, message: ReplyMessage, now: f64) -> Option<Report> {
         fault::point("reply");
-        message.tokens.inspect(|&tokens| self.inner.usage(tokens as u64, now as u64));
         let verdict = self.inner.reply(&engine.policy, &message.reply(), now as u64);
         self.report(engine, verdict)
     }
@@ -119,11 +135,11 @@ impl AgentGuard {
         self.record_loops(engine);
     }
 
-    /// Between turns, the goal has changed by the host's `operation`.
+    /// Takes one of the `courseEvents`.
     #[napi(catch_unwind)]
-    pub fn goal_changed(&mut self, operation: String) {
-        fault::point("goalChanged");
-        self.inner.goal_changed(&operation);
+    pub fn course(&mut self, event: String, operation: Option<String>) {
+        fault::point("course");
+        self.inner.course(&event, operation.as_deref());
     }
 
     /// This session's loops, oldest first, as JSON.
@@ -153,11 +169,7 @@ impl AgentGuard {
     }
 
     pub(super) fn report(&mut self, engine: &Engine, verdict: Option<Verdict>) -> Option<Report> {
-        let report = verdict.map(|verdict| {
-            let report = self.record.report(engine, &verdict);
-            self.last_stop = (verdict.action == Action::Stop).then_some(verdict.incident);
-            report
-        });
+        let report = verdict.map(|verdict| self.record.report(engine, &verdict));
         self.record_loops(engine);
         report
     }

@@ -38,6 +38,12 @@ pub const BATCH_GROWTH: f64 = 0.0625;
 #[napi]
 pub const MOST_BATCH_UNITS: u32 = 2048;
 
+/// The types of the session's events that `course` takes.
+#[napi(catch_unwind)]
+pub fn course_events() -> Vec<&'static str> {
+    dsh_unloop::guard::COURSE_EVENTS.into()
+}
+
 /// The share of repeated lines in a sliding window of `window` lines, averaged over `text`.
 #[napi(catch_unwind)]
 pub fn density(text: napi::bindgen_prelude::Utf16String, window: u32) -> f64 {

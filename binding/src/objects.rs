@@ -20,15 +20,31 @@ pub struct InputMessage {
     pub form: Option<String>,
     /// `source.summary`.
     pub summary: Option<String>,
+    /// `source.senderSessionId`.
+    pub sender_session_id: Option<String>,
     /// Its text blocks.
     pub blocks: Vec<String>,
 }
 
 impl InputMessage {
     pub(super) fn source(&self) -> Source {
-        let Self { kind, plugin, form, summary, .. } = self;
-        Source { kind: kind.clone(), plugin: plugin.clone(), form: form.clone(), summary: summary.clone() }
+        let [plugin, form, summary, sender_session_id] =
+            [&self.plugin, &self.form, &self.summary, &self.sender_session_id].map(Clone::clone);
+        Source { kind: self.kind.clone(), plugin, form, summary, sender_session_id }
     }
+}
+
+/// The data of an `agent/inbox/spliced` event.
+#[napi(object, object_to_js = false)]
+pub struct QueueChange {
+    /// Which queue.
+    pub target: String,
+    /// Where in it.
+    pub start: u32,
+    /// How many messages have left it there.
+    pub removed_count: Option<u32>,
+    /// Those that have joined it there.
+    pub inserted: Vec<InputMessage>,
 }
 
 /// An assistant message.
@@ -40,8 +56,6 @@ pub struct ReplyMessage {
     pub reasoning: Utf16String,
     /// Whether it calls a tool.
     pub has_calls: bool,
-    /// What its request used in all, if the provider said.
-    pub tokens: Option<f64>,
 }
 
 impl ReplyMessage {
@@ -129,16 +143,18 @@ pub struct Failure {
 /// An incident that has been raised and journalled.
 #[napi(object, object_from_js = false)]
 pub struct Report {
-    /// Its journal entry, as JSON.
-    pub entry: String,
+    /// Its journal entry, as JSON. An earlier stop that still holds has none.
+    pub entry: Option<String>,
     /// A line for the host's log.
     pub line: String,
     /// Whether a script that runs the host is to hear that line.
     pub is_news: bool,
     /// What to do, or in observe mode what would have been done.
-    #[napi(ts_type = "'notice' | 'deny' | 'cut' | 'stop'")]
+    #[napi(ts_type = "'notice' | 'wait' | 'fold' | 'deny' | 'cut' | 'stop'")]
     pub action: String,
-    /// The words to do it with. Absent in observe mode, when nothing is to be done.
+    /// How long to put off the step.
+    pub wait_ms: Option<f64>,
+    /// The words to act with. Absent in observe mode, when nothing is to be done.
     pub notice: Option<Notice>,
     /// Present if the request is to fail.
     pub failure: Option<Failure>,

@@ -30,17 +30,20 @@ impl SessionRecord {
 
     pub(super) fn report(&mut self, engine: &Engine, verdict: &Verdict) -> Report {
         let Verdict { incident, acted, time, loop_id, .. } = verdict;
-        let entry = Entry {
+        let entry = (!verdict.is_echo).then(|| Entry {
             version: VERSION,
             time: *time,
             session: &self.session,
             incident,
             acted: *acted,
             loop_id: *loop_id,
-        };
+        });
         Report {
-            warning: engine.record(|journal| journal.append(&entry)).or(self.warning.take()),
-            entry: serde_json::json!(entry).to_string(),
+            warning: entry
+                .as_ref()
+                .and_then(|entry| engine.record(|journal| journal.append(entry)))
+                .or(self.warning.take()),
+            entry: entry.map(|entry| serde_json::json!(entry).to_string()),
             line: self.line(verdict),
             // The host prints the stop of a task itself, but not that of a subagent.
             is_news: *acted
@@ -50,6 +53,7 @@ impl SessionRecord {
                     Action::Stop => self.parent.is_some(),
                 },
             action: incident.action.to_string(),
+            wait_ms: verdict.wait_ms.filter(|_| *acted).map(|ms| ms as f64),
             notice: acted.then(|| Notice::from(verdict)),
             failure: verdict.failure().map(|message| Failure { code: FAILURE_CODE.into(), message }),
             retry: *acted && incident.action == Action::Cut,

@@ -8,8 +8,7 @@ use crate::engine::Engine;
 use crate::fault;
 use crate::objects::{Report, StreamedReply};
 use dsh_unloop::detect::text::Channel;
-use dsh_unloop::guard::{ContextUse, Escalation, output_tokens};
-use dsh_unloop::notice::NO_REASONING;
+use dsh_unloop::guard::{ContextUse, Escalation};
 
 /// The part of a reply that a delta belongs to.
 #[napi]
@@ -38,8 +37,8 @@ pub struct HostContext {
 pub struct Remains {
     /// To follow the text of the cut's notice. It outdates any earlier quotation of this step.
     pub quotation: Option<String>,
-    /// An estimate of the tokens that were streamed.
-    pub output_tokens: f64,
+    /// An estimate of its `usage`, as JSON.
+    pub usage: String,
 }
 
 /// Request settings that take the place of the session's own for one retry.
@@ -93,30 +92,38 @@ impl AgentGuard {
         let parts = streamed.parts();
         let [used, reserved] =
             [context.used, context.reserved].map(|tokens| tokens.unwrap_or_default() as u64);
-        let output: u64 = parts.iter().map(|part| output_tokens(part.len(), part)).sum();
-        if context.used.is_some() {
-            self.inner.estimate_usage(used + output);
-        }
+        context.used.inspect(|_| self.inner.expect_prompt(used));
+        let usage = serde_json::json!(self.inner.cut_usage(parts)).to_string();
         let context = context.window.map(|window| ContextUse { window: window as u64, used, reserved });
-        Remains {
-            quotation: self.inner.quotation(&engine.policy, parts, context),
-            output_tokens: output as f64,
-        }
+        Remains { quotation: self.inner.quotation(&engine.policy, parts, context), usage }
+    }
+
+    /// A reply is being committed with this `usage`, given as JSON.
+    #[napi(catch_unwind)]
+    pub fn usage(&mut self, usage: String, streamed: StreamedReply, now: f64) {
+        fault::point("usage");
+        self.inner.usage(serde_json::from_str(&usage).unwrap_or_default(), streamed.parts(), now as u64);
     }
 
     /// The settings for the request that is going out, if they differ from the session's own.
     #[napi(catch_unwind)]
-    pub fn retry_settings(&mut self, engine: &Engine) -> Option<RetrySettings> {
+    pub fn retry_settings(
+        &mut self,
+        engine: &Engine,
+        provider: String,
+        effort: Option<String>,
+    ) -> Option<RetrySettings> {
         fault::point("retrySettings");
-        let Escalation { model, reasoning_effort, temperature } = self.inner.escalation(&engine.policy)?;
-        let missing_reasoning = (model.is_some() || reasoning_effort.is_some()).then(|| NO_REASONING.into());
+        let escalation = self.inner.escalation(&engine.policy)?;
+        let missing_reasoning = escalation.missing_reasoning(&provider, effort.as_deref()).map(Into::into);
+        let Escalation { model, reasoning_effort, temperature } = escalation;
         Some(RetrySettings { model, reasoning_effort, temperature, missing_reasoning })
     }
 
-    /// The provider has refused those settings, saying `why`. Drops one of them, and returns a warning.
+    /// A request with those settings has failed. Returns a warning if one of them is dropped for that.
     #[napi(catch_unwind)]
-    pub fn retry_settings_refused(&mut self, why: String) -> Option<String> {
-        fault::point("retrySettingsRefused");
-        self.inner.escalation_refused(&why)
+    pub fn retry_failed(&mut self, code: String, message: String) -> Option<String> {
+        fault::point("retryFailed");
+        self.inner.escalation_failed(&code, &message)
     }
 }

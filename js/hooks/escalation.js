@@ -28,21 +28,24 @@ export const isEscalated = (options) => ownRequests.has(options)
 export function escalated(ctx, runtime, session, options, asUsual) {
   /** @type {<T>(ask: (guard: import('../addon.js').AgentGuard) => T) => T | undefined} */
   const ask = (question) => runtime.withAgent('changing a retry', session, ({ guard }) => question(guard))
-  const due = () => ask((guard) => guard.retrySettings(runtime.engine))
+  const due = () =>
+    ask((guard) => guard.retrySettings(runtime.engine, options.provider, options.reasoningEffort))
   const first = due()
   return first ? untilAccepted(first) : undefined
 
-  /** @param {RetrySettings | null | undefined} settings */
+  /**
+   * @param {RetrySettings | null | undefined} settings
+   * @returns {AsyncGenerator<Chunk, void, void>}
+   */
   async function* untilAccepted(settings) {
     for (; settings; settings = due()) {
       const request = withSettings(options, settings, session.requestHeader()?.adapterDefaults)
       ownRequests.add(request)
-      const thinks = options.reasoningEffort !== undefined && options.reasoningEffort !== 'off'
-      const reasoning = thinks ? settings.missingReasoning : undefined
-      const refusal = yield* relay(ctx.get('llm').stream(request), reasoning, request.model !== options.model)
-      if (refusal === undefined) return
-      const warning = ask((guard) => guard.retrySettingsRefused(refusal))
-      if (!warning) break
+      const finish = yield* relay(ctx.get('llm').stream(request), settings.missingReasoning, options.model)
+      if (!finish) return
+      const { code = '', message = '' } = finish.reason?.failure ?? {}
+      const warning = ask((guard) => guard.retryFailed(code, message))
+      if (!warning) return yield finish
       runtime.log.warn(warning)
     }
     yield* asUsual()
@@ -67,14 +70,14 @@ function withSettings(options, { model, reasoningEffort, temperature }, defaulte
  * Passes a reply on in a form that the session's own model can be sent later.
  * @param {AsyncIterable<Chunk>} chunks
  * @param {string | undefined} reasoning To open with, if the reply has none.
- * @param {boolean} isOtherModel
- * @returns {AsyncGenerator<Chunk, string | undefined>} why the provider refused, if it did so before any output
+ * @param {string} model The session's own.
+ * @returns {AsyncGenerator<Chunk, Chunk | undefined>} the finish, held back, of a request that failed before any output
  */
-async function* relay(chunks, reasoning, isOtherModel) {
+async function* relay(chunks, reasoning, model) {
   /** @type {number | undefined} */
   let added
   for await (const chunk of chunks) {
-    if (added === undefined && chunk.reason?.kind === 'error') return chunk.reason.failure?.message ?? ''
+    if (added === undefined && chunk.reason?.kind === 'error') return chunk
     if (added === undefined && chunk.index !== undefined) {
       added = reasoning && chunk.blockType !== 'reasoning' ? 1 : 0
       if (added) {
@@ -83,9 +86,12 @@ async function* relay(chunks, reasoning, isOtherModel) {
         yield { type: 'block-end', index: 0, block: { type: 'reasoning', text: reasoning } }
       }
     }
-    // The provider's own record of the reply would match neither the session's model nor the added block.
-    if (chunk.type === 'finish' && (added || isOtherModel)) yield { type: 'finish', reason: chunk.reason }
-    else yield added && chunk.index !== undefined ? { ...chunk, index: chunk.index + added } : chunk
+    if (chunk.replayState) {
+      // The host discards this record unless it names the session's model and has an entry for each block.
+      const { response, blocks } = chunk.replayState
+      const entries = blocks && { blocks: added ? [{ type: 'reasoning' }, ...blocks] : blocks }
+      yield { ...chunk, replayState: { response: { ...response, model }, ...entries } }
+    } else yield added && chunk.index !== undefined ? { ...chunk, index: chunk.index + added } : chunk
   }
   return undefined
 }

@@ -1,5 +1,6 @@
 /** What follows a request that this plugin has failed: a retry, a person's message, or the end of the turn. */
 import { appendNotice, appendRetry, replaceMessage } from '../session-format.js'
+import { bringForward } from './queue.js'
 import { tellOfStop } from './stop.js'
 
 /**
@@ -27,7 +28,7 @@ export function watchFailures(ctx, runtime) {
         appendRetry(agent.session, failed)
         addNotice(ctx, agent.session, step, notice, quotation)
       })
-      step.isGivingWay = runtime.log.contain('reading the queue', () => bringForward(agent, step.waiting))
+      step.isGivingWay = bringForward(runtime, agent)
       return { kind: 'retry' }
     },
     { prepend: true },
@@ -47,18 +48,4 @@ function addNotice(ctx, session, step, notice, quotation) {
   const { seq } = appendNotice(session, { ...notice, text: notice.text + (quotation ?? '') })
   // Without its loop, since the web UI would count the shortened copy as another cut.
   if (quotation) step.quoting = { seq, notice: { ...notice, loopId: undefined } }
-}
-
-/**
- * Steers those of the messages `ids` that are queued for a later turn, as the web UI's button does.
- * @param {import('../host-types.js').Agent} agent
- * @param {string[]} ids
- * @returns {boolean} whether any of them now waits for the next step
- */
-function bringForward(agent, ids) {
-  for (const message of agent.inbox.nextTurn.filter(({ id }) => ids.includes(id))) {
-    agent.inbox.remove(message.id)
-    agent.steer(message)
-  }
-  return agent.inbox.nextStep.some(({ id }) => ids.includes(id))
 }

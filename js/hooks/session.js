@@ -1,7 +1,8 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
 import { sessionHistory } from '../history.js'
-import { toInput, toReply, totalTokens } from '../messages.js'
+import { toInput, toReply, toStreamed } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
+import { pause, wakeIfUrgent } from './queue.js'
 
 /**
  * @param {import('../host-types.js').Context} ctx
@@ -13,7 +14,8 @@ export function watchSession(ctx, runtime) {
   // First in line, to see what the other listeners add to the step.
   ctx.on(
     'agent/pre-step',
-    async ({ agent: { session } }, next) => {
+    async ({ agent, signal }, next) => {
+      const { session } = agent
       const decision = await next()
       const { messages } = decision
       if (decision.kind === 'reject' || !messages) return decision
@@ -21,10 +23,13 @@ export function watchSession(ctx, runtime) {
         if (!guard.asksForHistory()) return
         runtime.announce(guard.recall(engine, sessionHistory(session, messages), Date.now()))
       })
+      runtime.withAgent('agent/pre-step', session, ({ guard }) => {
+        for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
+      })
+      const isGivingWay = await pause(runtime, agent, signal)
       const withNotice = runtime.withAgent('agent/pre-step', session, (state) => {
         const { guard } = state
-        state.step = { waiting: [] }
-        for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
+        state.step = { isGivingWay }
         const delivery = guard.takeNotice(engine, messages.length > 0)
         if (delivery?.news) runtime.tellScript(delivery.news)
         return delivery && { ...decision, messages: [...messages, noticeMessage(session, delivery.notice)] }
@@ -36,31 +41,25 @@ export function watchSession(ctx, runtime) {
 
   /** @type {Record<string, (state: import('../runtime.js').AgentState, data: any) => void>} */
   const onEvent = {
-    'turn/start': (state) => (state.isInTurn = true),
-    'turn/end': (state, { reason }) => {
-      state.isInTurn = false
-      state.guard.turnEnded(engine, reason.kind, reason.error?.code)
+    'turn/end': ({ guard }, { reason }) => guard.turnEnded(engine, reason.kind, reason.error?.code),
+    'agent/inbox/spliced': (state, change) => {
+      state.guard.queueChanged({ ...change, inserted: change.inserted.map(toInput) })
+      wakeIfUrgent(state)
     },
-    'goal/change': ({ guard, isInTurn }, { operation }) => isInTurn || guard.goalChanged(operation),
-    'agent/inbox/spliced': ({ guard, step }, { inserted }) => {
-      for (const message of inserted)
-        if (guard.messageWaiting(toInput(message))) step.waiting.push(message.id)
-    },
-    'image/offload': ({ guard }) => guard.resultsForgotten(),
     'user/message': ({ guard }, message) =>
       runtime.announce(guard.input(engine, toInput(message), Date.now())),
     // The only place where a reply shows: `agent/pre-step` never carries one.
-    'assistant/message': (state, { message, usage }) => {
-      state.lastUsage = usage ?? state.lastUsage
-      runtime.announce(
-        state.guard.reply(engine, { ...toReply(message), tokens: totalTokens(usage) }, Date.now()),
-      )
+    'assistant/message': ({ guard, step }, { message, usage = {} }) => {
+      if (!step.isGivingWay) guard.usage(JSON.stringify(usage), toStreamed(message), Date.now())
+      runtime.announce(guard.reply(engine, toReply(message), Date.now()))
     },
   }
+  for (const type of runtime.addon.courseEvents())
+    onEvent[type] = ({ guard }, data) => guard.course(type, data.operation)
   /** @type {typeof onEvent} */
   const onReplacement = {
     'tool/result': ({ guard }) => guard.resultsForgotten(),
-    'user/message': ({ guard }) => guard.historyRewritten(),
+    'user/message': ({ guard }, message) => guard.historyRewritten(toInput(message)),
   }
   ctx.on('session/event', (session, { type, data, surfaceOp }) => {
     const take = (typeof surfaceOp === 'object' ? onReplacement : onEvent)[type]

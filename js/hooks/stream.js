@@ -1,7 +1,6 @@
 /** Replies while they stream: cutting one, and ending a turn. */
 import { DeltaBatcher } from '../delta-batcher.js'
 import { GuardedReply } from '../guarded-reply.js'
-import { totalTokens } from '../messages.js'
 import { Runtime } from '../runtime.js'
 import { escalated, isEscalated } from './escalation.js'
 import { watchFailures } from './retry.js'
@@ -74,7 +73,7 @@ function insteadOfRequest(runtime, session, { guard, step }) {
  * @param {import('../addon.js').StreamedReply} streamed
  * @returns {Chunk[] | undefined}
  */
-function cutShort(runtime, session, { guard, step, lastUsage }, report, streamed) {
+function cutShort(runtime, session, { guard, step }, report, streamed) {
   runtime.announce(report)
   if (!report.failure) return undefined
   const context = runtime.contextOf(session)
@@ -84,21 +83,5 @@ function cutShort(runtime, session, { guard, step, lastUsage }, report, streamed
   step.verdict = { ...report, quotation: remains?.quotation }
   /** @type {Chunk} */
   const finish = { type: 'finish', reason: { kind: 'error', failure: report.failure } }
-  if (!remains || context.used === undefined) return [finish]
-  return [{ type: 'usage', usage: estimatedUsage(context.used, remains.outputTokens, lastUsage) }, finish]
-}
-
-/**
- * A provider reports usage only at the end of a reply. What the last request held is taken to be cached, if
- * the provider has a cache.
- * @param {number} promptTokens
- * @param {number} outputTokens
- * @param {import('../host-types.js').Usage | undefined} last
- * @returns {import('../host-types.js').Usage}
- */
-function estimatedUsage(promptTokens, outputTokens, last) {
-  const cacheReadTokens =
-    last?.cacheReadTokens === undefined ? 0 : Math.min(totalTokens(last) ?? 0, promptTokens)
-  const inputTokens = promptTokens - cacheReadTokens
-  return { inputTokens, cacheReadTokens, outputTokens, totalTokens: promptTokens + outputTokens }
+  return remains ? [{ type: 'usage', usage: JSON.parse(remains.usage) }, finish] : [finish]
 }

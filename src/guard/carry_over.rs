@@ -3,11 +3,9 @@
 use super::Guard;
 use crate::config::Policy;
 use crate::detect::overlap::PhraseSet;
+use crate::host::usage::tokens_per_unit;
 use crate::notice::{self, ByChannel};
 use crate::quote::floor_boundary;
-
-/// Tokenizers give about this many tokens for a character of ASCII, and at most one for any other.
-const TOKENS_PER_ASCII: f64 = 0.3;
 
 /// What the host knows of the model's context, in tokens.
 #[derive(Clone, Copy, Debug)]
@@ -65,16 +63,6 @@ fn merge(kept: &mut Vec<u16>, new: &[u16]) {
 fn room_in(ContextUse { window, used, reserved }: ContextUse, sample: &ByChannel<Vec<u16>>) -> usize {
     // A host's default for the longest reply may be more than a small model's whole context.
     let free = window.saturating_sub(used + reserved.min(window / 3));
-    let densest = sample.iter().map(|part| tokens_per_unit(part)).fold(TOKENS_PER_ASCII, f64::max);
+    let densest = sample.iter().map(|part| tokens_per_unit(part)).fold(0.0, f64::max);
     (free as f64 / 2.0 / densest) as usize
-}
-
-/// An estimate of the tokens in `units` characters of text like `sample`.
-pub fn output_tokens(units: usize, sample: &[u16]) -> u64 {
-    (units as f64 * tokens_per_unit(sample)).ceil() as u64
-}
-
-fn tokens_per_unit(sample: &[u16]) -> f64 {
-    let other = sample.iter().filter(|&&unit| unit > 0x7f).count() as f64 / sample.len().max(1) as f64;
-    TOKENS_PER_ASCII * (1.0 - other) + other
 }

@@ -127,7 +127,6 @@ impl Guard {
         now: u64,
     ) -> Option<Verdict> {
         self.now = now;
-        self.results_forgotten();
         self.history.lines = HistoryLines::default();
         let own_warning = Kind::PollutedHistory.to_string();
         // Each reply is read in the light of what was wanted when it was written.
@@ -137,9 +136,11 @@ impl Guard {
                 Earlier::Reply(reply) if self.was_unguarded(&reply) => {}
                 Earlier::Reply(reply) => self.history.add(&reply),
                 Earlier::Result(text) => self.history.read_result(text),
-                Earlier::Input(source, text) => match source.origin() {
+                Earlier::Input(source, text) => match self.origin_of(source) {
                     Origin::Person => {
-                        self.follow_language(&[text]);
+                        if source.origin() == Origin::Person {
+                            self.follow_language(&[text]);
+                        }
                         self.history.wanted.message(&[text]);
                     }
                     Origin::Guard => {

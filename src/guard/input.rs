@@ -26,8 +26,6 @@ pub(super) struct Counts {
     pub(super) replies: Replies,
     pub(super) rounds: Rounds,
     duplicates: Duplicates,
-    /// The loop of calls that has stopped the latest request.
-    last_stop: Option<Finding>,
     /// Why the next request is to be stopped.
     pub(super) stop: Option<Finding>,
 }
@@ -40,12 +38,10 @@ impl Counts {
         }
         self.calls.start_step();
         // The config may have changed since the stop was decided.
-        let stop = self.stop.take().filter(|stop| match stop {
+        self.stop.take().filter(|stop| match stop {
             Finding::Calls(_) => policy.stops(),
             _ => policy.config.cut_streams,
-        });
-        self.last_stop = stop.clone().filter(|stop| matches!(stop, Finding::Calls(_)));
-        stop
+        })
     }
 
     /// A stop has been raised. In observe mode and in a replay the turn goes on, so all that has been seen is
@@ -55,13 +51,6 @@ impl Counts {
         self.calls.detector.restart_counts();
         self.rounds.restart_counts();
         self.replies.restart_count();
-    }
-
-    /// A stop has ended the turn.
-    pub(super) fn stopped(&mut self) {
-        let (detector, last_stop) = (self.calls.detector.after_stop(), self.last_stop.take());
-        self.restart();
-        (self.calls.detector, self.last_stop) = (detector, last_stop);
     }
 
     pub(super) fn restart(&mut self) {
@@ -74,17 +63,19 @@ impl Guard {
     /// Takes a message in the user's role. May raise `duplicate-context` or `stopped-subagent`.
     pub fn input(&mut self, policy: &Policy, input: &Input<impl AsRef<str>>, now: u64) -> Option<Verdict> {
         self.now = now;
-        let origin = input.source.origin();
+        let origin = self.origin_of(input.source);
         if origin == Origin::Snapshot || !self.seen.is_new(input.id) {
             return None;
         }
         let text = || input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
         let sender = input.source.name();
         self.history.heard(origin);
+        self.pause.take_if(|_| origin.brings_news());
         match origin {
             Origin::Guard => return self.own_notice(policy, input.source),
             Origin::Person | Origin::Trigger => {
-                if origin == Origin::Person {
+                // The host opens a parent's message with English words of its own.
+                if input.source.origin() == Origin::Person {
                     self.follow_language(input.blocks);
                 }
                 self.start_task(input.blocks);
@@ -114,9 +105,15 @@ impl Guard {
         self.queue(policy, Finding::Rounds(RoundLoop::Duplicate(found)))
     }
 
+    /// To a subagent, its parent is the person.
+    pub(super) fn origin_of(&self, source: &Source) -> Origin {
+        let is_parent = self.parent.is_some() && source.sender_session_id == self.parent;
+        if is_parent { Origin::Person } else { source.origin() }
+    }
+
     /// Takes a message from a job or an agent, and tells whether it has anything new.
     fn take_news(&mut self, origin: Origin, text: &str) -> bool {
-        let Counts { calls, rounds, stop, last_stop, .. } = &mut self.counts;
+        let Counts { calls, rounds, stop, .. } = &mut self.counts;
         rounds.credit(Yield::Excused);
         let is_new = match origin {
             Origin::Job => calls.detector.job_ended(text),
@@ -124,10 +121,7 @@ impl Guard {
         };
         if is_new {
             calls.forgive();
-            (*stop, *last_stop) = (None, None);
-        } else if origin == Origin::Job && stop.is_none() {
-            // Each job that a stopped loop has left behind wakes the agent, which would start more of them.
-            *stop = last_stop.clone();
+            *stop = None;
         }
         is_new
     }

@@ -1,7 +1,7 @@
 //! One agent's state machine: which finding becomes a notice, a refusal, a cut or a stop.
 //!
 //! A step reaches a [`Guard`] in this order: [`input`](Guard::input) for each new message,
-//! [`take_notice`](Guard::take_notice), [`request`](Guard::request), [`stream`](Guard::stream) for each
+//! [`pause`](Guard::pause), [`take_notice`](Guard::take_notice), [`request`](Guard::request), [`stream`](Guard::stream) for each
 //! piece of the reply, [`usage`](Guard::usage) and [`reply`](Guard::reply) once it is committed, then
 //! [`before_call`](Guard::before_call) and [`after_call`](Guard::after_call) for each call. After the
 //! last step comes [`turn_ended`](Guard::turn_ended). Every method returns the verdict that it reaches.
@@ -12,6 +12,7 @@ mod calls;
 mod carry_over;
 mod history;
 mod input;
+mod queue;
 mod replies;
 mod retry;
 mod stream;
@@ -19,19 +20,24 @@ mod subagents;
 mod tail;
 mod tracker;
 mod turns;
+mod usage;
 mod verdict;
+mod waiting;
 
 pub use calls::Caller;
-pub use carry_over::{ContextUse, output_tokens};
+pub use carry_over::ContextUse;
 pub use history::Earlier;
 pub use input::Input;
+pub use queue::Splice;
 pub use replies::Reply;
 pub use retry::Escalation;
-pub use turns::TurnEnd;
+pub use turns::{COURSE_EVENTS, TurnEnd};
 pub use verdict::Verdict;
 
 use crate::config::Policy;
+use crate::detect::calls::CallLoop;
 use crate::detect::duplicates::SeenMessages;
+use crate::host::usage::Usage;
 use crate::language::Language;
 
 /// The guard of one agent. Its state is bounded, whatever the model emits.
@@ -44,7 +50,18 @@ pub struct Guard {
     subagents: subagents::Subagents,
     budget: budget::Budget,
     tracker: tracker::Tracker,
+    queue: queue::Queue,
     seen: SeenMessages,
+    last_usage: Usage,
+    /// The session of the agent that this one works for.
+    parent: Option<String>,
+    /// How many milliseconds to put off the next step, and over which calls.
+    pause: Option<(u64, CallLoop)>,
+    /// The latest stop, until a person speaks or a reply is committed.
+    last_stop: Option<Verdict>,
+    /// Whether that stop has ended a turn, and so ends those that follow.
+    is_stopped: bool,
+    is_in_turn: bool,
     language: Language,
     /// The one notice about text that the next step will carry.
     notice: Option<Verdict>,
@@ -59,6 +76,21 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// The guard of an agent that works for the session `parent`, if for any.
+    pub fn new(parent: Option<String>) -> Self {
+        Self { parent, ..Self::default() }
+    }
+
+    /// The session of the agent that this one works for.
+    pub fn parent(&self) -> Option<&str> {
+        self.parent.as_deref()
+    }
+
+    /// Whether a stop has ended a turn, and still holds.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
     /// Switches the guard off or on. Either way the counts restart.
     pub fn set_off(&mut self, is_off: bool) {
         (self.is_off, self.notice) = (is_off, None);

@@ -4,8 +4,8 @@ use super::Guard;
 use crate::config::Policy;
 use crate::detect::overlap::PhraseSet;
 use crate::detect::text::{Channel, Runaway};
-use crate::host::{Origin, Source};
-use crate::notice::ByChannel;
+use crate::host::is_passing_failure;
+use crate::notice::{ByChannel, NO_REASONING};
 use crate::quote::one_line;
 
 /// Request settings that take the place of the session's own for one retry.
@@ -17,13 +17,22 @@ pub struct Escalation {
     pub temperature: Option<f64>,
 }
 
+impl Escalation {
+    /// The reasoning to give a reply that comes with none, in a session with this `provider` and reasoning `effort`.
+    /// With thinking on, DeepSeek refuses a history in which a reply with calls has no reasoning.
+    pub fn missing_reasoning(&self, provider: &str, effort: Option<&str>) -> Option<&'static str> {
+        let may_not_think = self.model.is_some() || self.reasoning_effort.is_some();
+        let is_needed = provider.starts_with("deepseek") && effort.is_some_and(|effort| effort != "off");
+        (may_not_think && is_needed).then_some(NO_REASONING)
+    }
+}
+
 /// The runaway replies since the last progress.
 #[derive(Debug, Default)]
 pub(super) struct Retries {
     pub(super) runaways: u32,
     /// Those of them that might have been finite and meant.
     pub(super) doubtful: u32,
-    pub(super) is_person_waiting: bool,
     /// Present from a cut until a reply completes.
     pub(super) dropped: Option<Dropped>,
 }
@@ -65,14 +74,6 @@ impl Retries {
 }
 
 impl Guard {
-    /// A message from `source` has joined the host's queue. Tells whether it is a person's: a reply of this
-    /// step that runs away then gives way to it, however many have before.
-    pub fn message_waiting(&mut self, source: &Source) -> bool {
-        let is_person = source.origin() == Origin::Person;
-        self.retries.is_person_waiting |= is_person;
-        is_person
-    }
-
     /// The settings for the request that is going out, if it is a retry that is to differ from the session's own.
     pub fn escalation(&mut self, policy: &Policy) -> Option<Escalation> {
         let config = &policy.config;
@@ -86,9 +87,12 @@ impl Guard {
         (*escalation != Escalation::default()).then(|| escalation.clone())
     }
 
-    /// The provider has refused the [`escalation`](Self::escalation), saying `why`. Drops the setting that is
-    /// most likely at fault, and returns a warning.
-    pub fn escalation_refused(&mut self, why: &str) -> Option<String> {
+    /// The [`escalation`](Self::escalation) has failed with the host's `code`, saying `why`. If that is a refusal,
+    /// drops the setting that is most likely at fault and returns a warning. Any other failure is the host's to retry.
+    pub fn escalation_failed(&mut self, code: &str, why: &str) -> Option<String> {
+        if is_passing_failure(code) {
+            return None;
+        }
         let Escalation { model, reasoning_effort, temperature } =
             self.retries.dropped.as_mut()?.escalation.as_mut()?;
         let blames = |word| why.to_lowercase().contains(word);

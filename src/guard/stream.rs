@@ -1,7 +1,7 @@
 //! What the guard does about a reply while it streams.
 
 use super::tail::Tail;
-use super::{Guard, Verdict, output_tokens};
+use super::{Guard, Verdict};
 use crate::config::Policy;
 use crate::detect::text::{Channel, Leeway, Runaway, StreamDetector};
 use crate::incident::{Action, Span};
@@ -68,12 +68,6 @@ impl Guard {
         Some(self.cut(policy, channel, runaway))
     }
 
-    /// The request whose reply has just been cut took about this many `tokens`. A later figure replaces an earlier.
-    pub fn estimate_usage(&mut self, tokens: u64) {
-        let earlier = self.tracker.spent(tokens, true, self.now);
-        self.budget.count_tokens(tokens, earlier);
-    }
-
     fn cut(&mut self, policy: &Policy, channel: Channel, runaway: Runaway) -> Verdict {
         let Runaway { onset, offset, copy, is_doubtful, .. } = runaway;
         self.note(policy, || {
@@ -83,15 +77,12 @@ impl Guard {
         let mut attempt =
             std::mem::replace(&mut self.attempt, Attempt { watches: Vec::new(), has_verdict: true });
         let has_output = attempt.watches.iter().any(|watch| watch.channel != Channel::Reasoning);
-        let streamed: usize = attempt.watches.iter().map(|watch| watch.tail.end()).sum();
         let tail = &mut attempt.watch(leeway, channel).tail;
         let sample = one_line(&tail.masked(copy.0..copy.1), LOOP_QUOTE_UNITS);
         let wording = tail.part(onset.max(offset.saturating_sub(WORDING_UNITS))..offset);
 
-        self.estimate_usage(self.budget.context_tokens() + output_tokens(streamed, wording));
-
         let is_relapse = self.retries.add(channel, &runaway, wording);
-        let (attempts, is_overtaken) = (self.retries.runaways, self.retries.is_person_waiting);
+        let (attempts, is_overtaken) = (self.retries.runaways, self.queue.has_person());
         let span = Span { channel, onset, offset };
         let cut = Finding::Runaway(Cut {
             span,

@@ -6,7 +6,7 @@
 use super::{Guard, Verdict};
 use crate::config::Policy;
 use crate::host::Source;
-use crate::incident::{Action, Incident, Kind};
+use crate::incident::{Action, Kind};
 use crate::notice::{self, Finding, SessionNote};
 
 #[derive(Debug, Default)]
@@ -39,8 +39,9 @@ impl Guard {
         self.budget.share(&parent.budget);
     }
 
-    /// What to tell this agent of `stop`, which has ended a turn of its subagent `id`.
-    pub fn subagent_stopped(&self, policy: &Policy, id: &str, stop: &Incident) -> Option<SessionNote> {
+    /// What to tell this agent of the stop that is ending a turn of its subagent `id`.
+    pub fn subagent_stopped(&self, policy: &Policy, id: &str, subagent: &Self) -> Option<SessionNote> {
+        let stop = subagent.last_stop.as_ref().filter(|_| !subagent.is_stopped)?;
         // A budget is the parent's too, and stops it as well.
         (stop.kind != Kind::OverBudget).then(|| notice::subagent_stopped(self.language(policy), id, stop))
     }

@@ -58,12 +58,7 @@ impl Tracker {
         self.request.cost.requests = 1;
     }
 
-    /// Sets the tokens of the latest request, and returns those that it had.
-    pub(super) fn spent(&mut self, tokens: u64, is_estimate: bool, now: u64) -> u64 {
-        let cost = Cost { requests: 1, tokens, estimated_tokens: if is_estimate { tokens } else { 0 } };
-        self.set_cost(cost, now).tokens
-    }
-
+    /// Sets the cost of the latest request, and returns the one that it had.
     pub(super) fn set_cost(&mut self, cost: Cost, now: u64) -> Cost {
         self.request.end = self.request.end.max(now);
         std::mem::replace(&mut self.request.cost, cost)

@@ -3,9 +3,14 @@
 use super::{Guard, Reply, Verdict};
 use crate::FAILURE_CODE;
 use crate::config::Policy;
+use crate::host::{Origin, Source};
 use crate::incident::Incident;
-use crate::loops::{Cost, Ending, Loop, LoopUpdate};
+use crate::loops::{Ending, Loop, LoopUpdate};
 use crate::notice::Finding;
+
+/// The host's events that hold no work, but change how work is judged.
+pub const COURSE_EVENTS: [&str; 5] =
+    ["turn/start", "step/start", "image/offload", "goal/change", "agent/retry"];
 
 /// How a turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +41,13 @@ impl Reply<'_> {
 }
 
 impl Guard {
-    /// The host reckons that the next request holds this many `tokens`.
-    pub fn expect_prompt(&mut self, tokens: u64) {
-        self.budget.set_context_tokens(tokens);
-    }
-
     /// A request is about to go out, a retry included. Returns the stop that ends the turn instead.
     pub fn request(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
         self.now = now;
         self.attempt = Default::default();
+        if let Some(stop) = self.standing_stop(policy) {
+            return Some(stop);
+        }
         self.tracker.next_request(now);
         let over_calls = self.counts.start_step(policy);
         let over_subagents = self.subagents.start_step().filter(|_| policy.stops());
@@ -58,16 +61,10 @@ impl Guard {
         stop
     }
 
-    /// The provider reports the `tokens` of the latest request: input, cached input and output together.
-    pub fn usage(&mut self, tokens: u64, now: u64) {
-        let estimate = self.tracker.spent(tokens, false, now);
-        self.budget.count_tokens(tokens, estimate);
-        self.budget.set_context_tokens(tokens);
-    }
-
     /// Takes a committed reply. May raise one incident about its text, whose notice waits for the next step.
     pub fn reply(&mut self, policy: &Policy, reply: &Reply, now: u64) -> Option<Verdict> {
         (self.now, self.mid_turn) = (now, reply.has_calls);
+        (self.last_stop, self.is_stopped) = (None, false);
         self.tracker.sent();
         let had_room = self.retries.finish();
         // Only in observe mode and in a replay does a reply outlive its verdict.
@@ -90,8 +87,10 @@ impl Guard {
     pub fn turn_ended(&mut self, policy: &Policy, how: TurnEnd) {
         self.budget.turn_ended();
         self.retries.finish();
+        (self.is_in_turn, self.pause) = (false, None);
         if how == TurnEnd::Stopped {
-            self.counts.stopped();
+            self.is_stopped = true;
+            self.counts.restart();
         }
         let is_goal_round = std::mem::take(&mut self.is_goal_round);
         let Some(open) = self.tracker.current() else { return };
@@ -112,17 +111,32 @@ impl Guard {
         self.tracker.close(Ending::RanOn);
     }
 
-    /// Between turns, a goal has changed by the host's `operation`. Only a person starts one then.
-    pub fn goal_changed(&mut self, operation: &str) {
-        if matches!(operation, "create" | "resume" | "edit") {
-            self.start_task(&[""; 0]);
+    /// Takes one of the [`COURSE_EVENTS`], with its `operation` if it has one.
+    pub fn course(&mut self, event: &str, operation: Option<&str>) {
+        match (event, operation) {
+            ("turn/start", _) => self.is_in_turn = true,
+            ("step/start", _) => self.queue = Default::default(),
+            ("image/offload", _) => self.results_forgotten(),
+            // Between turns, only a person starts a goal.
+            ("goal/change", Some("create" | "resume" | "edit")) if !self.is_in_turn => {
+                self.start_task(&[""; 0])
+            }
+            // The person has a failed turn go on, without a message.
+            ("agent/retry", _) => {
+                self.budget.start_task();
+                self.restart_counts();
+            }
+            _ => {}
         }
     }
 
-    /// A message has taken the place of others, as in a compaction.
-    pub fn history_rewritten(&mut self) {
-        self.budget.set_context_tokens(0);
+    /// A message from `source` has taken the place of others, as in a compaction or a fold.
+    pub fn history_rewritten(&mut self, source: &Source) {
         self.history.rewritten();
+        if source.origin() != Origin::Guard {
+            self.budget.set_context_tokens(0);
+            self.results_forgotten();
+        }
     }
 
     /// News of this agent's loops since the last call of this method.
@@ -140,11 +154,6 @@ impl Guard {
         self.tracker.found(incident, true, now);
     }
 
-    /// For a replay: the `cost` of the latest request, where the log has no usage record. No budget counts it.
-    pub fn assume_cost(&mut self, cost: Cost, now: u64) {
-        self.tracker.set_cost(cost, now);
-    }
-
     /// A person, or a schedule or webhook that a person set up, asks for something in `request`.
     pub(super) fn start_task(&mut self, request: &[impl AsRef<str>]) {
         self.history.wanted.message(request);
@@ -154,7 +163,7 @@ impl Guard {
 
     pub(super) fn restart_counts(&mut self) {
         self.counts.restart();
-        (self.retries, self.subagents) = Default::default();
+        (self.retries, self.subagents, self.pause, self.last_stop, self.is_stopped) = Default::default();
         // A notice that is still to go out belongs to the open loop.
         if self.notice.is_none() {
             self.tracker.close(Ending::RanOn);

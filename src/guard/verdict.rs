@@ -24,6 +24,10 @@ pub struct Verdict {
     /// Whether it is the first of its action in that loop. For a notice about text, only
     /// [`take_notice`](Guard::take_notice) can tell.
     pub is_first: bool,
+    /// Whether it is an earlier stop that still holds, and so no new incident.
+    pub is_echo: bool,
+    /// How long to pause, for a wait.
+    pub wait_ms: Option<u64>,
 }
 
 impl Deref for Verdict {
@@ -49,7 +53,6 @@ impl Guard {
     /// The notice about text for the step that is starting. A step with no input and no calls behind it
     /// makes no request, and a notice must not cause one.
     pub fn take_notice(&mut self, policy: &Policy, has_input: bool) -> Option<Verdict> {
-        self.retries.is_person_waiting = false;
         let mut notice = self.notice.take_if(|_| has_input || self.mid_turn)?;
         notice.is_first = self.tracker.done(notice.action, notice.time);
         acts(policy).then_some(notice)
@@ -73,7 +76,14 @@ impl Guard {
     pub(super) fn stop(&mut self, policy: &Policy, finding: Finding) -> Verdict {
         self.counts.stop_raised();
         self.retries = Default::default();
-        self.raise(policy, finding, Action::Stop)
+        let verdict = self.raise(policy, finding, Action::Stop);
+        self.last_stop.insert(verdict).clone()
+    }
+
+    /// A job or a subagent that wakes a stopped agent must not undo the stop.
+    pub(super) fn standing_stop(&self, policy: &Policy) -> Option<Verdict> {
+        let stop = self.last_stop.clone().filter(|_| self.is_stopped && acts(policy))?;
+        Some(Verdict { is_first: false, is_echo: true, acted: true, ..stop })
     }
 
     fn word(&mut self, policy: &Policy, finding: &Finding, action: Action) -> Verdict {
@@ -81,7 +91,7 @@ impl Guard {
         let (acted, time) = (acts(policy), self.now);
         let is_own = (incident.kind, action) != (Kind::StoppedSubagent, Action::Notice);
         let loop_id = is_own.then(|| self.tracker.found(&incident, acted, time));
-        Verdict { incident, message, acted, time, loop_id, is_first: false }
+        Verdict { incident, message, acted, time, loop_id, is_first: false, is_echo: false, wait_ms: None }
     }
 }
 

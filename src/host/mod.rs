@@ -2,8 +2,14 @@
 
 mod source;
 pub mod tools;
+pub mod usage;
 
 pub use source::{Origin, Source};
+
+/// Whether a request that failed with `code` may well succeed later, unchanged.
+pub fn is_passing_failure(code: &str) -> bool {
+    is_listed("EMPTY_RESPONSE RATE_LIMIT SERVER TIMEOUT TRANSPORT", code)
+}
 
 /// Whether `name` is one of `names`, which are separated by spaces.
 fn is_listed(names: &str, name: &str) -> bool {

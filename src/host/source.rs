@@ -6,7 +6,7 @@ use crate::NAME;
 
 /// The `source` of a message, in any log format.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Source {
     /// `user`, `goal`, `plugin`, `plugin:NAME` and so on.
     pub kind: String,
@@ -16,6 +16,8 @@ pub struct Source {
     pub form: Option<String>,
     /// A notice's one-line summary.
     pub summary: Option<String>,
+    /// The session of the agent that wrote it, if one did.
+    pub sender_session_id: Option<String>,
 }
 
 /// How the guard treats a message.
@@ -80,6 +82,11 @@ impl Source {
 }
 
 impl Origin {
+    /// Whether such a message may be what a waiting agent waits for.
+    pub fn brings_news(self) -> bool {
+        matches!(self, Self::Person | Self::Job | Self::Agent)
+    }
+
     /// The origin of messages from the host's sender `name`, or `None` if the host has no such sender.
     pub fn of_sender(name: &str) -> Option<Self> {
         SENDERS.iter().find(|(_, names)| super::is_listed(names, name)).map(|&(origin, _)| origin)

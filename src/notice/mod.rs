@@ -114,19 +114,12 @@ fn after_a_stop(language: Language, switch_off: &str) -> String {
     )
 }
 
-/// How to keep a loop of calls or subagents from ending a turn, under `config`.
-fn without_stops(language: Language, config: &Config) -> &'static str {
-    if config.mode == crate::config::Mode::Deny {
-        language.pick(
-            "choose Remind and switch off \"Stop loops\" in Settings → Loop guard (mode: remind, stopLoops: false)",
-            "在“设置 → 循环防护”中选择“提醒”并关闭“终止循环”（mode: remind，stopLoops: false）",
-        )
-    } else {
-        language.pick(
-            "switch off \"Stop loops\" in Settings → Loop guard (stopLoops: false)",
-            "在“设置 → 循环防护”中关闭“终止循环”（stopLoops: false）",
-        )
-    }
+/// How to keep a loop of calls or subagents from ending a turn.
+fn without_stops(language: Language, _config: &Config) -> &'static str {
+    language.pick(
+        "choose the mode Remind in Settings → Loop guard (mode: remind)",
+        "在“设置 → 循环防护”中把模式改为“提醒”（mode: remind）",
+    )
 }
 
 /// How to keep a reply from being cut, or idle rounds from being stopped.

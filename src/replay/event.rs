@@ -9,6 +9,7 @@ use serde_json::Result;
 use super::field::{ObjectOrText, Raw, Tag, arguments, read, word};
 use super::part::Part;
 use super::text::Text;
+use crate::guard::Splice;
 use crate::host::Source;
 
 /// The turn and the step, if the log numbers them.
@@ -80,8 +81,10 @@ pub(super) struct Data<'a> {
     pub(super) operation: Raw<'a>,
     pub(super) inherited: Raw<'a>,
     pub(super) title: Raw<'a>,
-    /// The messages that have joined the queue.
-    pub(super) inserted: Raw<'a>,
+    target: Raw<'a>,
+    start: Raw<'a>,
+    removed_count: Raw<'a>,
+    inserted: Raw<'a>,
 }
 
 /// The first and last message that an event takes the place of.
@@ -141,9 +144,18 @@ impl<'a> Data<'a> {
     }
 
     pub(super) fn source(&self) -> Result<Source> {
-        let Tag { kind, plugin, form, summary, .. } = read(self.source)?;
+        let Tag { kind, plugin, form, summary, sender_session_id, .. } = read(self.source)?;
         let kind = word(kind).unwrap_or_else(|| "user".into());
-        Ok(Source { kind, plugin: word(plugin), form: word(form), summary: word(summary) })
+        let [plugin, form, summary, sender_session_id] = [plugin, form, summary, sender_session_id].map(word);
+        Ok(Source { kind, plugin, form, summary, sender_session_id })
+    }
+
+    pub(super) fn splice(&self) -> Splice {
+        let messages = read::<Vec<Data>>(self.inserted).unwrap_or_default();
+        let inserted =
+            messages.iter().map(|it| (word(it.id).unwrap_or_default(), it.source().unwrap_or_default()));
+        let [start, removed] = [self.start, self.removed_count].map(|raw| read(raw).unwrap_or_default());
+        Splice { target: word(self.target).unwrap_or_default(), start, removed, inserted: inserted.collect() }
     }
 
     pub(super) fn call_id(&self) -> Option<String> {

@@ -74,6 +74,7 @@ pub(super) struct Tag<'a> {
     pub(super) plugin: Raw<'a>,
     pub(super) form: Raw<'a>,
     pub(super) summary: Raw<'a>,
+    pub(super) sender_session_id: Raw<'a>,
     pub(super) call_id: Raw<'a>,
     pub(super) code: Raw<'a>,
     message: Raw<'a>,

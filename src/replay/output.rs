@@ -97,6 +97,10 @@ impl Output {
         one_line(&masked_part(units, units.len().saturating_sub(ENDING_UNITS)..units.len()), ENDING_UNITS + 1)
     }
 
+    pub(super) fn parts(&self) -> [&[u16]; 3] {
+        self.units.each_ref().map(Vec::as_slice)
+    }
+
     /// The units in all channels.
     pub(super) fn streamed(&self) -> usize {
         self.streamed

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::field::{Raw, Reason, arguments};
 use super::text::Text;
-use super::usage::RecordedUsage;
+use super::usage::{RecordedUsage, recorded};
 use crate::detect::text::Channel;
 
 /// A block of a message, a chunk of a stream, or a packed run of chunks.
@@ -53,7 +53,7 @@ impl<'a> Part<'a> {
 
     /// What the request cost, if this chunk says.
     pub(super) fn usage(&self) -> Option<RecordedUsage> {
-        RecordedUsage::read(self.usage)
+        recorded(self.usage)
     }
 
     pub(super) fn text(&self) -> Cow<'_, str> {

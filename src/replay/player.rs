@@ -10,7 +10,7 @@ use super::returned::Returned;
 use super::running::Running;
 use super::surface::Surface;
 use super::usage::Usage;
-use super::{Context, Setup};
+use super::{Context, SessionInfo, Setup};
 use crate::NAME;
 use crate::config::Policy;
 use crate::detect::text::explain;
@@ -44,10 +44,10 @@ pub(super) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(setup: &'a Setup, index: usize) -> Self {
+    pub(super) fn new(setup: &'a Setup, index: usize, session: &SessionInfo) -> Self {
         Self {
             policy: &setup.policies[index],
-            guard: Guard::default(),
+            guard: Guard::new(session.parent.clone()),
             surface: Surface::default(),
             has_input: false,
             is_retrying: false,
@@ -77,13 +77,15 @@ impl<'a> Player<'a> {
         self.recall(at);
         self.findings.loops.move_on();
         let has_input = std::mem::take(&mut self.has_input);
+        let wait = self.guard.pause(self.policy, time);
+        self.raise(wait, at, None, Context::leading_to);
         let notice = (!self.is_retrying).then(|| self.guard.take_notice(self.policy, has_input)).flatten();
         // The log lacks the notice that would have kept this incident to once a session.
         if let Some(notice) = notice.filter(|notice| notice.kind == Kind::PollutedHistory) {
             let source = Source { kind: NAME.into(), summary: Some(notice.headline()), ..Source::default() };
             self.surface.add_input(at.seq, &source, "");
         }
-        let stop = self.guard.request(self.policy, time);
+        let stop = self.guard.request(self.policy, time).filter(|stop| !stop.is_echo);
         self.raise(stop, at, None, Context::leading_to);
     }
 
@@ -93,11 +95,14 @@ impl<'a> Player<'a> {
         let Usage { tokens, is_estimate, headroom, .. } = usage;
         let is_stop = matches!(fate, Fate::Dropped(_)) && output.streamed() == 0;
         self.is_retrying = !matches!(fate, Fate::Committed);
-        if is_estimate || self.is_retrying {
-            let estimated_tokens = if is_estimate { tokens } else { 0 };
-            self.guard.assume_cost(Cost { requests: u64::from(!is_stop), tokens, estimated_tokens }, at.time);
-        } else {
-            self.guard.usage(tokens, at.time);
+        let cost = Cost {
+            requests: u64::from(!is_stop),
+            tokens,
+            estimated_tokens: if is_estimate { tokens } else { 0 },
+        };
+        self.guard.spend(cost, at.time);
+        if !self.is_retrying {
+            self.guard.expect_prompt(tokens);
         }
         match fate {
             Fate::Committed => {
@@ -171,6 +176,9 @@ impl<'a> Player<'a> {
 
     /// The live guard sent a notice, refused a call or ended the turn.
     pub(super) fn live_guard_did(&mut self, incident: &Incident, at: Position) {
+        if self.guard.is_stopped() {
+            return;
+        }
         self.findings.follow(&mut self.guard);
         if !self.findings.loops.did(incident.action) {
             let excerpt = if is_about_calls(incident.kind) { self.last_call.clone() } else { String::new() };
@@ -179,7 +187,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// After a cut, the plugin closed the step with an empty reply, to let a person's message in.
+    /// The plugin closed the step with an empty reply, to let a message in.
     pub(super) fn gave_way(&mut self, at: Position) {
         self.is_retrying = false;
         let verdict = self.guard.reply(self.policy, &Output::default().reply(), at.time);
@@ -201,9 +209,9 @@ impl<'a> Player<'a> {
         self.guard.results_forgotten();
     }
 
-    pub(super) fn history_rewritten(&mut self, replaced: Replaced, at: Position) {
+    pub(super) fn history_rewritten(&mut self, replaced: Replaced, source: &Source, at: Position) {
         self.surface.replace(at.seq, replaced);
-        self.guard.history_rewritten();
+        self.guard.history_rewritten(source);
     }
 
     /// The log is over, or another process has taken the session up with a guard of its own.
@@ -211,7 +219,8 @@ impl<'a> Player<'a> {
         self.guard.session_ended();
         self.findings.follow(&mut self.guard);
         self.findings.loops.move_on();
-        (self.guard, self.running, self.is_retrying) = Default::default();
+        self.guard = Guard::new(self.guard.parent().map(Into::into));
+        (self.running, self.is_retrying) = Default::default();
     }
 
     /// Opens a loop that only the live guard found.

@@ -4,16 +4,16 @@ use serde_json::Result;
 
 use super::attempt::Streamed;
 use super::event::{Data, Event, StepNumber};
-use super::field::{Reason, read, word};
+use super::field::{Reason, word};
 use super::output::{Output, Position};
 use super::part::Part;
 use super::player::{Fate, Player};
 use super::shortcut::reached_limit;
-use super::usage::{RecordedUsage, TokenCounter, Usage};
+use super::usage::{TokenCounter, Usage, recorded};
 use super::{Progress, SessionInfo, Setup};
 use crate::account::LiveGuard;
 use crate::detect::text::{Channel, density, lines};
-use crate::guard::{Caller, Input, Reply, TurnEnd};
+use crate::guard::{COURSE_EVENTS, Caller, Input, Reply, TurnEnd};
 use crate::host::Origin;
 use crate::incident::Incident;
 use crate::language::Language;
@@ -33,9 +33,6 @@ pub(super) struct Playback<'a> {
     announced: usize,
     /// The time of the last event that a request can follow, since none marks the request itself.
     ready: Option<u64>,
-    is_in_turn: bool,
-    /// Whether the live guard failed the last request.
-    was_dropped: bool,
     streaming: Option<Streamed>,
     live: LiveGuard,
     tokens: TokenCounter,
@@ -46,15 +43,13 @@ impl<'a> Playback<'a> {
     pub(super) fn new(setup: &'a Setup, session: SessionInfo, first_own: u64) -> Self {
         Self {
             setup,
-            players: (0..setup.policies.len()).map(|index| Player::new(setup, index)).collect(),
+            players: (0..setup.policies.len()).map(|index| Player::new(setup, index, &session)).collect(),
             first_own,
             at: Position::default(),
             next_seq: 0,
             step: None,
             announced: 0,
             ready: None,
-            is_in_turn: false,
-            was_dropped: false,
             streaming: None,
             live: LiveGuard::default(),
             tokens: TokenCounter::default(),
@@ -87,7 +82,8 @@ impl<'a> Playback<'a> {
                     if replaced.start != replaced.end {
                         self.tokens.history_rewritten();
                     }
-                    self.each(|player| player.history_rewritten(replaced, at));
+                    let source = event.data.into_message()?.source()?;
+                    self.each(|player| player.history_rewritten(replaced, &source, at));
                 }
                 _ => {}
             }
@@ -121,8 +117,10 @@ impl<'a> Playback<'a> {
 
     /// Takes an event that holds no work, but may change how work is judged or counted.
     fn course(&mut self, r#type: &str, data: &Data) {
+        if COURSE_EVENTS.contains(&r#type) {
+            self.each(|player| player.guard.course(r#type, word(data.operation).as_deref()));
+        }
         match r#type {
-            "turn/start" => self.is_in_turn = true,
             "step/start" => self.ready = Some(self.at.time),
             "llm/retry" => self.end_attempt(),
             "step/end" => {
@@ -133,15 +131,8 @@ impl<'a> Playback<'a> {
             "session/end-seed" => self.end_process(),
             "request/header" => self.tokens.read_limit(data.header),
             "agent/inbox/spliced" => {
-                let messages = read::<Vec<Data>>(data.inserted).unwrap_or_default();
-                for source in messages.iter().filter_map(|message| message.source().ok()) {
-                    self.each(|player| _ = player.guard.message_waiting(&source));
-                }
-            }
-            "image/offload" => self.each(|player| player.guard.results_forgotten()),
-            "goal/change" if !self.is_in_turn => {
-                let operation = word(data.operation).unwrap_or_default();
-                self.each(|player| player.guard.goal_changed(&operation));
+                let splice = data.splice();
+                self.each(|player| player.guard.queue_changed(&splice));
             }
             "command/run" if word(data.name).as_deref() == Some("unloop") => {
                 if let Some(is_on) = word(data.args).and_then(|args| slash::switch(&args)) {
@@ -154,7 +145,6 @@ impl<'a> Playback<'a> {
 
     fn end_turn(&mut self, reason: &Reason) {
         self.end_attempt();
-        self.is_in_turn = false;
         self.live_guard_did(reason.live_guard_said().map(|message| self.live.stop(message)));
         self.each(|player| player.turn_ended(TurnEnd::of(&reason.kind, reason.code.as_deref())));
     }
@@ -162,7 +152,6 @@ impl<'a> Playback<'a> {
     /// The log is over, or the session was opened anew.
     pub(super) fn end_process(&mut self) {
         self.end_attempt();
-        self.is_in_turn = false;
         self.each(Player::process_ended);
     }
 
@@ -226,22 +215,22 @@ impl<'a> Playback<'a> {
             message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output.ending())));
         self.progress.totals.attempts += 1;
         let usage = match fate {
-            Fate::Dropped(_) => self.tokens.cut(*usage, output.streamed()),
-            _ => self.tokens.usage(*usage, output.streamed()),
+            Fate::Dropped(_) => self.tokens.cut(*usage, output),
+            _ => self.tokens.usage(*usage, output),
         };
         self.answer(output, *step, &fate, usage, [*first, *last]);
     }
 
     fn message(&mut self, data: Data) -> Result<()> {
-        let (step, usage, at) = (data.step(), RecordedUsage::read(data.usage), self.at);
+        let (step, usage, at) = (data.step(), recorded(data.usage), self.at);
         let chunks = self.streaming.take_if(|reply| reply.is_committed_by(step));
         self.end_attempt();
         let is_cut_short = data.stream.is_some_and(|stream| reached_limit(stream.get()));
         let streamed = if is_cut_short { Some(Streamed::of_event(&data, at)?) } else { chunks };
         let mut output = Output::of_blocks(&data.into_message()?.blocks()?, at);
         streamed.inspect(|streamed| output.add_dropped_calls(&streamed.output, at));
-        // When a person writes during a cut reply, the plugin closes the step with no request.
-        if std::mem::take(&mut self.was_dropped) && output.streamed() == 0 && output.calls() == 0 {
+        // To let a message in after a cut or a pause, the plugin closes the step with no request.
+        if usage.is_none() && output.streamed() == 0 && output.calls() == 0 {
             self.each(|player| player.gave_way(at));
             return Ok(());
         }
@@ -251,7 +240,7 @@ impl<'a> Playback<'a> {
         } else {
             self.measure(&output.reply());
         }
-        let usage = self.tokens.committed(usage, output.streamed());
+        let usage = self.tokens.committed(usage, &output);
         self.answer(&output, step, &Fate::Committed, usage, [at; 2]);
         Ok(())
     }
@@ -274,7 +263,6 @@ impl<'a> Playback<'a> {
         [first, last]: [Position; 2],
     ) {
         (self.step, self.announced) = (step, output.calls());
-        self.was_dropped = matches!(fate, Fate::Dropped(_));
         self.progress.totals.output += output.streamed() as u64;
         self.progress.totals.tokens += usage.tokens;
         let sent = self.ready.replace(last.time).unwrap_or(first.time);

@@ -4,6 +4,7 @@ use dsh_unloop::config::{Config, Policy};
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::{Caller, Guard, Input, Reply, Verdict};
 use dsh_unloop::host::Source;
+use dsh_unloop::host::usage::Usage;
 use dsh_unloop::incident::Action;
 use serde_json::{Value, json};
 
@@ -139,9 +140,17 @@ impl Agent {
     /// Starts a step, and tells whether its request goes out.
     pub(crate) fn step(&mut self) -> bool {
         self.now += 1000;
+        let wait = self.guard.pause(&self.policy, self.now);
+        self.now += wait.as_ref().filter(|wait| wait.acted).and_then(|wait| wait.wait_ms).unwrap_or(0);
+        self.keep(wait);
         self.delivered.extend(self.guard.take_notice(&self.policy, true));
         let stop = self.guard.request(&self.policy, self.now);
         self.keep(stop).is_none()
+    }
+
+    /// The provider reports the `tokens` of the latest request.
+    pub(crate) fn used(&mut self, tokens: u32) {
+        self.guard.usage(Usage { input_tokens: tokens, ..Usage::default() }, [&[]; 3], self.now);
     }
 
     /// Streams `text` in a step of its own, and returns the verdict.
@@ -149,6 +158,9 @@ impl Agent {
         self.events += 1;
         self.step();
         let verdict = self.guard.stream(&self.policy, channel, &utf16(text), self.now);
+        if verdict.as_ref().is_some_and(|verdict| verdict.acted) {
+            self.guard.cut_usage([&[], &utf16(text), &[]]);
+        }
         self.keep(verdict)
     }
 

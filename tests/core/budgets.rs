@@ -2,15 +2,18 @@
 
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::TurnEnd;
+use dsh_unloop::host::usage::Usage;
 use serde_json::{Value, json};
 
-use crate::agent::{Agent, NOTHING};
+use crate::agent::{Agent, NOTHING, utf16};
 
 /// Does healthy work until a request is stopped, and tells how many went out.
-fn work(agent: &mut Agent, tokens: u64) -> usize {
+fn work(agent: &mut Agent, tokens: u32) -> usize {
     let sent = (0..200).take_while(|_| {
         let is_sent = agent.edit();
-        agent.guard.usage(if is_sent { tokens } else { 0 }, agent.now);
+        if is_sent {
+            agent.used(tokens);
+        }
         is_sent
     });
     let sent = sent.count();
@@ -45,8 +48,9 @@ fn only_a_new_task_restarts_them() {
     assert_eq!(after(|agent| agent.receive("goal", "", &["Round 2."])), 0);
     assert_eq!(after(|agent| agent.receive("subagent-settled", "", &["It has finished."])), 0);
     assert_eq!(after(|agent| agent.guard.set_off(true)), 0);
-    assert_eq!(after(|agent| agent.guard.goal_changed("block")), 0);
-    assert_eq!(after(|agent| agent.guard.goal_changed("resume")), 5);
+    assert_eq!(after(|agent| agent.guard.course("goal/change", Some("block"))), 0);
+    assert_eq!(after(|agent| agent.guard.course("goal/change", Some("resume"))), 5);
+    assert_eq!(after(|agent| agent.guard.course("agent/retry", None)), 5);
     assert_eq!(after(|agent| agent.hear("Go on.")), 5);
 }
 
@@ -66,9 +70,22 @@ fn subagents_spend_from_their_parents_budget() {
 fn a_cut_reply_counts_by_its_estimate() {
     let mut agent = Agent::with(json!({ "maxTokens": 35_000, "cutRetries": 9 }));
     agent.edit();
-    agent.guard.usage(10_000, 0);
+    agent.used(10_000);
     (0..2).for_each(|_| _ = agent.stream(Channel::Text, &"Again. ".repeat(999)));
     assert!(!agent.step());
+}
+
+#[test]
+fn a_reply_whose_usage_is_all_zeros_counts_by_its_estimate() {
+    for (output, sent) in [("a".repeat(10_000), 3), ("字".repeat(6000), 2)] {
+        let mut agent = Agent::with(json!({ "maxTokens": 20_000 }));
+        let requests = (0..99).take_while(|_| {
+            let is_sent = agent.edit();
+            agent.guard.usage(Usage::default(), [&[], &[], &utf16(&output)], agent.now);
+            is_sent
+        });
+        assert_eq!(requests.count(), sent);
+    }
 }
 
 #[test]

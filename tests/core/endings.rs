@@ -93,6 +93,7 @@ fn the_jobs_that_a_stopped_loop_leaves_behind_do_not_start_it_again() {
         while time_out(&mut agent, started) {
             started += 1;
         }
+        agent.guard.turn_ended(&agent.policy, dsh_unloop::guard::TurnEnd::Stopped);
         if ended == started {
             break;
         }
@@ -103,6 +104,9 @@ fn the_jobs_that_a_stopped_loop_leaves_behind_do_not_start_it_again() {
         assert!(started < 70);
     }
     agent.receive("tool-jobs", "", &["background job 5 (bash: make) finished [status: completed]"]);
+    assert!(!agent.read("build.log"));
+    assert_eq!(agent.incidents.iter().filter(|(_, it)| it.failure().is_some() && !it.is_echo).count(), 1);
+    agent.hear("Look at the build.");
     assert!(agent.read("build.log"));
 }
 

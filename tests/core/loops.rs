@@ -12,7 +12,7 @@ use crate::agent::Agent;
 fn fail(agent: &mut Agent, times: usize, updates: &mut Vec<LoopUpdate>) {
     for _ in 0..times {
         agent.bash("make", "Error: no rule");
-        agent.guard.usage(100, agent.now);
+        agent.used(100);
         updates.extend(agent.guard.take_loop_updates());
     }
 }

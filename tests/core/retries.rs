@@ -1,6 +1,7 @@
 //! What a retry gets after a cut.
 
 use dsh_unloop::detect::text::Channel::{self, Arguments, Reasoning, Text};
+use dsh_unloop::guard::Splice;
 use dsh_unloop::guard::{ContextUse, Escalation};
 use dsh_unloop::host::Source;
 use dsh_unloop::incident::Action::{Cut, Stop};
@@ -185,10 +186,24 @@ fn an_endless_stream_ends_the_turn_and_a_flood_gets_no_more_room() {
 
 #[test]
 fn a_waiting_message_turns_the_last_cut_into_a_retry_that_defers_to_it() {
-    for (sender, action) in [("user", Cut), ("tool-jobs", Stop)] {
+    let change = |start, removed, senders: &[&str]| {
+        let inserted =
+            senders.iter().map(|&kind| (kind.into(), Source { kind: kind.into(), ..Source::default() }));
+        Splice { target: "next-turn".into(), start, removed, inserted: inserted.collect() }
+    };
+    let cases = [
+        (vec![change(0, 0, &["user"])], Cut),
+        (vec![change(0, 0, &["tool-jobs"])], Stop),
+        // It is deleted, edited, or moves up as another is deleted.
+        (vec![change(0, 0, &["user"]), change(0, 1, &[])], Stop),
+        (vec![change(0, 0, &["user"]), change(0, 1, &["user"])], Cut),
+        (vec![change(3, 0, &["user"]), change(1, 2, &[]), change(2, 1, &[])], Cut),
+        (vec![change(3, 0, &["user"]), change(1, 2, &[]), change(1, 1, &[])], Stop),
+    ];
+    for (changes, action) in cases {
         let mut agent = Agent::with(json!({ "cutRetries": 0 }));
         agent.step();
-        agent.guard.message_waiting(&Source { kind: sender.into(), ..Source::default() });
+        changes.iter().for_each(|change| agent.guard.queue_changed(change));
         let verdict = agent.guard.stream(&agent.policy, Text, &utf16(&LOOPS[0].repeat(500)), 0).unwrap();
         assert_eq!(
             (verdict.action, verdict.message.contains("Follow their message")),
@@ -218,9 +233,17 @@ fn a_refusal_drops_the_setting_that_it_blames() {
         json!({ "cutRetries": 1, "retryModel": "m", "retryReasoningEffort": "e", "retryTemperature": 1 });
     let mut agent = Agent::with(config);
     cut(&mut agent, Text, "", LOOPS[0]);
+    let asked = agent.guard.escalation(&agent.policy);
+    for code in ["RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "EMPTY_RESPONSE"] {
+        assert_eq!(agent.guard.escalation_failed(code, "too much effort, try again later"), None);
+        assert_eq!(agent.guard.escalation(&agent.policy), asked);
+    }
     let mut refuse = |why| {
         agent.guard.escalation(&agent.policy).unwrap();
-        (agent.guard.escalation_refused(why).unwrap(), agent.guard.escalation(&agent.policy))
+        (
+            agent.guard.escalation_failed("INVALID_REQUEST", why).unwrap(),
+            agent.guard.escalation(&agent.policy),
+        )
     };
     assert!(refuse("model m does not support reasoning effort e").0.contains("retryReasoningEffort e"));
     let (warning, left) = refuse("Not Found");

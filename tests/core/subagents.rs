@@ -1,6 +1,6 @@
 //! A parent whose subagents are stopped.
 
-use dsh_unloop::guard::Input;
+use dsh_unloop::guard::{Guard, Input, TurnEnd};
 use dsh_unloop::host::Source;
 use dsh_unloop::incident::{Action, Kind};
 use dsh_unloop::notice::SessionNote;
@@ -11,7 +11,7 @@ use crate::agent::{Agent, prose};
 fn note_for(parent: &Agent) -> SessionNote {
     let mut child = Agent::new();
     while child.bash("npm test", "Error: 1 failed") {}
-    parent.guard.subagent_stopped(&parent.policy, "child-1", &child.incidents.last().unwrap().1).unwrap()
+    parent.guard.subagent_stopped(&parent.policy, "child-1", &child.guard).unwrap()
 }
 
 /// Starts a subagent with a task in new words, and tells whether the request went out.
@@ -74,5 +74,50 @@ fn one_batch_that_is_stopped_one_by_one_is_one_decision() {
     for _ in 0..10 {
         hear_of_stop(&mut parent);
         assert!(parent.edit());
+    }
+}
+
+#[test]
+fn a_stop_holds_until_a_person_a_schedule_or_a_webhook_speaks() {
+    let senders = [
+        ("subagent-settled", false),
+        ("agent-message", false),
+        ("tool-jobs", false),
+        ("goal", false),
+        ("user", true),
+        ("schedule", true),
+        ("webhook", true),
+    ];
+    for (sender, goes_on) in senders {
+        let mut agent = Agent::new();
+        while agent.bash("npm test", "Error: 1 failed") {}
+        agent.guard.turn_ended(&agent.policy, TurnEnd::Stopped);
+        agent.receive(sender, "", &[&prose(1, 40)]);
+        assert_eq!(agent.step(), goes_on, "{sender}");
+    }
+}
+
+#[test]
+fn only_its_parents_message_restarts_a_subagents_counts() {
+    for (sender, is_stopped) in [("parent", false), ("sibling", true)] {
+        let mut child = Agent { guard: Guard::new(Some("parent".into())), ..Agent::new() };
+        let source = Source {
+            kind: "agent-message".into(),
+            sender_session_id: Some(sender.into()),
+            ..Source::default()
+        };
+        for _ in 0..30 {
+            child.guard.input(
+                &child.policy,
+                &Input { id: "", source: &source, blocks: &["Check again."] },
+                0,
+            );
+            child.times(3, |child, _| child.read("notes.txt"));
+        }
+        assert_eq!(
+            (child.stopped_at().is_some(), child.log().is_empty()),
+            (is_stopped, !is_stopped),
+            "{sender}"
+        );
     }
 }

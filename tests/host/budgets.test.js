@@ -2,7 +2,6 @@ import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertStopped } from '../support/checks.js'
 import { calling, SAMPLE_HOSTS, times, write } from '../support/index.js'
-import { totalTokens } from '../../js/messages.js'
 import { homeFor } from '../support/scratch.js'
 import { endings } from '../support/seen.js'
 
@@ -30,7 +29,10 @@ for (const host of SAMPLE_HOSTS) {
       assertStopped(run)
       assert.match(run.stderr, /LOOP_DETECTED.*maxTokens/)
       const replies = home.sessions()[0].events.filter(({ type }) => type === 'assistant/message')
-      const spent = replies.reduce((sum, { data }) => sum + totalTokens(data.usage), 0)
+      const spent = replies.reduce(
+        (sum, { data }) => sum + data.usage.inputTokens + data.usage.outputTokens,
+        0,
+      )
       assert.ok(maxTokens / 2 < spent && spent <= maxTokens, `${spent} tokens`)
     })
   })
