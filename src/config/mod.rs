@@ -246,9 +246,6 @@ pub struct Config {
     /// The keys that were given a value. The counts that were not follow them.
     #[serde(skip)]
     pub written: Vec<String>,
-    /// No key: only `study` still names it.
-    #[serde(skip)]
-    pub stop_loops: bool,
 }
 
 impl Default for Config {
@@ -292,7 +289,6 @@ impl Default for Config {
             minimum_duplicate_chars: 80,
             debug: false,
             written: Vec::new(),
-            stop_loops: true,
         }
     }
 }

@@ -71,22 +71,21 @@ fn switch_on(results: &Results, config: &Config, words: Words) -> Option<String>
 
 fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<String> {
     let (now, then) = (&results.chosen().loops, &results.with_all_on);
-    let needs_stops = !config.stop_loops && config.mode != Mode::Deny && then.would.stops > now.would.stops;
+    let needs_stops = config.mode == Mode::Remind && then.would.stops > now.would.stops;
     let needs_cuts = !config.cut_streams && (then.would.cuts > 0 || then.would.stops > now.would.stops);
-    let keys = [(needs_stops, "`stopLoops: true`"), (needs_cuts, "`cutStreams: true`")];
+    let keys = [(needs_stops, "`mode: stop`"), (needs_cuts, "`cutStreams: true`")];
     let keys: Vec<_> = keys.into_iter().filter_map(|(is_needed, key)| is_needed.then_some(key)).collect();
     if keys.is_empty() {
         // The chosen config may stop what the one in use did not.
-        let is_stricter = config.stop_loops && now.ran_past_stop > 0;
+        let is_stricter = config.mode != Mode::Remind && now.ran_past_stop > 0;
         return is_stricter.then(|| {
             let loops = now.ran_past_stop;
             words.pick(
                 format!(
-                    "Use this config: {} went on past the point where it would have ended the turn. A config that \
-                     writes `mode: remind` needs `stopLoops: true` for that.",
+                    "Use this config: {} went on past the point where it would have ended the turn.",
                     count(loops, "loop")
                 ),
-                format!("请使用此配置：有 {loops} 个循环在它本会结束本轮之后仍在继续。写明 `mode: remind` 的配置需要加上 `stopLoops: true`。"),
+                format!("请使用此配置：有 {loops} 个循环在它本会结束本轮之后仍在继续。"),
             )
         });
     }

@@ -9,7 +9,7 @@ use crate::account::{LoopRecord, LoopTotals};
 use crate::cli::incident_counts::IncidentCounts;
 use crate::cli::listing::SessionTree;
 use crate::cli::sessions::Coverage;
-use crate::config::{Config, Policy, Preset};
+use crate::config::{Config, Mode, Policy, Preset};
 use crate::language::Language;
 use crate::replay::{Log, Progress, Setup};
 
@@ -33,7 +33,7 @@ pub(super) struct Results {
     pub(super) coverage: Coverage,
     pub(super) densities: Distribution,
     pub(super) trials: Vec<Trial>,
-    /// If the chosen config lets loops run, what it would do with `stopLoops` and `cutStreams` on.
+    /// If the chosen config lets loops run, what it would do in mode `stop` with `cutStreams` on.
     pub(super) with_all_on: LoopTotals,
     /// These two are under the chosen config.
     pub(super) timeline: Timeline,
@@ -53,7 +53,7 @@ impl Results {
     pub(super) fn prepare(config: &Config) -> (Self, Setup) {
         let presets = [Preset::Conservative, Preset::Balanced, Preset::Aggressive];
         let mut configs =
-            Vec::from(presets.map(|preset| Config { preset, repeat_density: None, ..config.clone() }));
+            Vec::from(presets.map(|preset| Config { repeat_density: None, ..config.with_preset(preset) }));
         configs.extend(config.repeat_density.map(|_| config.clone()));
         let chosen = configs.iter().position(|other| other == config).unwrap_or_default();
         let mut policies: Vec<_> = configs.into_iter().map(Policy::from).collect();
@@ -69,7 +69,8 @@ impl Results {
         };
         let trials = policies.iter().enumerate().map(trial).collect();
         if !(policies[chosen].stops() && config.cut_streams) {
-            policies.push(Config { stop_loops: true, cut_streams: true, ..config.clone() }.into());
+            let mode = if config.mode == Mode::Remind { Mode::Stop } else { config.mode };
+            policies.push(Config { mode, cut_streams: true, ..config.clone() }.into());
         }
         (
             Self { trials, chosen, ..Self::default() },
