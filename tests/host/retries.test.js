@@ -56,12 +56,17 @@ for (const host of HOSTS) {
 }
 
 describe('a message that arrives when the retries are used up', () => {
-  it('is answered in place of the stop', async (t) => {
+  it('is answered in place of the stop, unless it is deleted', async (t) => {
     const home = await homeFor(t, { config: { cutRetries: 0 } })
-    const steps = [{ say: 'Fix the parser', meanwhile: { afterUnits: 100, queue: 'Leave it' } }]
-    const run = await home.drive(steps, [RUNAWAY, 'Done.'])
+    const meanwhile = { afterUnits: 100, queue: 'Leave it' }
+    const steps = [meanwhile, { ...meanwhile, unqueue: true }].map((meanwhile) => ({
+      say: 'Fix the parser',
+      meanwhile,
+    }))
+    const run = await home.drive(steps, [RUNAWAY, 'Done.', RUNAWAY])
 
-    assert.deepEqual(endings(run), ['completed'])
+    assert.deepEqual(endings(run), ['completed', 'LOOP_DETECTED'])
+    assert.equal(run.requests.length, 3)
     assert.ok(textsOf(run.requests[1], 'user').includes('Leave it'))
   })
 })

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
 import { describe, it } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { assertCompleted, assertStopped, assertUpgrades } from '../support/checks.js'
 import { byPrompt, calling, HOSTS, read, times, write } from '../support/index.js'
 import { RUNAWAY } from '../support/loops.js'
@@ -73,6 +75,60 @@ describe('a parent that starts a new subagent for each one that is stopped', () 
       assert.ok(home.sessions().length - 1 <= 8)
       assert.equal(incidents(home).at(-1), 'stopped-subagent stop')
     })
+  }
+})
+
+describe('a stop', () => {
+  it('holds when a subagent settles later, and fails the run', async (t) => {
+    const home = await homeFor(t, { config: { cutRetries: 0 } })
+    const run = await home.run(TASK, async (request, index) => {
+      if (isParents(request)) return index === 0 ? delegate() : RUNAWAY
+      while (!existsSync(home.journalPath)) await sleep(50)
+      return { text: [{ pauseMs: 300 }, 'It drops a field.'] }
+    })
+
+    assertStopped(run)
+    const ends = home.sessions()[0].events.filter(({ type }) => type === 'turn/end')
+    assert.deepEqual(
+      ends.map(({ data }) => data.reason.error?.code),
+      times(2, 'LOOP_DETECTED'),
+    )
+    assert.equal(run.requests.filter(isParents).length, 2)
+    assert.deepEqual(incidents(home), ['runaway-stream stop'])
+  })
+})
+
+describe('a follow-up from its parent', () => {
+  it('restarts the counts of a subagent that is at work', async (t) => {
+    const home = await homeFor(t, { files: ['notes.txt'] })
+    const [halfway, followedUp] = [latch(), latch()]
+    let [parents, childs] = [0, 0]
+    const run = await home.run(TASK, async (request) => {
+      if (!isParents(request)) {
+        if (++childs === 5) await (halfway.open(), followedUp.opened)
+        return childs < 9 ? calling(read('notes.txt')) : 'It drops a field.'
+      }
+      if (++parents === 1) return delegate()
+      if (parents > 2) return (followedUp.open(), 'Done.')
+      await halfway.opened
+      const [agent_id] = textsOf(request, 'tool')[0].match(/[\da-f-]{36}/)
+      return calling({ name: 'send_message', arguments: { agent_id, message: 'Read the notes some more' } })
+    })
+
+    assertCompleted(run)
+    assert.ok(
+      textsOf(
+        run.requests.findLast((request) => !isParents(request)),
+        'user',
+      ).includes('Read the notes some more'),
+    )
+    assert.equal(childs, 9)
+    assert.deepEqual(incidents(home), [])
+  })
+
+  function latch() {
+    let open
+    return { opened: new Promise((resolve) => (open = resolve)), open }
   }
 })
 

@@ -17,6 +17,7 @@ import { dshCommand, IS_EXHAUSTIVE, NEWEST } from './releases.js'
  * @property {string} [profile] `headless` by default.
  * @property {boolean} [guarded] False leaves dsh-unloop uninstalled.
  * @property {unknown} [config] Of the row `unloop`.
+ * @property {'openai-completions' | 'anthropic-messages'} [api] Reach the model through `llm-pi-ai`, not DeepSeek's provider.
  * @property {boolean} [compressedLogs] As users have them. `sessions()` reads plain logs only.
  *
  * @typedef {object} RunOptions
@@ -29,7 +30,7 @@ import { dshCommand, IS_EXHAUSTIVE, NEWEST } from './releases.js'
  */
 
 /** Rows that could reach beyond loopback. */
-const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel', 'llm-pi-ai']
+const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel']
 
 /**
  * The patch entry that loads a plugin from `tests/support/plugins`, or from a file URL.
@@ -39,6 +40,21 @@ const ONLINE_ROWS = ['web-search-deepseek', 'tool-web', 'session-telemetry-otel'
 export function testPlugin(plugin, config) {
   const { href } = plugin instanceof URL ? plugin : new URL(`plugins/${plugin}.js`, import.meta.url)
   return { insert: [{ id: `test-${href.replace(/^.*\/|\.m?js$/g, '')}`, name: href, config }] }
+}
+
+/**
+ * The patch entries that send every request through `llm-pi-ai`, to the model `main` or `spare` at `url`.
+ * @param {HomeOptions['api']} api
+ * @param {string} url
+ */
+function providerRows(api, url) {
+  if (!api) return [{ id: 'llm-pi-ai', disabled: true }]
+  const models = ['main', 'spare'].map((id) => ({ id, reasoningEfforts: { off: null, high: 'high' } }))
+  const loopback = { api, baseURL: url, apiKeyEnv: 'DEEPSEEK_API_KEY', models, reasoning: 'high' }
+  return [
+    { id: 'llm-pi-ai', config: { providers: { loopback } } },
+    { id: 'agent-default-model', config: { provider: 'loopback', model: 'main' } },
+  ]
 }
 
 export class Home {
@@ -58,11 +74,12 @@ export class Home {
    * @param {string} root
    * @param {HomeOptions} options
    */
-  constructor(root, { host = NEWEST, profile = 'headless', compressedLogs = false }) {
+  constructor(root, { host = NEWEST, profile = 'headless', api, compressedLogs = false }) {
     this.root = root
     /** May be changed between runs, as an upgrade would. */
     this.host = host
     this.profile = profile
+    this.api = api
     this.compressedLogs = compressedLogs
     /** DSH_HOME itself. */
     this.path = join(root, 'home')
@@ -123,16 +140,17 @@ export class Home {
     const titled = this.host === NEWEST && modelOptions?.title
     const unwanted = titled ? ONLINE_ROWS : [...ONLINE_ROWS, 'session-title-llm']
     const logs = { root: join(this.path, 'sessions'), compression: this.compressedLogs ? 'zstd' : 'none' }
+    const dsh = await dshCommand(this.host, unpacked)
+    const settings = { ...hostEnvironment(this.path), NODE_COMPILE_CACHE: await compileCache() }
+    const { url, close, ...seen } = await startModel(script, modelOptions)
     const entries = [
       ...unwanted.map((id) => ({ id, disabled: true })),
+      ...providerRows(this.api, url),
       { id: 'session-persistence-jsonl', config: logs },
       ...patch,
     ]
     const patchFile = join(this.root, 'patch.yml')
     await writeFile(patchFile, JSON.stringify(entries))
-    const dsh = await dshCommand(this.host, unpacked)
-    const settings = { ...hostEnvironment(this.path), NODE_COMPILE_CACHE: await compileCache() }
-    const { url, close, ...seen } = await startModel(script, modelOptions)
     const { child, output, exit } = start(
       [...dsh, '--profile', this.profile, '--patch', patchFile, ...args],
       {

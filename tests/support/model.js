@@ -18,6 +18,7 @@ import { protocolAt } from './protocols.js'
  * @property {'agent' | 'title' | 'compaction'} purpose
  * @property {string} session
  * @property {import('./protocols.js').Message[]} messages
+ * @property {number} time When it arrived.
  * @property {any} body As it came over the wire.
  * @property {number} streamed UTF-16 units of the reply that were sent.
  * @property {boolean} closedByClient The host hung up before the reply was over.
@@ -28,6 +29,7 @@ import { protocolAt } from './protocols.js'
  * @typedef {object} ModelOptions
  * @property {Reply} [title]
  * @property {Reply} [compaction]
+ * @property {boolean} [reportsUsage] True by default. Many self-hosted servers do not.
  * @property {number} [deltaUnits] Real deltas hold 2 or 3 units.
  * @property {number} [unitsPerSecond] Keeps `streamed` near what the host has read. Infinity leaves only back-pressure.
  */
@@ -68,7 +70,8 @@ function blocksOf({ reasoning, text, calls = [] }) {
  * @param {ModelOptions} options
  * @param {AbortSignal} signal
  */
-async function* events(protocol, reply, request, { deltaUnits = 3, unitsPerSecond = 30_000 }, signal) {
+async function* events(protocol, reply, request, options, signal) {
+  const { deltaUnits = 3, unitsPerSecond = 30_000, reportsUsage = true } = options
   const deltas = new RegExp(`.{1,${deltaUnits}}`, 'gsu')
   const unitsPerTick = (unitsPerSecond * TICK_MS) / 1000
   let nextTick = unitsPerTick
@@ -93,10 +96,8 @@ async function* events(protocol, reply, request, { deltaUnits = 3, unitsPerSecon
     yield protocol.close(block)
   }
   const input = Math.ceil(JSON.stringify(request.messages).length / UNITS_PER_TOKEN)
-  yield protocol.end(reply.outOfTokens ? 'limit' : reply.calls?.length ? 'calls' : 'done', {
-    input,
-    output: Math.ceil(request.streamed / UNITS_PER_TOKEN),
-  })
+  const usage = reportsUsage ? { input, output: Math.ceil(request.streamed / UNITS_PER_TOKEN) } : undefined
+  yield protocol.end(reply.outOfTokens ? 'limit' : reply.calls?.length ? 'calls' : 'done', usage)
 }
 
 /**
@@ -158,7 +159,7 @@ export async function startModel(script, options = {}) {
     const messages = protocol.messages(body)
     const purpose = purposeOf(incoming.headers, messages)
     const session = String(incoming.headers['x-deepseek-harness-session-id'])
-    const request = { purpose, session, messages, body, streamed: 0, closedByClient: false }
+    const request = { purpose, session, messages, body, time: Date.now(), streamed: 0, closedByClient: false }
     const reply = await replyTo(request)
     await send(response, protocol, typeof reply === 'string' ? { text: reply } : reply, request, options)
   })

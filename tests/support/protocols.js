@@ -1,4 +1,4 @@
-/** The two wire protocols of DSH's DeepSeek provider: chat completions up to 0.1.5, messages from 0.2. */
+/** The two wire protocols. DeepSeek's provider speaks chat completions up to 0.1.5 and messages from 0.2, and `llm-pi-ai` both. */
 
 /**
  * @typedef {object} Message What the model was shown, in the same shape for both protocols.
@@ -16,8 +16,10 @@
  * @property {(block: Block) => string} open
  * @property {(block: Block, text: string) => string} delta
  * @property {(block: Block) => string} close
- * @property {(reason: 'done' | 'calls' | 'limit', tokens: { input: number, output: number }) => string} end
+ * @property {(reason: 'done' | 'calls' | 'limit', tokens?: { input: number, output: number }) => string} end
  */
+
+export const SIGNATURE = 'c2NyaXB0ZWQ='
 
 /** @param {string | any[] | null | undefined} content */
 const textOf = (content) =>
@@ -50,7 +52,7 @@ const chatCompletions = {
     return choice(type === 'text' ? { content: text } : { reasoning_content: text })
   },
   close: () => '',
-  end: (reason, { input, output }) =>
+  end: (reason, tokens) =>
     data({
       choices: [
         {
@@ -59,7 +61,11 @@ const chatCompletions = {
           finish_reason: { done: 'stop', calls: 'tool_calls', limit: 'length' }[reason],
         },
       ],
-      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+      usage: tokens && {
+        prompt_tokens: tokens.input,
+        completion_tokens: tokens.output,
+        total_tokens: tokens.input + tokens.output,
+      },
     }) + 'data: [DONE]\n\n',
 }
 
@@ -118,8 +124,14 @@ const messages = {
     }
     return event('content_block_delta', { index, delta: deltas[type] })
   },
-  close: ({ index }) => event('content_block_stop', { index }),
-  end: (reason, { input, output }) =>
+  close({ type, index }) {
+    const signed = event('content_block_delta', {
+      index,
+      delta: { type: 'signature_delta', signature: SIGNATURE },
+    })
+    return (type === 'reasoning' ? signed : '') + event('content_block_stop', { index })
+  },
+  end: (reason, { input, output } = { input: 0, output: 0 }) =>
     event('message_delta', {
       delta: { stop_reason: { done: 'end_turn', calls: 'tool_use', limit: 'max_tokens' }[reason] },
       usage: { input_tokens: input, output_tokens: output },

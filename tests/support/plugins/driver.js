@@ -8,11 +8,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @property {string} [resume] Go on in the session of this id.
  * @property {boolean} [fresh] Go on in a new session.
  * @property {string} [say] Send a message and wait for the turn to end.
- * @property {{ afterUnits: number } & Step} [meanwhile] With `say`: a step taken once so much has streamed.
+ * @property {{ afterUnits?: number, inPause?: number } & Step} [meanwhile] With `say`: a step taken once so much has streamed,
+ *   or during the guard's pause of this number.
  * @property {boolean} [settle] With `say`: wait for the subagents too, and for the turns that they start.
  * @property {number} [turns] With `say`: wait until this many turns have ended, as when jobs wake the agent.
  * @property {string} [steer] Send a message into the running turn. Only `meanwhile`.
  * @property {string} [queue] Send a message for after the running turn. Only `meanwhile`.
+ * @property {boolean} [unqueue] Delete the messages that are queued, after `queue`.
+ * @property {string} [event] Log an event of this type, as a later release would.
  * @property {boolean} [crash] Kill the host once its log is on disk.
  * @property {string} [command] Run a slash command, such as `/compact`.
  * @property {{ objective: string, maxGoalRounds: number }} [goal] Set a goal and wait until its rounds are over.
@@ -60,6 +63,10 @@ class Person {
       this.events++
       if (event.type === 'turn/end' && !session.header.parentSession) this.turns.push(event.data.reason)
     })
+    ctx.on('unloop/incident', (/** @type {any} */ { action }) => {
+      const step = this.interruption
+      if (action === 'wait' && step?.inPause && --step.inPause === 0) setTimeout(() => this.act(step), 100)
+    })
     ctx.on('llm/stream', (/** @type {any} */ options, /** @type {() => AsyncIterable<any>} */ next) =>
       options.purpose ? next() : this.read(next()),
     )
@@ -72,7 +79,7 @@ class Person {
       yield chunk
       units += chunk.text?.length ?? 0
       const step = this.interruption
-      if (!step || units < step.afterUnits) continue
+      if (!step || units < (step.afterUnits ?? Infinity)) continue
       this.interruption = undefined
       await this.act(step)
     }
@@ -134,11 +141,13 @@ class Person {
    */
   async act({ resume, fresh, say, meanwhile, command, goal, crowd, cancel, prune, close, row, ...more }) {
     if (resume || fresh || !this.agent) this.agent = await this.open(resume)
-    if (meanwhile) this.interruption = meanwhile
+    if (meanwhile) this.interruption = { ...meanwhile }
     if (row) await this.changeRow(row)
     if (cancel) this.agent.cancel({ kind: 'user' })
     if (more.steer) this.agent.steer(fromPerson(more.steer))
     if (more.queue) this.agent.followup(fromPerson(more.queue))
+    if (more.unqueue) for (const { id } of this.agent.inbox.nextTurn) this.agent.inbox.remove(id)
+    if (more.event) this.agent.session.append(more.event, {})
     if (more.crash) {
       await this.ctx.sessions.flush(this.agent.session)
       process.kill(process.pid, 'SIGKILL')
