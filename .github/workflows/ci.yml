@@ -28,6 +28,7 @@ jobs:
         with:
           node-version: 20
       - run: npm ci --ignore-scripts
+      - run: node scripts/build-wasm.js --check
       - run: npm run lint
 
   addon:

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { PACKAGE } from '../../js/addon-file.js'
+import { PACKAGE, sourcesOf, wasmPath } from '../../js/addon-file.js'
 
 export const SOURCES = ['Cargo.lock', 'Cargo.toml', 'binding', 'js/wasm', 'scripts/wasm', 'src', 'templates']
 /** The npm packages that are linked into the module or bundled beside it. */
@@ -35,3 +35,6 @@ export function sourcesHash(folder = PACKAGE) {
   for (const name of LIBRARIES) hash.update(`\0${name}@${packages[`node_modules/${name}`].version}`)
   return hash.digest('hex')
 }
+
+/** Whether the committed WebAssembly build was made from the sources as they are now. */
+export const isWasmFresh = () => sourcesOf(wasmPath())[0] === sourcesHash()

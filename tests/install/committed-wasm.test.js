@@ -1,19 +1,15 @@
-/** Most users run the committed WebAssembly build, so it must be that of these very sources. */
+/** The committed WebAssembly build, which most users run, and the hash by which `.ci/run` finds it outdated. */
 import assert from 'node:assert/strict'
 import { appendFileSync, cpSync, readFileSync, renameSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { isIntact, sourcesOf, wasmPath } from '../../js/addon-file.js'
+import { isIntact, wasmPath } from '../../js/addon-file.js'
 import { SOURCES, sourcesHash } from '../../scripts/wasm/sources.js'
 import { CHECKOUT } from '../support/index.js'
 import { folderFor } from '../support/scratch.js'
 
-test('the WebAssembly build is as new as its sources', () => {
-  assert.deepEqual(sourcesOf(wasmPath()), [sourcesHash()], 'Run `npm run build:wasm`, and commit wasm/.')
+test('the WebAssembly build is intact, under 4 MB, and names source files by no folder of the builder', () => {
   assert.ok(isIntact(wasmPath()))
-})
-
-test('it stays under 4 MB, and names source files by no folder of the builder', () => {
   const bytes = readFileSync(wasmPath())
   assert.ok(bytes.length < 4_000_000, `it has ${bytes.length} bytes`)
   assert.ok(bytes.includes('binding/src/'))
