@@ -164,12 +164,12 @@ export class Home {
 
   /**
    * Runs one headless task. The status is 0 only if the turn completed.
-   * @param {string} task
+   * @param {string | string[]} task With any flags before it.
    * @param {Script} script
    * @param {RunOptions} [options]
    */
   async run(task, script, options = {}) {
-    const { seen, exit } = await this.#launch([task], script, options)
+    const { seen, exit } = await this.#launch([task].flat(), script, options)
     return { ...(await exit), ...seen }
   }
 

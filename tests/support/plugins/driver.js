@@ -16,6 +16,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @property {string} [queue] Send a message for after the running turn. Only `meanwhile`.
  * @property {boolean} [unqueue] Delete the messages that are queued, after `queue`.
  * @property {string} [event] Log an event of this type, as a later release would.
+ * @property {string} [touch] Make an empty file of this name in the workspace.
  * @property {boolean} [crash] Kill the host once its log is on disk.
  * @property {string} [command] Run a slash command, such as `/compact`.
  * @property {{ objective: string, maxGoalRounds: number }} [goal] Set a goal and wait until its rounds are over.
@@ -148,6 +149,7 @@ class Person {
     if (more.queue) this.agent.followup(fromPerson(more.queue))
     if (more.unqueue) for (const { id } of this.agent.inbox.nextTurn) this.agent.inbox.remove(id)
     if (more.event) this.agent.session.append(more.event, {})
+    if (more.touch) writeFileSync(more.touch, '')
     if (more.crash) {
       await this.ctx.sessions.flush(this.agent.session)
       process.kill(process.pid, 'SIGKILL')
