@@ -69,12 +69,19 @@ export declare class Engine {
    * is the value of `DSH_UNLOOP_MODE`.
    */
   constructor(home?: string | undefined | null, modeOverride?: string | undefined | null)
-  /** Puts a `config` block, given as JSON, in force and returns a line for the log. Throws if it is wrong. */
+  /** Puts a `config` block, given as JSON, in force and returns a line for the log. Of a wrong one, the valid keys. */
   configure(json: string): string
+  /** What is wrong with the config that was last given, for a log. */
+  get complaint(): string | null
+  /** As JSON, the same `problems` one by one, and the patterns that are `unmatched` by `tools`, if any are known. */
+  mistakes(tools: Array<string>, language?: string | undefined | null): string
   /** The config in force, as JSON. */
   get config(): string
-  /** What the patch files of the profile in the folder `profile` say that has no effect, in whole sentences. */
-  ignoredConfig(home: string, profile: string): Array<string>
+  /**
+   * What the files of the profile in the folder `profile` say that has no effect, and why the journal cannot be
+   * written, in whole sentences.
+   */
+  loadWarnings(home: string, profile: string): Array<string>
   /** The loops that the journal has of a session, oldest first, as JSON. */
   loops(session: string): string
 }
@@ -94,24 +101,10 @@ export interface BuildProblems {
 }
 
 /**
- * Checks a `config` block, given as JSON. The last problem has no key, and says that the plugin is not guarding.
- * `modeOverride`, the value of `DSH_UNLOOP_MODE`, is checked too, but left to the engine to apply.
+ * Reads a `config` block, given as JSON. The answer, in JSON too, has the `config` that its valid keys make and
+ * the `problems` of the others.
  */
-export declare function checkConfig(json: string, modeOverride?: string | undefined | null): CheckedConfig
-
-/** The outcome of `checkConfig` or `checkSettings`. */
-export interface CheckedConfig {
-  /** The clean config with its defaults, as JSON, if nothing is wrong. */
-  json?: string
-  /** Everything that is wrong. */
-  problems: Array<ConfigProblem>
-}
-
-/**
- * Checks settings, given as JSON, that would replace the config of a running guard. The problems are
- * in English unless `language` is `zh`.
- */
-export declare function checkSettings(json: string, language?: string | undefined | null): CheckedConfig
+export declare function checkSettings(json: string, language?: string | undefined | null): string
 
 /** What the host shows beside `/unloop`. */
 export declare const COMMAND_DESCRIPTION: string
@@ -141,14 +134,6 @@ export interface CommandContext {
   lost: Array<LostReply>
   /** Whether a turn is running. */
   isRunning: boolean
-}
-
-/** One thing wrong with a config. */
-export interface ConfigProblem {
-  /** The key at fault, unless the block as a whole is. */
-  key?: string
-  /** Names the key, its value and what is allowed. */
-  message: string
 }
 
 /** The JSON Schema of a `config` block, as JSON. */
@@ -338,9 +323,6 @@ export interface SessionHistory {
   /** In order. */
   commands: Array<LoggedCommand>
 }
-
-/** What to say of the section of settings.yaml that holds `json`, if it is wrong. */
-export declare function settingsWarning(json: string): string | null
 
 /** The part of a reply that a delta belongs to. */
 export declare enum StreamChannel {

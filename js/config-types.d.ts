@@ -10,7 +10,7 @@ export interface Config {
    */
   mode?: ('observe' | 'remind' | 'stop' | 'deny') | null
   /**
-   * Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
+   * How soon repetition counts as a loop. Aggressive acts soonest, and Conservative latest.
    * @default "balanced"
    */
   preset?: ('conservative' | 'balanced' | 'aggressive') | null
@@ -25,7 +25,7 @@ export interface Config {
    */
   progressAware?: boolean | null
   /**
-   * Record every incident, and how it turned out, in the folder unloop under DSH_HOME.
+   * Record every loop, and how it turned out, for reports and for the details of a row in Chat.
    * @default true
    */
   journal?: boolean | null
@@ -74,7 +74,7 @@ export interface Config {
    */
   callWarnCount?: number | null
   /**
-   * In deny mode, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
+   * In the mode Deny, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
    * @default 10
    */
   callDenyCount?: number | null
@@ -84,7 +84,7 @@ export interface Config {
    */
   callReWarnEvery?: number | null
   /**
-   * A cycle counts once this many of the latest calls have been seen sequenceCount times.
+   * A cycle counts once this many of the latest calls have come round as often as “Rounds of a cycle” says.
    * @default 4
    */
   sequenceLength?: number | null
@@ -131,7 +131,7 @@ export interface Config {
     [k: string]: string[]
   } | null
   /**
-   * The share of repeated lines at which a finished message draws a notice. Wins over the preset when given.
+   * The share of repeated lines at which a finished message draws a notice. Unset, it follows the sensitivity: 0.5, 0.35 or 0.25.
    */
   repeatDensity?: number | null
   /**

@@ -19,37 +19,19 @@ export function loadSchemastery() {
 
 /**
  * Any Standard Schema will load, but the host saves settings only for a schemastery one. That one lists no keys:
- * on each save the host would delete any other, such as a misspelt budget or a key of an earlier release.
- * @param {import('./addon-loader.js').Addon} addon
+ * on each save the host would delete any other, such as a misspelt budget or a key of an earlier release. Neither
+ * refuses anything, since DSH 0.2 runs a task without a plugin whose config is refused.
  * @param {Schemastery | undefined} z
  * @returns {StandardSchema}
  */
-export function pluginSchema(addon, z) {
-  /** @type {StandardSchema['~standard']['validate']} */
-  const validate = (value) => {
-    try {
-      const { problems } = addon.checkConfig(configJson(value), process.env.DSH_UNLOOP_MODE)
-      if (problems.length > 0) return { issues: problems.map(toIssue) }
-    } catch {
-      // A fault of ours must not fail the load. `apply` checks the config again, and reports.
-    }
-    return { value: value ?? {} }
-  }
+export function pluginSchema(z) {
   try {
-    if (z) {
-      const live = () => z.any().volatile?.() ?? z.any()
-      const wrapper = live()['~standard']
-      /** @type {StandardSchema['~standard']['validate']} */
-      const wrapped = (value) => {
-        const checked = validate(value)
-        return 'value' in checked ? wrapper.validate(checked.value) : checked
-      }
-      return Object.defineProperty(live(), '~standard', { value: { ...wrapper, validate: wrapped } })
-    }
+    const anything = z?.any().default({})
+    if (anything) return anything.volatile?.() ?? anything
   } catch {
     // The guard needs no form, and the settings page says when there is none.
   }
-  return { '~standard': { version: 1, vendor: 'dsh-unloop', validate } }
+  return { '~standard': { version: 1, vendor: 'dsh-unloop', validate: (value) => ({ value: value ?? {} }) } }
 }
 
 /**
@@ -69,9 +51,4 @@ export function configJson(config) {
   return JSON.stringify(config ?? null, (_, value) =>
     typeof value === 'number' && !Number.isFinite(value) ? String(value) : value,
   )
-}
-
-/** @param {import('./addon.js').ConfigProblem} problem */
-function toIssue({ key, message }) {
-  return key ? { message, path: [key] } : { message }
 }

@@ -114,7 +114,10 @@ export interface Context {
   baseUrl?: string
   logger: Record<'info' | 'warn' | 'debug', (format: string, ...values: unknown[]) => void>
   agents: { get(id: string): Agent | undefined }
-  tools: { guard(check: (execution: Execution) => string | undefined): unknown }
+  tools: {
+    guard(check: (execution: Execution) => string | undefined): unknown
+    schemas(agent?: Agent): { name: string }[]
+  }
   commands: {
     register(command: {
       name: string
@@ -128,7 +131,7 @@ export interface Context {
     register?(
       namespace: string,
       schema: Schema,
-      options: { base: unknown; validate(value: unknown): void },
+      options: { base: unknown },
     ): { get(): unknown; watch(listener: () => void): unknown }
   }
   connection: {
@@ -148,29 +151,16 @@ export interface Context {
   effect(setUp: () => () => void): unknown
 }
 
-export type Validated = { value: unknown } | { issues: { message: string; path?: string[] }[] }
-
 export interface StandardSchema {
-  '~standard': { version: number; vendor: string; validate(value: unknown): Validated }
+  '~standard': { version: number; vendor: string; validate(value: unknown): { value: unknown } }
 }
 
 export interface Schema extends StandardSchema {
   default(value: unknown): Schema
-  description(text: string): Schema
-  min(value: number): Schema
-  max(value: number): Schema
   /** Not there up to DSH 0.1.5. */
   volatile?(): Schema
 }
 
 export interface Schemastery {
   any(): Schema
-  boolean(): Schema
-  natural(): Schema
-  number(): Schema
-  string(): Schema
-  array(item: Schema): Schema
-  dict(item: Schema): Schema
-  union(choices: string[]): Schema
-  object(fields: Record<string, Schema>): Schema
 }

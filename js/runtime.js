@@ -1,5 +1,4 @@
 /** One loaded copy of the plugin: its engine, and the way to each agent's guard. */
-import { fileURLToPath } from 'node:url'
 import { configJson } from './config.js'
 
 /**
@@ -36,6 +35,11 @@ export class Runtime {
    * @type {import('./config-types.js').Config}
    */
   config = {}
+  /**
+   * What is wrong with the config that was given.
+   * @type {string | null | undefined}
+   */
+  complaint
 
   /**
    * @param {import('./host-types.js').Context} ctx
@@ -47,13 +51,8 @@ export class Runtime {
     this.#ctx = ctx
     this.addon = addon
     this.log = log
-    const home = ctx.get('dshHomePath')?.()
-    this.engine = new addon.Engine(home, process.env.DSH_UNLOOP_MODE)
+    this.engine = new addon.Engine(ctx.get('dshHomePath')?.(), process.env.DSH_UNLOOP_MODE)
     this.configure(config)
-    log.contain('reading the patch files', () => {
-      const ignored = home && ctx.baseUrl ? this.engine.ignoredConfig(home, fileURLToPath(ctx.baseUrl)) : []
-      for (const warning of ignored) log.warn(warning)
-    })
     ctx.effect(() => {
       Runtime.current = this
       return () => {
@@ -66,6 +65,10 @@ export class Runtime {
   configure(config) {
     this.log.info(this.engine.configure(configJson(config)))
     this.config = this.log.contain('reading the config', () => JSON.parse(this.engine.config)) ?? {}
+    const said = this.complaint
+    this.complaint = this.log.contain('checking the config', () => this.engine.complaint)
+    // A headless task fails with it.
+    if (this.complaint && this.complaint !== said && !this.isHeadless) this.log.warn(this.complaint)
   }
 
   /**
@@ -138,10 +141,10 @@ export class Runtime {
    */
   tellScript(line) {
     // The debug log has it already.
-    if (this.#isHeadless && !this.config.debug) this.log.aloud(line)
+    if (this.isHeadless && !this.config.debug) this.log.aloud(line)
   }
 
-  get #isHeadless() {
+  get isHeadless() {
     return this.#ctx.get('headlessStartup') !== undefined
   }
 

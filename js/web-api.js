@@ -6,16 +6,17 @@ import { readFile } from 'node:fs/promises'
 /**
  * @param {Context} ctx
  * @param {import('./runtime.js').Runtime} runtime
+ * @param {(language: string) => object} mistakes
  */
-export function serveWebUi(ctx, runtime) {
+export function serveWebUi(ctx, runtime, mistakes) {
   const { addon, engine, log } = runtime
   /** @type {Record<string, (request: Request, query: URLSearchParams) => Promise<unknown>>} */
   const routes = {
     async config(request, query) {
       if (request.method === 'GET') return JSON.parse(addon.configSchema())
-      const { json, problems } = addon.checkSettings(await request.text(), query.get('language'))
-      return { config: json && JSON.parse(json), problems }
+      return JSON.parse(addon.checkSettings(await request.text(), query.get('language')))
     },
+    mistakes: async (_, query) => mistakes(query.get('language') ?? 'en'),
     state: async () => ({
       inForce: JSON.parse(engine.config),
       isModeOverridden: Boolean(process.env.DSH_UNLOOP_MODE?.trim()),

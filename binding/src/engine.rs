@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::io;
 use std::path::Path;
 
-use napi::{Error, Result};
 use napi_derive::napi;
 
 use crate::{config, fault};
-use dsh_unloop::config::Policy;
+use dsh_unloop::cli;
+use dsh_unloop::config::{InForce, Policy};
 use dsh_unloop::journal::Journal;
 use dsh_unloop::loops::LoopUpdate;
 
@@ -17,7 +17,7 @@ use dsh_unloop::loops::LoopUpdate;
 pub struct Engine {
     pub(super) policy: Policy,
     journal: Option<Journal>,
-    mode_override: Option<String>,
+    in_force: InForce,
     has_warned: Cell<bool>,
 }
 
@@ -29,16 +29,37 @@ impl Engine {
     pub fn new(home: Option<String>, mode_override: Option<String>) -> Self {
         fault::point("Engine");
         let journal = home.map(|home| Journal::under(Path::new(&home)));
-        Self { policy: Policy::default(), journal, mode_override, has_warned: Cell::new(false) }
+        Self {
+            policy: Policy::default(),
+            journal,
+            in_force: InForce::new(mode_override),
+            has_warned: Cell::new(false),
+        }
     }
 
-    /// Puts a `config` block, given as JSON, in force and returns a line for the log. Throws if it is wrong.
+    /// Puts a `config` block, given as JSON, in force and returns a line for the log. Of a wrong one, the valid keys.
     #[napi(catch_unwind)]
-    pub fn configure(&mut self, json: String) -> Result<String> {
+    pub fn configure(&mut self, json: String) -> String {
         fault::point("configure");
-        let config = config::parse(&json).and_then(|config| config.with_mode(self.mode_override.as_deref()));
-        self.policy = config.map_err(|problems| Error::from_reason(problems.to_string()))?.into();
-        Ok(format!("version {} is guarding: {}", env!("CARGO_PKG_VERSION"), self.policy.config.outline()))
+        self.policy = self.in_force.change(config::parse(json)).into();
+        format!("version {} is guarding: {}", env!("CARGO_PKG_VERSION"), self.policy.config.outline())
+    }
+
+    /// What is wrong with the config that was last given, for a log.
+    #[napi(getter, catch_unwind)]
+    pub fn complaint(&self) -> Option<String> {
+        fault::point("complaint");
+        self.in_force.complaint()
+    }
+
+    /// As JSON, the same `problems` one by one, and the patterns that are `unmatched` by `tools`, if any are known.
+    #[napi(catch_unwind)]
+    pub fn mistakes(&self, tools: Vec<String>, language: Option<String>) -> String {
+        fault::point("mistakes");
+        let naming = config::naming(language.as_deref());
+        let unmatched =
+            if tools.is_empty() { Vec::new() } else { self.policy.config.unmatched(&tools, naming) };
+        serde_json::json!({ "problems": self.in_force.problems(naming), "unmatched": unmatched }).to_string()
     }
 
     /// The config in force, as JSON.
@@ -48,11 +69,14 @@ impl Engine {
         serde_json::json!(self.policy.config).to_string()
     }
 
-    /// What the patch files of the profile in the folder `profile` say that has no effect, in whole sentences.
+    /// What the files of the profile in the folder `profile` say that has no effect, and why the journal cannot be
+    /// written, in whole sentences.
     #[napi(catch_unwind)]
-    pub fn ignored_config(&self, home: String, profile: String) -> Vec<String> {
-        fault::point("ignoredConfig");
-        dsh_unloop::cli::ignored_config(Path::new(&home), Path::new(&profile))
+    pub fn load_warnings(&self, home: String, profile: String) -> Vec<String> {
+        fault::point("loadWarnings");
+        let journal = self.policy.config.journal.then(|| cli::journal_warning(Path::new(&home))).flatten();
+        self.has_warned.set(self.has_warned.get() || journal.is_some());
+        cli::ignored_config(Path::new(&home), Path::new(&profile)).into_iter().chain(journal).collect()
     }
 
     /// The loops that the journal has of a session, oldest first, as JSON.

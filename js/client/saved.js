@@ -2,7 +2,7 @@
 
 /**
  * @typedef {import('./types.js').Values} Values
- * @typedef {import('../addon.js').ConfigProblem} Problem
+ * @typedef {{key: string | null, message: string}} Problem
  * @typedef {(values: Values) => Promise<{config?: Values, problems: Problem[]}>} Check
  *
  * @typedef {object} Saved

@@ -36,7 +36,9 @@ export function settingsHost(remote, language) {
     schema: () => inTime(ask('config')),
     state: () => inTime(ask('state')),
     check: (values) =>
-      inTime(ask('config', { language: language() }, { method: 'POST', body: JSON.stringify(values) })),
+      inTime(ask('config', { language: language() }, { method: 'POST', body: JSON.stringify(values) })).then(
+        (read) => (read.problems.length > 0 ? { problems: read.problems } : read),
+      ),
     describe: () => inTime(remote.settings.describe()).then(valueOf),
     save: (edits) => inTime(remote.settings.mutate(NAMESPACE, edits, undefined)).then(valueOf),
     watch: (listener) =>

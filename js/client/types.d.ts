@@ -1,10 +1,10 @@
 /** The parts of the host's web client that the browser half touches. */
 import type { ComponentType } from 'react'
-import type { ConfigProblem } from '../addon.js'
 import type { SessionEvent } from '../host-types.js'
 import type { ConfigSchema } from '../schema-types.js'
 
 export type Values = Record<string, unknown>
+export type ConfigProblem = { key: string | null; message: string }
 export type Translate = (key: string, values?: Values) => string
 /** The arguments of `Translate`, for a text that is chosen before it is shown. */
 export type Phrase = [key: string, values?: Values]

@@ -5,6 +5,12 @@ use serde_json::Value;
 use super::patch::{self, PatchRow, ROW_ID};
 use super::yaml;
 use crate::NAME;
+use crate::config::Config;
+
+/// What DSH reads in a row. It passes over any other field without a word.
+const FIELDS: [&str; 8] = ["id", "name", "config", "disabled", "group", "inject", "intercept", "isolate"];
+/// Keys of ours that any plugin might have.
+const COMMON_KEYS: [&str; 7] = ["mode", "preset", "journal", "language", "maxTokens", "window", "debug"];
 
 #[derive(Debug)]
 pub(super) struct Mistake {
@@ -19,23 +25,65 @@ impl std::fmt::Display for Mistake {
     }
 }
 
-/// Why the host ignores what `row` means to say to the plugin, if it does.
-pub(super) fn ignored(row: &PatchRow) -> Option<Mistake> {
-    let (id, name, place) = (row.id.as_deref()?, row.name.as_deref(), row.place());
+fn is_key(word: &str) -> bool {
+    Config::keys().any(|key| key == word)
+}
+
+/// Whether `word` is the id or a name of the plugin, give or take case, punctuation and two slips.
+pub(super) fn resembles_ours(word: &str) -> bool {
+    let letters: String = word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let letters = letters.trim_start_matches("dsh");
+    letters.contains(ROW_ID)
+        || ["loopguard", "循环防护"].contains(&letters)
+        || (letters.len() < 2 * ROW_ID.len() && strsim::damerau_levenshtein(letters, ROW_ID) <= 2)
+}
+
+/// Whether `row`, which changes no row that a patch inserts, was meant for this plugin. It may be for one of the
+/// host's own, whose ids are not known here.
+fn is_meant_for_us(row: &PatchRow) -> bool {
+    let mut words =
+        row.fields.iter().flat_map(|field| [Some(field.key.as_str()), field.value.as_str()]).flatten();
+    let maps = row.fields.iter().filter_map(|field| field.value.as_object());
+    let keys = maps.flat_map(|map| map.keys()).chain(row.fields.iter().map(|field| &field.key));
+    let mut ours = keys.filter(|key| is_key(key));
+    words.any(resembles_ours) || ours.any(|key| row.id.is_none() || !COMMON_KEYS.contains(&key.as_str()))
+}
+
+/// Why the host ignores what `row`, one of `rows`, means to say to the plugin.
+pub(super) fn ignored(row: &PatchRow, rows: &[PatchRow]) -> Vec<Mistake> {
     let whole_row = |cause: String, fix: String| {
-        Some(Mistake { problem: format!("DSH ignores the row at {place}: {cause}"), fix })
+        vec![Mistake { problem: format!("DSH ignores the row at {}: {cause}", row.place()), fix }]
     };
-    if !row.is_inserted && id == NAME {
-        whole_row(format!("its id is {NAME}"), format!("change the id to {ROW_ID}"))
-    } else if id != ROW_ID {
-        None
-    } else if let Some(name) = name.filter(|&name| name != NAME && !row.is_inserted) {
-        whole_row(format!("its name is {name}"), "delete that row's `name:` line".into())
-    } else {
-        let key = row.stray_key?;
-        let problem = format!("DSH ignores {key} in the row at {place}: it is not under `config:`");
-        Some(Mistake { problem, fix: format!("indent {key} under a `config:` line") })
+    if row.id.as_deref() != Some(ROW_ID) {
+        let has_target =
+            rows.iter().any(|other| other.is_inserted && other.id.is_some() && other.id == row.id);
+        if row.is_inserted || has_target || row.old_plugin().is_some() || !is_meant_for_us(row) {
+            return Vec::new();
+        }
+        return match &row.id {
+            Some(id) => whole_row(format!("its id is {id:?}"), format!("change the id to {ROW_ID}")),
+            None => {
+                whole_row("it has no id".into(), format!("make it one row that opens with `- id: {ROW_ID}`"))
+            }
+        };
     }
+    if let Some(name) = row.name.as_deref().filter(|&name| name != NAME && !row.is_inserted) {
+        return whole_row(format!("its name is {name}"), "delete that row's `name:` line".into());
+    }
+    let strays = row.fields.iter().filter(|field| !FIELDS.contains(&field.key.as_str()));
+    let mistake = |field: &patch::Field| {
+        let (key, place) = (&field.key, row.place_of(field.line));
+        let (cause, fix) = match &field.value {
+            _ if is_key(key) => ("it is not under `config:`", format!("indent {key} under a `config:` line")),
+            Value::Object(_) => ("a row has no such field", format!("change {key} to config")),
+            _ => (
+                "a row has no such field",
+                "put settings under `config:`, or switch the plugin off with `disabled: true`".into(),
+            ),
+        };
+        Mistake { problem: format!("DSH ignores {key} at {place}: {cause}"), fix }
+    };
+    strays.map(mistake).collect()
 }
 
 /// The keys of `row` that are lost because the config of `last` replaces its own. One file may override
@@ -59,5 +107,8 @@ pub(super) fn overridden(row: &PatchRow, last: &PatchRow) -> Option<Mistake> {
 pub(super) fn all(rows: &[PatchRow]) -> Vec<Mistake> {
     let own = patch::own_rows(rows);
     let last = patch::configuring(&own);
-    rows.iter().filter_map(ignored).chain(own.iter().filter_map(|row| overridden(row, last?))).collect()
+    rows.iter()
+        .flat_map(|row| ignored(row, rows))
+        .chain(own.iter().filter_map(|row| overridden(row, last?)))
+        .collect()
 }

@@ -22,7 +22,7 @@ use clap::{Parser, Subcommand};
 
 use crate::NAME;
 
-pub use doctor::ignored_config;
+pub use doctor::{ignored_config, journal_warning};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::yaml;
 use crate::NAME;
-use crate::config::Config;
 
 pub(super) const FILE_NAME: &str = "cordis.patch.yml";
 pub(super) const ROW_ID: &str = "unloop";
@@ -25,8 +24,15 @@ pub(super) struct PatchRow {
     pub(super) name: Option<String>,
     pub(super) config: Option<Value>,
     pub(super) disabled: Option<Value>,
-    /// A config key that is beside `config`, and not under it.
-    pub(super) stray_key: Option<&'static str>,
+    /// All of these and any others, as they were written.
+    pub(super) fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub(super) key: String,
+    pub(super) value: Value,
+    pub(super) line: usize,
 }
 
 /// Every row in `entries`, those under an `insert` or in a group included, in order.
@@ -47,7 +53,7 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
                 name: word("name"),
                 config: field("config"),
                 disabled: field("disabled"),
-                stray_key: Config::keys().find(|key| yaml::get(entry, key).is_some()),
+                fields: fields(entry),
             };
             let members = within("config").filter(|_| field("group").is_some());
             [row].into_iter().chain(members.into_iter().flatten()).collect()
@@ -56,9 +62,25 @@ pub(super) fn rows(file: &Path, entries: &[MarkedYaml], is_inserted: bool) -> Ve
     entries.iter().flat_map(rows_of).collect()
 }
 
+/// The entries of the map `node`.
+pub(super) fn fields(node: &MarkedYaml) -> Vec<Field> {
+    let field = |(key, value): (&MarkedYaml, _)| {
+        Some(Field {
+            key: yaml::to_json(key).as_str()?.into(),
+            value: yaml::to_json(value),
+            line: key.span.start.line(),
+        })
+    };
+    node.data.as_mapping().into_iter().flatten().filter_map(field).collect()
+}
+
 impl PatchRow {
     pub(super) fn place(&self) -> String {
-        format!("line {} of {}", self.line, self.file.display())
+        self.place_of(self.line)
+    }
+
+    pub(super) fn place_of(&self, line: usize) -> String {
+        format!("line {line} of {}", self.file.display())
     }
 
     /// The old plugin that this row loads or configures, if it does.

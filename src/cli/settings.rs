@@ -100,7 +100,7 @@ fn block_in(path: &Path) -> Result<Value, CommandError> {
         )));
     }
     let rows = patch::rows(path, entries, false);
-    if let Some(mistake) = rows.iter().find_map(mistakes::ignored) {
+    if let Some(mistake) = rows.iter().flat_map(|row| mistakes::ignored(row, &rows)).next() {
         return Err(CommandError::Usage(mistake.to_string()));
     }
     mistakes::all(&rows).iter().for_each(warn);

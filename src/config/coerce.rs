@@ -12,6 +12,8 @@ pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
     }
     match schema["type"].as_str()? {
         "boolean" => value.as_bool().or_else(|| switch(&word(value)?)).map(Value::from),
+        // `1.000` is 1 to some and 1000 to others.
+        "integer" if word(value).is_some_and(|text| large_number(&text).is_some()) => None,
         "integer" => within(schema, value).filter(|n| n.fract() == 0.0).map(|n| json!(n as u64)),
         "number" => within(schema, value).map(Value::from),
         "string" => name(value),
@@ -60,6 +62,12 @@ pub(super) fn hint(schema: &Value, value: &Value, language: Language) -> Option<
         return nearest(&word(value)?, choices.iter().filter_map(Value::as_str))
             .map(|meant| did_you_mean(meant, language));
     }
+    let large = value.as_str().and_then(|text| large_number(text.trim()));
+    if let Some(meant) =
+        large.filter(|large| schema["type"] == "integer" && within(schema, &json!(large)).is_some())
+    {
+        return Some(did_you_mean(meant, language));
+    }
     if schema["type"] == "integer" && schema.get("maximum").is_none() {
         let limit = maximum(schema);
         return (number(value)? > limit)
@@ -99,6 +107,21 @@ fn switch(word: &str) -> Option<bool> {
 
 fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|n| n.is_finite())
+}
+
+/// The large number that text such as `500k` or `1.000` may stand for.
+fn large_number(text: &str) -> Option<f64> {
+    const UNITS: [(&[char], f64); 4] =
+        [(&['k', 'K', '千'], 1e3), (&['万'], 1e4), (&['m', 'M'], 1e6), (&['亿'], 1e8)];
+    let scaled =
+        |(unit, size): (&[char], f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+    let groups: Vec<_> = text.split(['.', ',', ' ', '_']).collect();
+    let is_grouped = groups.len() > 1 && groups[1..].iter().all(|group| group.len() == 3);
+    UNITS
+        .into_iter()
+        .find_map(scaled)
+        .or_else(|| groups.concat().parse().ok().filter(|_| is_grouped))
+        .map(f64::round)
 }
 
 fn maximum(schema: &Value) -> f64 {

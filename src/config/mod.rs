@@ -3,8 +3,10 @@
 
 mod coerce;
 mod counts;
+mod in_force;
 mod migrate;
 mod policy;
+mod unmatched;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -14,13 +16,14 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use in_force::InForce;
 pub use migrate::forget_stop_loops;
 pub use policy::Policy;
 pub use validate::{MODE_VARIABLE, Naming, Problem, Problems};
 
 use crate::language::Language;
 
-/// What the guard may do about a loop. Each mode does all that the one before it does.
+/// What the guard may do about a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(extend("x-labels" = {"en": ["Observe", "Remind", "Stop", "Deny"], "zh": ["观察", "提醒", "终止", "拒绝"]}))]
@@ -68,7 +71,7 @@ impl LanguageChoice {
 /// # dsh-unloop
 /// The `config` block of the row `unloop` in a profile's cordis.patch.yml.
 // `x-zh` holds the Chinese title and description, and `x-labels` the names of an enum's values.
-// The settings page shows an `x-main` key at once, and folds any other into its `x-group`.
+// The settings page shows the `x-main` keys and the budgets at once, and folds away every other `x-group`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(extend("x-groups" = {
@@ -85,25 +88,25 @@ pub struct Config {
     /// Observe only records. Remind warns the agent and cuts runaway replies. Stop also ends a turn whose calls keep looping. Deny also refuses repeated calls.
     #[schemars(extend("x-main" = true, "x-zh" = ["模式", "“观察”只记录。“提醒”会提醒代理并截断失控的回复。“终止”还会在调用持续循环时结束本轮。“拒绝”还会拒绝重复的调用。"]))]
     pub mode: Mode,
-    /// # Preset
-    /// Aggressive cuts a looping reply soonest, and conservative latest. Also sets the default of repeatDensity: conservative 0.5, balanced 0.35, aggressive 0.25.
-    #[schemars(extend("x-main" = true, "x-zh" = ["档位", "“激进”最早截断循环的回复，“保守”最晚。同时决定 repeatDensity 的默认值：保守 0.5，均衡 0.35，激进 0.25。"]))]
+    /// # Sensitivity
+    /// How soon repetition counts as a loop. Aggressive acts soonest, and Conservative latest.
+    #[schemars(extend("x-main" = true, "x-zh" = ["灵敏度", "重复多快会被判定为循环。“激进”最早干预，“保守”最晚。"]))]
     pub preset: Preset,
     /// # Cut runaway replies
     /// Cut and retry a reply that loops while it streams, and stop goal rounds that only repeat themselves.
-    #[schemars(extend("x-main" = true, "x-zh" = ["截断失控的回复", "回复在流式输出中陷入循环时将其截断并重试；目标轮次只在重复时将其停止。"]))]
+    #[schemars(extend("x-group" = "cuts", "x-zh" = ["截断失控的回复", "回复在流式输出中陷入循环时将其截断并重试；目标轮次只在重复时将其停止。"]))]
     pub cut_streams: bool,
     /// # Allow repeats that make progress
     /// A repeated call does not count when its result is new or something has changed since. When off, every identical call counts.
-    #[schemars(extend("x-main" = true, "x-zh" = ["放行有进展的重复", "调用的结果是新的，或期间有过改动时，不计为重复。关闭后每次相同的调用都计数。"]))]
+    #[schemars(extend("x-group" = "calls", "x-zh" = ["放行有进展的重复", "调用的结果是新的，或期间有过改动时，不计为重复。关闭后每次相同的调用都计数。"]))]
     pub progress_aware: bool,
     /// # Keep a journal
-    /// Record every incident, and how it turned out, in the folder unloop under DSH_HOME.
-    #[schemars(extend("x-main" = true, "x-zh" = ["记录事件日志", "把每个事件及其结果记录到 DSH_HOME 下的 unloop 文件夹。"]))]
+    /// Record every loop, and how it turned out, for reports and for the details of a row in Chat.
+    #[schemars(extend("x-group" = "other", "x-zh" = ["记录事件日志", "记录每个循环及其结果，供报告和对话中的详情使用。"]))]
     pub journal: bool,
     /// # Language
     /// The language of notices. Auto follows the user's last message.
-    #[schemars(extend("x-main" = true, "x-zh" = ["语言", "提醒所用的语言。“自动”跟随用户的上一条消息。"]))]
+    #[schemars(extend("x-group" = "other", "x-zh" = ["语言", "提醒所用的语言。“自动”跟随用户的上一条消息。"]))]
     pub language: LanguageChoice,
 
     /// # Most requests in a task
@@ -151,7 +154,7 @@ pub struct Config {
     #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
     pub call_warn_count: u32,
     /// # Repeats before a refusal
-    /// In deny mode, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
+    /// In the mode Deny, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
     #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝。不填时自动保持在“提醒前的重复次数”之上。"]))]
     pub call_deny_count: u32,
     /// # Calls between notices
@@ -159,8 +162,8 @@ pub struct Config {
     #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["两次提醒之间的调用数", "再有多少次没有新内容的调用后再次提醒。"]))]
     pub call_re_warn_every: u32,
     /// # Cycle window
-    /// A cycle counts once this many of the latest calls have been seen sequenceCount times.
-    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["循环窗口", "最近这么多次调用出现过 sequenceCount 遍，才算调用循环。"]))]
+    /// A cycle counts once this many of the latest calls have come round as often as “Rounds of a cycle” says.
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["循环窗口", "最近这么多次调用重复达到“循环的圈数”，才算调用循环。"]))]
     pub sequence_length: u32,
     /// # Rounds of a cycle
     /// How often a sequence of calls goes round unchanged before a notice.
@@ -184,7 +187,7 @@ pub struct Config {
     pub include_tools: Vec<String>,
     /// # Never these tools
     /// Tool names to leave alone, with * as a wildcard. Their calls neither count nor reset a count.
-    #[schemars(extend("x-group" = "tools", "x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
+    #[schemars(extend("x-main" = true, "x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
     pub exclude_tools: Vec<String>,
     /// # More polling tools
     /// Tool names that wait or poll, with * as a wildcard, added to the host's own.
@@ -196,9 +199,9 @@ pub struct Config {
     pub ignore_arguments: BTreeMap<String, Vec<String>>,
 
     /// # Density threshold
-    /// The share of repeated lines at which a finished message draws a notice. Wins over the preset when given.
+    /// The share of repeated lines at which a finished message draws a notice. Unset, it follows the sensitivity: 0.5, 0.35 or 0.25.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64", range(min = 0.05, max = 1), extend("x-group" = "messages", "x-zh" = ["密度阈值", "已完成的消息中重复行达到此比例时提醒。填写后优先于档位。"]))]
+    #[schemars(with = "f64", range(min = 0.05, max = 1), extend("x-group" = "messages", "x-zh" = ["密度阈值", "已完成的消息中重复行达到此比例时提醒。不填则随灵敏度取 0.5、0.35 或 0.25。"]))]
     pub repeat_density: Option<f64>,
     /// # Density window
     /// Lines in the sliding window over which density is measured.

@@ -9,7 +9,7 @@ use crate::detect::text::{DenseRule, Evidence};
 use crate::host::tools;
 
 /// Only `*` is a wildcard; no tool name holds a NUL. Chat spells `bash` as `Bash`, so letter case does not count.
-type Pattern = WildMatchPattern<'*', '\0'>;
+pub(super) type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// What every guard consults. Guards hold none of it, so they outlive a change of config.
 #[derive(Debug)]

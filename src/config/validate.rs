@@ -45,14 +45,14 @@ pub enum Naming {
 }
 
 impl Naming {
-    fn language(self) -> Language {
+    pub(super) fn language(self) -> Language {
         match self {
             Self::Keys => Language::En,
             Self::Labels(language) => language,
         }
     }
 
-    fn name(self, key: &str) -> String {
+    pub(super) fn name(self, key: &str) -> String {
         let Self::Labels(language) = self else { return key.into() };
         let schema = &Config::schema()["properties"][key];
         format!("“{}”", language.pick(&schema["title"], &schema["x-zh"][0]).as_str().unwrap_or(key))

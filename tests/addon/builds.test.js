@@ -44,7 +44,7 @@ for (const [name, text] of Object.entries(TEXTS)) {
 }
 
 test('both builds describe and check a config alike', () => {
-  const answers = ({ addon }) => [addon.configSchema(), addon.checkConfig('{"mdoe":1,"window":1e12}')]
+  const answers = ({ addon }) => [addon.configSchema(), addon.checkSettings('{"mdoe":1,"window":1e12}')]
   assert.deepEqual(answers(wasm), answers(native))
 })
 

@@ -33,7 +33,7 @@ for (const [name] of functions) {
 }
 
 test('an error that is no panic is not given the place of an earlier one', async () => {
-  const script = `try { addon.density('a', 12) } catch {}; attempt(() => new addon.Engine().configure('{"mode":1}'))`
+  const script = `try { addon.density('a', 12) } catch {}; attempt(() => new addon.Engine().configure(1))`
   assert.match(await run('density', script), /^Error: (?![^]*\(at src)/)
 })
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { HOSTS, installEnvironment, NEWEST, start } from '../support/index.js'
+import { HOSTS, installEnvironment, mustRun, NEWEST, start } from '../support/index.js'
 import { executable } from '../support/releases.js'
 import { folderFor, homeFor } from '../support/scratch.js'
 import { cli } from './support/run.js'
@@ -138,11 +138,43 @@ describe('doctor names the edit for', () => {
       /ignores mode in the row at line 1 of .*profiles.* the row at line 1 of .*home.cordis/,
     ],
     ['a row under the wrong id', inProfile('- id: dsh-unloop\n  config: {}\n'), /change the id to unloop/],
+    ...['Unloop', 'unlop', 'unlooop', 'un-loop', 'dsh_unloop', '"unloop "', 'Loop guard', 'ｕnloop'].map(
+      (id) => [
+        `the id ${id}`,
+        inProfile(`- id: agent-loop\n  config: {maxTokens: 9}\n- id: ${id}\n  config: {maxTokens: 9}\n`),
+        /row at line 3 of .*cordis\.patch\.yml: its id is .*\n.*change the id to unloop/,
+      ],
+    ),
+    ['our keys under any other id', inProfile('- id: limits\n  config: {maxRequests: 9}'), /id is "limits"/],
+    ...['name: dsh-unloop\n  config:', 'ID: unloop\n  config:', 'unloop:'].map((start) => [
+      `a row that opens with ${start.split('\n')[0]}`,
+      inProfile(`- ${start}\n    maxTokens: 9\n`),
+      /line 1 .*it has no id/,
+    ]),
+    ['a config in a row of its own', inProfile('- id: unloop\n- config: {mode: deny}'), /line 2 .*no id/],
+    ...['confg', 'Config', 'configs', 'options'].map((field) => [
+      `the field ${field}`,
+      inProfile(`- id: unloop\n  ${field}:\n    maxTokens: 9\n`),
+      new RegExp(`ignores ${field} at line 2 of .*\\n.*change ${field} to config`),
+    ]),
+    [
+      'a key beside config',
+      inProfile('- id: unloop\n  config:\n  maxTokens: 9'),
+      /line 3 .*\n.*indent maxTokens/,
+    ],
+    ['a misspelt key beside it', inProfile('- id: unloop\n  maxTokns: 9'), /maxTokns at line 2/],
+    ['a misspelt section', inHome('settings.yaml', 'a: 1\nUnloop: {window: 9}'), /section Unloop at line 2/],
+    ['a misnamed patch', inHome('cordis.patch.yaml', '- {id: unloop, config: {}}'), /does not read .*\.yaml/],
+    [
+      'a journal that cannot be written',
+      inHome('unloop', ''),
+      /cannot write the journal .*\n.*journal: false/,
+    ],
     ['a patch with only comments', inProfile('# gone\n'), /add a line that holds only \[\]/],
     ['a patch in UTF-16', inProfile(Buffer.from('\ufeff[]', 'utf16le')), /save it as UTF-8/],
     [
       'a wrong saved setting',
-      inHome('settings.yaml', 'unloop:\n  callWarnCount: 12\n'),
+      inHome('settings.yaml', 'unloop:\n  callWarnCount: 12\n  callDenyCount: 8\n'),
       /greater than callWarnCount[^]*section unloop of .*settings\.yaml/,
     ],
   ]
@@ -177,7 +209,10 @@ describe('doctor', () => {
     [{ mode: 'remind', stopLoops: true, stopAfter: 2 }, /ends the turn after 2 repeated notices/],
     [{ mode: 'deny', stopLoops: false }, /ends the turn after 5 refusals/],
     [{ maxRequests: 200, maxMinutes: 0.5 }, /a task is stopped at maxRequests 200 or maxMinutes 0\.5/],
-    [{ mode: 'observe', maxTokens: 9 }, /only records[^]*maxTokens 9 is only recorded/],
+    [
+      { mode: 'observe', maxTokens: 9 },
+      /^Nothing will be stopped in headless[^]*maxTokens 9 is only recorded/,
+    ],
     [{ journal: false }, /note +journal is off/],
     [{ mode: 'deny' }, /DSH_UNLOOP_MODE is set.* mode observe\n.*only records/, 'Observe'],
     [{ mode: 'observe' }, /mode stop\n.*ends the turn/, 'stop'],
@@ -191,6 +226,19 @@ describe('doctor', () => {
       assert.match(stdout, truth)
       assert.equal(status, expected)
     }
+  })
+
+  it("finds nothing amiss in the host's own rows", async (t) => {
+    const home = await homeFor(t)
+    const env = await installEnvironment(home.path)
+    const { stdout: rows } = await mustRun(
+      [await executable(NEWEST), '--profile', 'headless', '--dump-config'],
+      { env },
+    )
+    assert.match(rows, /id: agent-loop/)
+    writeFileSync(home.patchPath, rows)
+    const { stdout, status } = await doctor(home)
+    assert.equal(status, 0, stdout)
   })
 
   it('lets other profiles be, and says where it looked for a missing one', async (t) => {
@@ -214,18 +262,3 @@ describe('doctor', () => {
     )
   })
 })
-
-for (const host of HOSTS) {
-  it(`the plugin warns of a lost mode when DSH ${host} loads it`, async (t) => {
-    const home = await homeFor(t, { host })
-    const rows = ['id: unloop, name: dsh-brake', 'id: dsh-brake', 'id: unloop']
-    const patch = rows.map((row) => `- {${row}, config: {mode: deny}}\n`).join('')
-    writeFileSync(home.patchPath, `${patch}- {id: unloop, config: {window: 9}}\n`)
-    const { stderr, status } = await home.run('Greet', ['Hello.'])
-    assert.match(
-      stderr,
-      /line 1 .*its name is dsh-brake[^]*ignores mode in the row at line 3[^]*line 2 .*for dsh-brake/,
-    )
-    assert.equal(status, 0)
-  })
-}

@@ -1,6 +1,7 @@
 //! Config as people type it.
 
-use dsh_unloop::config::{Config, Mode, Preset};
+use dsh_unloop::config::{Config, InForce, Mode, Naming, Preset, Problems};
+use dsh_unloop::language::Language;
 use serde_json::{Value, json};
 
 use crate::agent::policy;
@@ -113,6 +114,10 @@ fn each_problem_names_the_key_the_value_and_what_is_allowed() {
         (json!({ "repeatDensity": 35 }), "a number from 0.05 to 1. Did you mean 0.35?"),
         (json!({ "repeatDensity": "35%" }), "Did you mean 0.35?"),
         (json!({ "repeatDensity": "0,35" }), "Did you mean 0.35?"),
+        (json!({ "maxTokens": "500k" }), "Did you mean 500000?"),
+        (json!({ "maxTokens": "50万" }), "Did you mean 500000?"),
+        (json!({ "maxTokens": "1.000" }), "Did you mean 1000?"),
+        (json!({ "maxTokens": "2 000 000" }), "Did you mean 2000000?"),
         (json!({ "journal": 1 }), "journal is 1, but it must be true or false."),
         (json!({ "excludeTools": [1] }), r#"a list of tool names, such as [bash, "mcp_*"]."#),
         (
@@ -147,4 +152,35 @@ fn a_given_density_wins_over_the_preset() {
         [0.5, 0.35, 0.25]
     );
     assert_eq!(density(json!({ "preset": "aggressive", "repeatDensity": 0.6 })), 0.6);
+}
+
+#[test]
+fn a_running_guard_takes_the_valid_keys_of_a_wrong_config_and_loses_no_budget_to_a_slip() {
+    let mut in_force = InForce::new(Some("dney".into()));
+    let config = in_force.change(json!({ "maxRequests": 50, "mode": "strict", "window": 20 }));
+    assert_eq!((config.max_requests, config.mode, config.window), (Some(50), Mode::Stop, 20));
+    assert_eq!(in_force.problems(Naming::Keys).len(), 2);
+    for slip in [json!({ "maxRequests": "5o" }), json!({ "maxRequsts": 60 }), json!("deny")] {
+        assert_eq!(in_force.change(slip).max_requests, Some(50));
+    }
+    assert_eq!(in_force.change(json!({})), Config::default());
+}
+
+#[test]
+fn a_pattern_that_matches_no_tool_is_named() {
+    let tools = ["bash".into(), "mcp_github_search".into()];
+    let unmatched = |block, naming| {
+        let problems = Config::from_value(&block).unwrap().unmatched(&tools, naming);
+        Problems(problems).to_string()
+    };
+    let sound = json!({ "includeTools": ["BASH", "mcp_*"], "ignoreArguments": { "gone": [] } });
+    assert_eq!(unmatched(sound, Naming::Keys), "");
+    assert!(
+        unmatched(json!({ "includeTools": ["bsh"] }), Naming::Keys)
+            .ends_with("So no call is guarded. Did you mean bash?")
+    );
+    assert!(
+        unmatched(json!({ "pollingTools": ["x*"] }), Naming::Labels(Language::Zh))
+            .starts_with("“其他轮询工具”中的 x*")
+    );
 }

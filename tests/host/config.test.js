@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertStopped } from '../support/checks.js'
-import { HOSTS, NEWEST, times } from '../support/index.js'
-import { LONG_LOOP, MARK, marks } from '../support/loops.js'
+import { HOSTS, times } from '../support/index.js'
+import { MARK, marks } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
-import { incidents, toldToScript } from '../support/seen.js'
+import { notices, toldToScript } from '../support/seen.js'
 
 const BAD = { mode: 'strict', callWarnCont: 4, repeatDensity: 35, window: 2 }
 const PROBLEMS = [
@@ -13,30 +14,50 @@ const PROBLEMS = [
   /callWarnCont.*callWarnCount/,
   /repeatDensity.*0\.35/,
   /window.*100/,
-  /not guarding/,
+  /DSH_UNLOOP_MODE.*dney.*deny/,
 ]
 
 for (const host of HOSTS) {
   describe(`configuration on DSH ${host}`, () => {
-    const reaction = host === NEWEST ? 'the task runs unguarded' : 'the profile does not start'
-
-    it(`names every problem, and ${reaction}`, async (t) => {
+    it('fails a task before any request, and names every problem', async (t) => {
       const home = await homeFor(t, { host, config: BAD })
-      const run = await home.run('Fix the parser', [LONG_LOOP])
+      const options = { env: { DSH_UNLOOP_MODE: 'dney' }, model: { title: 'A title' }, unpacked: false }
+      const run = await home.run('Fix the parser', ['Fixed.'], options)
 
+      assert.match(run.stderr, /dsh: INVALID_CONFIG/)
       for (const problem of PROBLEMS) assert.match(run.stderr, problem)
-      assert.deepEqual(incidents(home), [])
-      if (host === NEWEST) return assertCompleted(run, LONG_LOOP.text)
-      assert.equal(run.status, 1)
-      assert.equal(run.requests.length, 0)
+      assert.deepEqual([run.status, run.requests.length, run.titles.length, run.stdout.trim()], [1, 0, 0, ''])
     })
 
-    it(`refuses a wrong DSH_UNLOOP_MODE in the same way`, async (t) => {
+    it('warns once of each thing that is ignored, and matches tools in any letter case', async (t) => {
       const home = await homeFor(t, { host })
-      const run = await home.run('Fix the parser', [LONG_LOOP], { env: { DSH_UNLOOP_MODE: 'strict' } })
+      const rows = [
+        '{id: unloop, name: dsh-brake, config: {mode: deny}}',
+        '{id: dsh-brake, config: {mode: deny}}',
+        '{id: unloop, config: {mode: deny}}',
+        '{id: Unloop, config: {maxRequests: 1}}',
+        '{id: unloop, confg: {maxRequests: 1}}',
+        '{id: unloop, config: {includeTools: [Bash, shell], excludeTools: [Read, reed], callWarnCount: 2}}',
+      ]
+      writeFileSync(home.patchPath, rows.map((row) => `- ${row}\n`).join(''))
+      writeFileSync(join(home.path, 'unloop'), 'In the way of the journal.')
+      const run = await home.run('Leave a mark', [MARK, MARK, 'Done.'])
 
-      assert.match(run.stderr, /DSH_UNLOOP_MODE.*strict.*observe[^]*not guarding/)
-      assert.deepEqual([run.status, run.requests.length], host === NEWEST ? [0, 1] : [1, 0])
+      assertCompleted(run)
+      assert.equal(notices(run.requests.at(-1)).length, 1)
+      const expected = [
+        /line 1 .*its name is dsh-brake/,
+        /line 4 .*its id is "Unloop"/,
+        /ignores confg at line 5 .*change confg to config/,
+        /ignores mode in the row at line 3/,
+        /line 2 .*for dsh-brake/,
+        /cannot write the journal/,
+        /includeTools names shell, which matches no tool/,
+        /excludeTools names reed, .*Did you mean read\?/,
+      ]
+      const said = run.stderr.match(/^\[dsh-unloop\] (?!acted).*/gm)
+      assert.equal(said.length, expected.length, run.stderr)
+      expected.forEach((warning, at) => assert.match(said[at], warning))
     })
 
     it('takes its mode from DSH_UNLOOP_MODE, and tells a script of the first notice and refusal', async (t) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
 import { assertReopens } from '../support/checks.js'
-import { calling, IS_EXHAUSTIVE, MIDDLE, read, testPlugin, times } from '../support/index.js'
+import { calling, IS_EXHAUSTIVE, read, testPlugin, times } from '../support/index.js'
 import { LONG_LOOP, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, faults, textsOf } from '../support/seen.js'
@@ -23,9 +23,8 @@ const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done
 const ONE_FOR_EACH_HOOK = 'Engine recall request stream remains reply beforeCall afterCall command'.split(' ')
 const OFF_THE_MAIN_PATH = ['workFor', 'subagentStopped', 'retryFailed']
 
-async function faultyHome(t, host) {
+async function faultyHome(t) {
   const home = await homeFor(t, {
-    host,
     config: { mode: 'deny', callWarnCount: 2, callDenyCount: 3, debug: true },
   })
   writeFileSync(
@@ -60,14 +59,6 @@ it('a panic in the addon costs no turn and no session', async (t) => {
     if (OFF_THE_MAIN_PATH.includes(name) || name === 'loops') continue
     await t.test(name, async () => assert.notDeepEqual(await panicIn(name), []))
   }
-  // These run before there is a log to report to, and the guard does not need them.
-  for (const name of ['checkConfig', 'configSchema']) {
-    await t.test(name, async () => {
-      await panicIn(name)
-      const session = home.sessions().at(-1).header.id
-      assert.ok(home.journal().some((entry) => entry.session === session && entry.action === 'cut'))
-    })
-  }
   await assertReopens(home)
 })
 
@@ -86,19 +77,6 @@ for (const name of OFF_THE_MAIN_PATH) {
     assert.deepEqual(new Set(endings(run)), new Set(['completed']))
     assert.equal(faults(run).length, 1)
     assert.match(faults(run)[0], new RegExp(`panic injected into ${name}`))
-  })
-}
-
-for (const name of ['checkSettings', 'settingsWarning']) {
-  it(`a panic in ${name}, over the saved settings of DSH 0.1, leaves the row's config in force`, async (t) => {
-    const home = await faultyHome(t, MIDDLE)
-    const env = { DSH_UNLOOP_INJECT_PANIC: name }
-
-    assert.equal((await assertSurvives(home, `panic injected into ${name}`, { env })).length, 1)
-    assert.deepEqual(
-      home.journal().map(({ action }) => action),
-      ['cut', 'notice', 'deny'],
-    )
   })
 }
 

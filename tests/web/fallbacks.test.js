@@ -7,7 +7,6 @@ import { assertCompleted, assertStopped } from '../support/checks.js'
 import { CHECKOUT, HOSTS, MIDDLE, NEWEST, times } from '../support/index.js'
 import { MARK, marks, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
-import { incidents } from '../support/seen.js'
 import { WebApp } from './web-app.js'
 
 async function appFor(t, options) {
@@ -61,14 +60,13 @@ for (const host of HOSTS.filter((host) => host !== NEWEST)) {
       })
     }
 
-    it('is named when wrong, and the row still guards', async (t) => {
+    it('keeps a task from starting when it is wrong', async (t) => {
       const home = await homeFor(t, { host })
       saveSection(home, ['mode: observe', 'windw: 8', 'cutRetries: -1'])
-      const run = await home.run('Fix the parser', [RUNAWAY, 'Done.'])
+      const run = await home.run('Fix the parser', ['Done.'])
 
-      assertCompleted(run)
-      assert.match(run.stderr, /settings\.yaml is not applied.*Did you mean window\?.*cutRetries is -1/)
-      assert.deepEqual(incidents(home), ['runaway-stream cut'])
+      assert.match(run.stderr, /INVALID_CONFIG[^]*Did you mean window\?[^]*cutRetries is -1/)
+      assert.deepEqual([run.status, run.requests.length], [1, 0])
     })
   })
 }

@@ -51,8 +51,8 @@ describe('derived files', () => {
 describe('text typed into a box', () => {
   const read = (key, text) => {
     const value = fromText(schema.properties[key].type, text)
-    const { json, problems } = addon.checkSettings(JSON.stringify({ [key]: value }), 'en')
-    return json ? JSON.parse(json)[key] : problems[0].message
+    const { config, problems } = JSON.parse(addon.checkSettings(JSON.stringify({ [key]: value }), 'en'))
+    return problems[0]?.message ?? config[key]
   }
   const tools = ['read', 'mcp-x_*']
   const labels = { ticket: ['comment', 'label'], 'mcp_*': ['note'] }
@@ -94,10 +94,8 @@ describe('text typed into a box', () => {
 })
 
 describe('a schemastery that does not work as expected', () => {
-  it('leaves the plain schema, which still checks', () => {
-    const { validate } = pluginSchema(addon, {})['~standard']
-    assert.equal(validate({ mode: 'Deny' }).value.mode, 'Deny')
-    assert.deepEqual(validate({ mode: 'strict' }).issues[0].path, ['mode'])
+  it('leaves a plain schema, which hands the config on', () => {
+    assert.deepEqual(pluginSchema({})['~standard'].validate({ mode: 'Deny' }), { value: { mode: 'Deny' } })
   })
 })
 

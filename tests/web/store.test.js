@@ -10,8 +10,8 @@ import { toText } from '../../js/client/typed.js'
 const { addon } = loadAddon()
 
 function check(values) {
-  const { json, problems } = addon.checkSettings(JSON.stringify(values), 'en')
-  return { config: json && JSON.parse(json), problems }
+  const { config, problems } = JSON.parse(addon.checkSettings(JSON.stringify(values), 'en'))
+  return problems.length > 0 ? { problems } : { config, problems }
 }
 
 /** `own` is what the host has saved. With `base`, it lies over that as in settings.yaml; without, it is the row's config. */

@@ -10,7 +10,7 @@ use crate::cli::patch::{self, PatchRow, ROW_ID};
 use crate::cli::yaml;
 use crate::config::Config;
 
-const SETTINGS_FILE: &str = "settings.yaml";
+pub(super) const SETTINGS_FILE: &str = "settings.yaml";
 
 pub(super) fn check(home: &Path, own: &[&PatchRow]) -> Vec<Check> {
     let mut checks = Vec::new();
@@ -29,17 +29,19 @@ pub(super) fn check(home: &Path, own: &[&PatchRow]) -> Vec<Check> {
         )));
     }
     let settings = home.join(SETTINGS_FILE);
-    let in_force = validate(&block, &origin).and_then(|config| {
-        let Some(saved) = saved_section(&settings)? else { return Ok(config) };
-        let section =
-            format!("the section {ROW_ID} of {}, which the settings page saves", settings.display());
-        origin = format!("{origin}\nand over that {section}");
-        validate(&overlay(block, saved), &section)
+    let in_force = saved_section(&settings).and_then(|saved| {
+        if saved.is_some() {
+            origin += &format!(
+                "\nand over that the section {ROW_ID} of {}, which the settings page saves",
+                settings.display()
+            );
+        }
+        validate(&saved.into_iter().fold(block, overlay), &origin)
     });
     match in_force {
         Ok(config) => {
             checks.push(Check::Passed(format!("the config is valid: {}\nfrom {origin}", config.outline())));
-            checks.extend(effects::check(config));
+            checks.extend(effects::check(home, config));
         }
         Err(failure) => checks.push(failure),
     }

@@ -1,8 +1,10 @@
 //! What a valid config comes to: whether loops are stopped, and what a task may spend.
 
+use std::path::Path;
+
 use serde_json::json;
 
-use super::Check;
+use super::{Check, journal};
 use crate::config::{Config, MODE_VARIABLE, Mode, Policy};
 
 const BUDGETS: [&str; 3] = ["maxRequests", "maxTokens", "maxMinutes"];
@@ -13,7 +15,7 @@ pub(in crate::cli) fn mode_variable() -> Option<String> {
     (!mode.trim().is_empty()).then_some(mode)
 }
 
-pub(super) fn check(written: Config) -> Vec<Check> {
+pub(super) fn check(home: &Path, written: Config) -> Vec<Check> {
     let variable = mode_variable();
     let config = match written.with_mode(variable.as_deref()) {
         Ok(config) => config,
@@ -27,16 +29,19 @@ pub(super) fn check(written: Config) -> Vec<Check> {
         Check::Note(format!("{MODE_VARIABLE} is set, so a DSH started from this shell runs in mode {mode}"))
     });
     let budgets = budgets(&config);
-    let unrecorded = (!config.journal).then(|| {
-        Check::Note("journal is off: `incidents` sees no new loop, and its --fail-on never fails".into())
-    });
+    let unrecorded = match config.journal {
+        true => journal::obstacle(home).map(Check::Failed),
+        false => Some(Check::Note(
+            "journal is off: `incidents` sees no new loop, and its --fail-on never fails".into(),
+        )),
+    };
     overridden.into_iter().chain(stops(config.into())).chain([budgets]).chain(unrecorded).collect()
 }
 
 fn stops(policy: Policy) -> Vec<Check> {
     let config = &policy.config;
     if config.mode == Mode::Observe {
-        return vec![Check::Note("mode observe only records: no loop is cut, refused or stopped".into())];
+        return vec![Check::OnlyObserves];
     }
     let warnings =
         if config.mode == Mode::Deny { "refusals or repeated notices" } else { "repeated notices" };

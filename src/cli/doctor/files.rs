@@ -1,13 +1,13 @@
 //! DSH's YAML files, read as strictly as DSH reads them.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::Check;
-use crate::cli::patch::{self, PatchRow, ROW_ID};
-use crate::cli::yaml;
+use crate::cli::patch::{self, Field, PatchRow, ROW_ID};
+use crate::cli::{mistakes, yaml};
 
 /// The text of a file that DSH reads if it is there.
 fn read_optional(file: &Path) -> Result<Option<String>, Check> {
@@ -49,6 +49,29 @@ pub(super) fn read_patch(file: &Path) -> Result<Vec<PatchRow>, Check> {
 pub(super) fn saved_section(file: &Path) -> Result<Option<Value>, Check> {
     let Some(text) = read_optional(file)? else { return Ok(None) };
     let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
-    let section = document.as_ref().and_then(|document| yaml::get(document, ROW_ID)).map(yaml::to_json);
-    Ok(section.filter(|section| !section.is_null()))
+    let sections = document.iter().flat_map(patch::fields).filter(|section| !section.value.is_null());
+    let (own, misspelt): (Vec<_>, Vec<_>) = sections
+        .filter(|section| mistakes::resembles_ours(&section.key))
+        .partition(|section| section.key == ROW_ID);
+    match misspelt.first() {
+        Some(Field { key, line, .. }) => Err(Check::failed(
+            format!("DSH ignores the section {key} at line {line} of {}", file.display()),
+            format!("change its name to {ROW_ID}"),
+        )),
+        None => Ok(own.into_iter().next().map(|section| section.value)),
+    }
+}
+
+/// Files beside the patch `file` that are named almost like it, as some editors would save it, and that configure
+/// the plugin.
+pub(super) fn misnamed_patches(file: &Path) -> Vec<Check> {
+    let names = ["cordis.patch.yaml", "cordis.patch.yml.txt", "cordis-patch.yml", "cordis_patch.yml"];
+    let is_ours = |other: &PathBuf| read_patch(other).is_ok_and(|rows| !patch::own_rows(&rows).is_empty());
+    let failure = |other: PathBuf| {
+        Check::failed(
+            format!("DSH does not read {}", other.display()),
+            format!("move its rows to {}", file.display()),
+        )
+    };
+    names.into_iter().map(|name| file.with_file_name(name)).filter(is_ours).map(failure).collect()
 }

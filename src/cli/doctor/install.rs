@@ -36,14 +36,20 @@ pub(super) fn command(profile: &str, verb: &str, package: &str) -> String {
     if profile == "desktop" {
         return format!("on the desktop app's Plugins page, {verb}\n  {package}");
     }
-    let is_safe = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./:@".contains(c));
+    let is_safe = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./:@+".contains(c));
     let quoted = |word: &str| if is_safe(word) { word.into() } else { format!("\"{word}\"") };
     format!("run\n  dsh plugin --profile {} {verb} {}", quoted(profile), quoted(package))
 }
 
-/// What to give `dsh plugin add`: what a profile was given, or else the folder of the running package.
+/// What to give `dsh plugin add`: what a profile was given, or else a copy of the running package.
 pub(super) fn source(profiles: &[Profile], package: &Package) -> String {
-    profiles.iter().find_map(Profile::source).unwrap_or_else(|| package.folder.display().to_string())
+    profiles.iter().find_map(Profile::source).unwrap_or_else(|| {
+        let folder = package.folder.display().to_string().replace('\\', "/");
+        match package.folder.join(".git").exists() {
+            true => format!("git+file:///{}", folder.trim_start_matches('/')),
+            false => format!("file:{folder}"),
+        }
+    })
 }
 
 impl Profile {
@@ -77,6 +83,11 @@ impl Profile {
     /// Where this profile got the plugin from, unless that is gone.
     fn source(&self) -> Option<String> {
         let given = self.dependency(NAME)?;
+        if let Some(clone) = given.strip_prefix("git+file://") {
+            // On Windows a drive follows the third slash.
+            let is_there = Path::new(clone).exists() || clone.get(2..3) == Some(":");
+            return is_there.then(|| given.into());
+        }
         let path = given.strip_prefix("file:").or(given.strip_prefix("link:"));
         match path.map(|path| home::join(&self.folder, Path::new(path))) {
             Some(path) => path.exists().then(|| path.display().to_string()),
@@ -116,7 +127,10 @@ impl Profile {
         }
         let afresh = format!("{}\nand then {add}", command(&self.name, "remove", NAME));
         let Some(Ok(installed)) = manifest(&folder) else {
-            let problem = format!("{NAME} is a dependency, but is not in {}", folder.display());
+            let problem = match self.dependency(NAME).and_then(|given| given.strip_prefix("link:")) {
+                Some(target) => format!("{NAME} is a link to {target}, which was moved or deleted"),
+                None => format!("{NAME} is a dependency, but is not in {}", folder.display()),
+            };
             return vec![Check::failed(problem, afresh)];
         };
         let version = installed["version"].as_str().unwrap_or_default();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::files::read_patch;
+use super::files::{misnamed_patches, read_patch, saved_section};
 use super::install::{Profile, manifest};
 use super::{Check, config, leftovers};
 use crate::NAME;
@@ -39,9 +39,18 @@ fn read_rows(home: &Path, profile: &Profile) -> (Vec<PatchRow>, Vec<Check>) {
 /// DSH does not hand to it. The host says nothing of these, so the plugin does when it loads.
 pub fn ignored_config(home: &Path, folder: &Path) -> Vec<String> {
     let Some(profile) = Profile::at(folder.into()) else { return Vec::new() };
-    let (rows, _) = read_rows(home, &profile);
+    let (rows, mut failures) = read_rows(home, &profile);
+    failures.extend(misnamed(home, &profile).chain(saved_section(&home.join(config::SETTINGS_FILE)).err()));
+    let unread = failures.into_iter().filter_map(Check::into_mistake);
     let orphans = rows.iter().filter_map(|row| leftovers::orphaned_config(&profile, row));
-    mistakes::all(&rows).into_iter().chain(orphans).map(plain).collect()
+    unread.chain(mistakes::all(&rows)).chain(orphans).map(plain).collect()
+}
+
+fn misnamed(home: &Path, profile: &Profile) -> impl Iterator<Item = Check> {
+    [&profile.folder, home]
+        .map(|folder| misnamed_patches(&folder.join(patch::FILE_NAME)))
+        .into_iter()
+        .flatten()
 }
 
 /// The config block that DSH would hand the plugin in the profile `name`, or a sentence on why that is not known.
@@ -67,8 +76,7 @@ pub(in crate::cli) fn profile_config(home: &Path, name: &str) -> Result<Value, S
 pub(super) fn check(home: &Path, profile: &Profile) -> Vec<Check> {
     let (rows, mut checks) = read_rows(home, profile);
     let own = patch::own_rows(&rows);
-    checks
-        .extend(mistakes::all(&rows).into_iter().map(|mistake| Check::failed(mistake.problem, mistake.fix)));
+    checks.extend(mistakes::all(&rows).into_iter().map(Check::Failed).chain(misnamed(home, profile)));
     checks.extend(own.iter().filter(|row| row.is_inserted).skip(1).map(|row| {
         let fix =
             format!("delete it from its insert list, and put any config under a top-level `- id: {ROW_ID}`");

@@ -3,7 +3,7 @@
 use super::Check;
 use super::install::{Profile, command};
 use crate::NAME;
-use crate::cli::mistakes::{self, Mistake};
+use crate::cli::mistakes::Mistake;
 use crate::cli::patch::{FILE_NAME, OLD_PLUGINS, PatchRow, ROW_ID};
 
 /// A failure for each leftover, or else one pass.
@@ -31,7 +31,7 @@ fn old_package(profile: &Profile, old: &str) -> Option<Check> {
 
 /// The old plugin that `row` is for. A row that was meant for this plugin is some other mistake.
 fn old_plugin(row: &PatchRow) -> Option<&'static str> {
-    row.old_plugin().filter(|_| mistakes::ignored(row).is_none())
+    row.old_plugin().filter(|_| row.is_inserted || row.id.as_deref() != Some(ROW_ID))
 }
 
 fn move_config(profile: &Profile) -> String {

@@ -4,6 +4,7 @@ mod config;
 mod effects;
 mod files;
 mod install;
+mod journal;
 mod layers;
 mod leftovers;
 mod sample;
@@ -14,6 +15,7 @@ use std::path::Path;
 use console::style;
 
 use super::home::dsh_home;
+use super::mistakes::Mistake;
 use super::{CommandError, Package, Status};
 use crate::account::count;
 use crate::quote::{plain, plain_lines};
@@ -37,25 +39,33 @@ pub(super) struct Doctor {
     profile: Option<String>,
 }
 
+/// Why the journal of `home` cannot be written, if so, in a sentence.
+pub fn journal_warning(home: &Path) -> Option<String> {
+    journal::obstacle(home).map(plain)
+}
+
 /// The outcome of one check. A `fix` or a `problem` may have several lines.
 #[derive(Debug)]
 enum Check {
     Passed(String),
     /// Worth knowing, but no fault.
     Note(String),
-    Failed {
-        problem: String,
-        fix: String,
-    },
+    /// No fault either, but the first thing to know.
+    OnlyObserves,
+    Failed(Mistake),
 }
 
 impl Check {
     fn failed(problem: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self::Failed { problem: problem.into(), fix: fix.into() }
+        Self::Failed(Mistake { problem: problem.into(), fix: fix.into() })
+    }
+
+    fn into_mistake(self) -> Option<Mistake> {
+        if let Self::Failed(mistake) = self { Some(mistake) } else { None }
     }
 
     fn is_failed(&self) -> bool {
-        matches!(self, Self::Failed { .. })
+        matches!(self, Self::Failed(_))
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -63,7 +73,10 @@ impl Check {
         match self {
             Self::Passed(text) => writeln!(out, "  {}    {}", style("ok").green(), indented(text)),
             Self::Note(text) => writeln!(out, "  {}  {}", style("note").yellow(), indented(text)),
-            Self::Failed { problem, fix } => {
+            Self::OnlyObserves => {
+                Self::Note("mode observe only records: no loop is cut, refused or stopped".into()).write(out)
+            }
+            Self::Failed(Mistake { problem, fix }) => {
                 writeln!(out, "  {}  {}", style("FAIL").red().bold(), indented(problem))?;
                 writeln!(out, "        {} {}", style("Fix:").bold(), indented(fix))
             }
@@ -88,10 +101,19 @@ impl Doctor {
         } else if self.profile.is_none() && !others.is_empty() {
             sections[0].1.push(Check::Note(format!("not installed in, and so not guarding: {others}")));
         }
+        let mut observing = Vec::new();
         for profile in chosen {
             let mut checks = profile.check(package, &source);
             checks.extend(layers::check(&home, profile));
+            if checks.iter().any(|check| matches!(check, Check::OnlyObserves)) {
+                observing.push(plain(&profile.name));
+            }
             sections.push((format!("Profile {} ({})", profile.name, profile.folder.display()), checks));
+        }
+        if !observing.is_empty() {
+            let first =
+                format!("Nothing will be stopped in {}: the mode is observe.", observing.join(" and "));
+            writeln!(out, "{}\n", style(first).yellow().bold())?;
         }
         for (heading, checks) in &sections {
             writeln!(out, "{}", style(plain(heading)).bold())?;
@@ -101,7 +123,11 @@ impl Doctor {
         let failures =
             sections.iter().flat_map(|(_, checks)| checks).filter(|check| check.is_failed()).count();
         if failures == 0 {
-            writeln!(out, "All is well.")?;
+            writeln!(
+                out,
+                "All is well{}.",
+                if observing.is_empty() { "" } else { ", but the guard only observes" }
+            )?;
             return Ok(Status::Clean);
         }
         writeln!(out, "{}. Restart DSH after fixing.", count(failures as u64, "problem"))?;
