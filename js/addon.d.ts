@@ -12,7 +12,7 @@ export declare class AgentGuard {
   /** Whether to call `recall` now. */
   asksForHistory(): boolean
   /** Notes that `message` has taken the place of others, as in a compaction. */
-  historyRewritten(message: InputMessage): void
+  historyRewritten(engine: Engine, message: InputMessage): void
   /** Takes all that the model sees. */
   recall(engine: Engine, history: SessionHistory, now: number): Report | null
   /** Notes that tool results have been pruned from the model's view. */
@@ -33,8 +33,10 @@ export declare class AgentGuard {
   turnEnded(engine: Engine, kind: string, code?: string | undefined | null): void
   /** Takes one of the `courseEvents`. */
   course(event: string, operation?: string | undefined | null): void
-  /** This session's loops, oldest first, as JSON. */
-  loops(engine: Engine): string
+  /** This session's loops, oldest first, as JSON. `marks` are as in `CommandContext`. */
+  loops(engine: Engine, marks: Array<number>): string
+  /** The journal entry of the wait that is under way, as JSON. */
+  get wait(): string | null
   /** The decisions since the last call of this method, when `debug` is on. */
   takeTrace(): Array<string>
   /** Frees the guard's memory now: the garbage collector cannot see it, and so is in no hurry. */
@@ -82,8 +84,8 @@ export declare class Engine {
    * written, in whole sentences.
    */
   loadWarnings(home: string, profile: string): Array<string>
-  /** The loops that the journal has of a session, oldest first, as JSON. */
-  loops(session: string): string
+  /** As `AgentGuard.loops`, for a session that is not open. */
+  loops(session: string, marks: Array<number>): string
 }
 
 /** What each unit that has streamed adds to later batches, since a long reply loses little to a later cut. */
@@ -130,6 +132,8 @@ export interface CommandContext {
   inputs: SessionHistory
   /** The turns that this plugin ended: when, and with what message. */
   stops: Array<[number, string]>
+  /** The ids of the loops that its notices name, and the times of those stops. */
+  marks: Array<number>
   /** Oldest first. */
   lost: Array<LostReply>
   /** Whether a turn is running. */

@@ -1,6 +1,6 @@
 /** What a session's log holds from before, in the form that the addon takes. */
 import { nothingStreamed, toInput, toReply, toResult } from './messages.js'
-import { messageOf } from './session-format.js'
+import { loopIdOf, messageOf } from './session-format.js'
 
 /**
  * @typedef {import('./host-types.js').Session} Session
@@ -30,7 +30,7 @@ export function sessionHistory(session, entering = []) {
 /**
  * What the log has besides: all input, this plugin's stops, and the replies that were cut or hidden.
  * @param {Session} session
- * @returns {Pick<import('./addon.js').CommandContext, 'inputs' | 'stops' | 'lost'>}
+ * @returns {Pick<import('./addon.js').CommandContext, 'inputs' | 'stops' | 'marks' | 'lost'>}
  */
 export function sessionPast(session) {
   const events = session.snapshotEvents()
@@ -41,6 +41,10 @@ export function sessionPast(session) {
   return {
     inputs: { messages: inputs.flatMap(toHistory), commands: [] },
     stops: stops.map(({ time, data }) => [time, data.reason.error.message]),
+    marks: [
+      ...events.flatMap(({ type, data }) => (type === 'user/message' && loopIdOf(data)) || []),
+      ...stops.map(({ time }) => time),
+    ],
     lost: [...cutReplies(events), ...hiddenReplies(session, events)].toSorted((a, b) => a.time - b.time),
   }
 }

@@ -127,12 +127,12 @@ export class Runtime {
   }
 
   /**
-   * The loops of a session, whether or not it is open, as JSON.
+   * The guard of a session that is open.
    * @param {string} id
    */
-  loops(id) {
+  guardOf(id) {
     const session = this.#ctx.agents.get(id)?.session
-    return (session && states.get(session)?.guard.loops(this.engine)) ?? this.engine.loops(id)
+    return session && states.get(session)?.guard
   }
 
   /**

@@ -26,6 +26,9 @@ export function noticeMessage(session, { text, summary, loopId }) {
   }
 }
 
+/** @param {{id?: string}} message */
+export const loopIdOf = ({ id }) => Number(id?.match(/^unloop:(\d+):/)?.[1])
+
 /**
  * @param {Session} session
  * @param {Notice} notice

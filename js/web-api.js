@@ -22,7 +22,12 @@ export function serveWebUi(ctx, runtime, mistakes) {
       isModeOverridden: Boolean(process.env.DSH_UNLOOP_MODE?.trim()),
       row: await rowConfig(ctx),
     }),
-    loops: async (_, query) => JSON.parse(runtime.loops(query.get('session') ?? '')),
+    async loops(_, query) {
+      const session = query.get('session') ?? ''
+      const marks = query.get('marks')?.split(',').map(Number) ?? []
+      return JSON.parse(runtime.guardOf(session)?.loops(engine, marks) ?? engine.loops(session, marks))
+    },
+    wait: async (_, query) => JSON.parse(runtime.guardOf(query.get('session') ?? '')?.wait ?? 'null'),
   }
   for (const [name, answer] of Object.entries(routes)) {
     ctx.connection.fetch.register({

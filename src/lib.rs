@@ -12,15 +12,14 @@ pub mod config;
 pub mod detect;
 pub mod guard;
 pub mod host;
-pub mod incident;
-pub mod journal;
 pub mod language;
-pub mod loops;
 pub mod notice;
 pub mod panics;
 pub mod quote;
 pub mod replay;
 pub mod slash;
+
+pub use account::{incident, journal};
 
 /// The package's name, which is also the source of its notices.
 pub const NAME: &str = "dsh-unloop";

@@ -48,9 +48,10 @@ impl AgentGuard {
 
     /// Notes that `message` has taken the place of others, as in a compaction.
     #[napi(catch_unwind)]
-    pub fn history_rewritten(&mut self, message: InputMessage) {
+    pub fn history_rewritten(&mut self, engine: &Engine, message: InputMessage) {
         fault::point("historyRewritten");
         self.inner.history_rewritten(&message.source());
+        self.record_loops(engine);
     }
 
     /// Takes all that the model sees.
@@ -103,13 +104,16 @@ impl AgentGuard {
     pub fn pause(&mut self, engine: &Engine, now: f64) -> Option<Report> {
         fault::point("pause");
         let verdict = self.inner.pause(&engine.policy, now as u64);
-        self.report(engine, verdict)
+        let report = self.report(engine, verdict)?;
+        self.record.wait = report.wait_ms.and(report.entry.clone());
+        Some(report)
     }
 
     /// The notice about text that the step now starting is to carry.
     #[napi(catch_unwind)]
     pub fn take_notice(&mut self, engine: &Engine, has_input: bool) -> Option<Delivery> {
         fault::point("takeNotice");
+        self.record.wait = None;
         let verdict = self.inner.take_notice(&engine.policy, has_input);
         self.record_loops(engine);
         let verdict = verdict?;
@@ -142,14 +146,18 @@ impl AgentGuard {
         self.inner.course(&event, operation.as_deref());
     }
 
-    /// This session's loops, oldest first, as JSON.
+    /// This session's loops, oldest first, as JSON. `marks` are as in `CommandContext`.
     #[napi(catch_unwind)]
-    pub fn loops(&self, engine: &Engine) -> String {
+    pub fn loops(&self, engine: &Engine, marks: Vec<f64>) -> String {
         fault::point("loops");
-        let all = self.record.loops(engine, self.inner.current_loop()).into_iter();
-        let own: Vec<_> =
-            all.filter(|(subagent, _)| subagent.is_none()).map(|(_, update)| update.state).collect();
-        serde_json::json!(own).to_string()
+        self.record.own_loops(engine, self.inner.current_loop(), &marks)
+    }
+
+    /// The journal entry of the wait that is under way, as JSON.
+    #[napi(getter, catch_unwind)]
+    pub fn wait(&self) -> Option<String> {
+        fault::point("wait");
+        self.record.wait.clone()
     }
 
     /// The decisions since the last call of this method, when `debug` is on.

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use napi_derive::napi;
 
+use crate::record::SessionRecord;
 use crate::{config, fault};
 use dsh_unloop::cli;
 use dsh_unloop::config::{InForce, Policy};
 use dsh_unloop::journal::Journal;
-use dsh_unloop::loops::LoopUpdate;
 
 /// The config in force, and the journal.
 #[napi]
@@ -79,23 +79,17 @@ impl Engine {
         cli::ignored_config(Path::new(&home), Path::new(&profile)).into_iter().chain(journal).collect()
     }
 
-    /// The loops that the journal has of a session, oldest first, as JSON.
+    /// As `AgentGuard.loops`, for a session that is not open.
     #[napi(catch_unwind)]
-    pub fn loops(&self, session: String) -> String {
+    pub fn loops(&self, session: String, marks: Vec<f64>) -> String {
         fault::point("loops");
-        let own = self.journalled(&session).into_iter().filter(|(subagent, _)| subagent.is_none());
-        serde_json::json!(own.map(|(_, update)| update.state).collect::<Vec<_>>()).to_string()
+        SessionRecord::new(session, None).own_loops(self, None, &marks)
     }
 }
 
 impl Engine {
-    /// The journal's loops of `session` and of its subagents, each with the subagent's id.
-    pub(super) fn journalled(&self, session: &str) -> Vec<(Option<String>, LoopUpdate)> {
-        let entries = self.journal.iter().flat_map(|journal| journal.loops().unwrap_or_default());
-        entries
-            .filter(|entry| entry.session == session || entry.parent.as_deref() == Some(session))
-            .map(|entry| ((entry.session != session).then_some(entry.session), entry.update))
-            .collect()
+    pub(super) fn journal(&self) -> Option<&Journal> {
+        self.journal.as_ref()
     }
 
     /// Runs `append` if a journal is kept. Returns a warning the first time that it fails.

@@ -5,20 +5,23 @@ use hashlink::LinkedHashMap;
 use crate::engine::Engine;
 use crate::objects::{Failure, Notice, Report};
 use dsh_unloop::FAILURE_CODE;
+use dsh_unloop::account::{Loop, Update};
 use dsh_unloop::guard::Verdict;
-use dsh_unloop::incident::Action;
-use dsh_unloop::journal::{Entry, OutcomeEntry, VERSION};
-use dsh_unloop::loops::{Loop, LoopUpdate};
+use dsh_unloop::incident::{Action, Kind};
+use dsh_unloop::journal::{Entry, Filed, VERSION};
 
 /// In memory, for when no journal is kept.
 const LOOPS_KEPT: usize = 32;
-const SETTLED_KEPT: usize = 128;
+/// The host logs a stop a moment after the guard has decided on it.
+const LOGGING_MS: u64 = 2000;
 
 #[derive(Debug, Default)]
 pub(super) struct SessionRecord {
     session: String,
     parent: Option<String>,
-    loops: LinkedHashMap<u64, LoopUpdate>,
+    loops: LinkedHashMap<u64, Loop>,
+    /// The entry of the wait that is under way.
+    pub(super) wait: Option<String>,
     /// Of a failed write, for the next report.
     warning: Option<String>,
 }
@@ -33,8 +36,9 @@ impl SessionRecord {
         let entry = (!verdict.is_echo).then(|| Entry {
             version: VERSION,
             time: *time,
-            session: &self.session,
-            incident,
+            session: self.session.clone(),
+            incident: incident.clone(),
+            wait_ms: verdict.wait_ms,
             acted: *acted,
             loop_id: *loop_id,
         });
@@ -69,34 +73,50 @@ impl SessionRecord {
         )
     }
 
-    pub(super) fn update(&mut self, engine: &Engine, update: LoopUpdate) {
-        let known = self.loops.get(&update.state.id).cloned();
-        let mut whole = update.clone().following(known);
-        whole.settled.drain(..whole.settled.len().saturating_sub(SETTLED_KEPT));
-        self.loops.replace(update.state.id, whole);
+    pub(super) fn update(&mut self, engine: &Engine, update: Update) {
+        self.loops.replace(update.0.id, update.0.clone());
         if self.loops.len() > LOOPS_KEPT {
             self.loops.pop_front();
         }
-        let entry = OutcomeEntry {
-            version: VERSION,
-            session: self.session.clone(),
-            parent: self.parent.clone(),
-            update,
-        };
-        self.warning = self.warning.take().or(engine.record(|journal| journal.append_outcome(&entry)));
+        let failure =
+            engine.record(|journal| journal.append_update(&self.session, self.parent.as_deref(), update));
+        self.warning = self.warning.take().or(failure);
     }
 
-    /// The loops of the session and of its subagents, oldest first, each with the subagent's id.
-    pub(super) fn loops(&self, engine: &Engine, current: Option<Loop>) -> Vec<(Option<String>, LoopUpdate)> {
-        let mut remembered = self.loops.clone();
-        if let Some(state) = current {
-            let known = remembered.remove(&state.id);
-            remembered.insert(state.id, LoopUpdate { state, settled: Vec::new() }.following(known));
+    /// The loops of the session and of its subagents, oldest first. A branch has also inherited loops, which the
+    /// journal has under another session: `marks` are the loop ids in its notices, and the times of its stops.
+    pub(super) fn loops(&self, engine: &Engine, current: Option<Loop>, marks: &[f64]) -> Vec<Filed> {
+        let session = &self.session;
+        let is_marked_by = |record: &Loop, mark: f64| {
+            let delay = if record.kind == Kind::OverBudget { LOGGING_MS } else { 0 };
+            (record.id..=record.id.saturating_add(delay)).contains(&(mark as u64))
+        };
+        let is_ours = |filed: &Filed| filed.session == *session || filed.parent.as_ref() == Some(session);
+        let wanted = |filed: &Filed| is_ours(filed) || marks.iter().any(|&mark| is_marked_by(filed, mark));
+        let journalled = engine.journal().and_then(|journal| journal.loops(wanted).ok());
+        let (mut all, foreign): (Vec<_>, Vec<_>) = journalled.into_iter().flatten().partition(is_ours);
+        let file = |record: &Loop| Filed { session: session.clone(), parent: None, record: record.clone() };
+        for record in self.loops.values().chain(&current) {
+            all.retain(|filed| filed.session != *session || filed.id != record.id);
+            all.push(file(record));
         }
-        let mut all = engine.journalled(&self.session);
-        all.retain(|(subagent, update)| subagent.is_some() || !remembered.contains_key(&update.state.id));
-        all.extend(remembered.into_iter().map(|(_, update)| (None, update)));
-        all.sort_by_key(|(_, update)| update.state.id);
+        for &mark in marks {
+            if !all.iter().any(|filed| filed.session == *session && is_marked_by(filed, mark)) {
+                all.extend(foreign.iter().rfind(|filed| is_marked_by(filed, mark)).map(|filed| file(filed)));
+            }
+        }
+        all.sort_by_key(|filed| filed.id);
         all
+    }
+
+    /// Those of the session itself, as JSON.
+    pub(super) fn own_loops(&self, engine: &Engine, current: Option<Loop>, marks: &[f64]) -> String {
+        let own =
+            self.loops(engine, current, marks).into_iter().filter(|filed| filed.session == self.session);
+        serde_json::json!(own.map(|filed| filed.to_json()).collect::<Vec<_>>()).to_string()
+    }
+
+    pub(super) fn session(&self) -> &str {
+        &self.session
     }
 }

@@ -7,6 +7,7 @@ use crate::engine::Engine;
 use crate::fault;
 use crate::history::SessionHistory;
 use crate::objects::{Notice, StreamedReply};
+use dsh_unloop::account::join_echoes;
 use dsh_unloop::slash::{self, Lost, SessionView};
 
 /// A reply that the model does not see.
@@ -27,6 +28,8 @@ pub struct CommandContext {
     pub inputs: SessionHistory,
     /// The turns that this plugin ended: when, and with what message.
     pub stops: Vec<(f64, String)>,
+    /// The ids of the loops that its notices name, and the times of those stops.
+    pub marks: Vec<f64>,
     /// Oldest first.
     pub lost: Vec<LostReply>,
     /// Whether a turn is running.
@@ -70,8 +73,11 @@ impl AgentGuard {
             .lost
             .iter()
             .map(|LostReply { is_hidden, streamed }| Lost { is_hidden: *is_hidden, parts: streamed.parts() });
+        let loops = self.record.loops(engine, self.inner.current_loop(), &context.marks);
+        let loops = join_echoes(loops, |one, other| one.session == other.session).into_iter();
+        let subagent = |session: String| Some(session).filter(|id| id != self.record.session());
         let session = SessionView {
-            loops: self.record.loops(engine, self.inner.current_loop()),
+            loops: loops.map(|filed| (subagent(filed.session), filed.record)).collect(),
             history: context.history.guarded(&visible_inputs).collect(),
             inputs: context.inputs.guarded(&all_inputs).collect(),
             stops: context.stops.iter().map(|(time, message)| (*time as u64, message.as_str())).collect(),

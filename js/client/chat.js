@@ -8,10 +8,9 @@
  * @typedef {import('./types.js').EventLocation} EventLocation
  *
  * @typedef {object} Act One thing that the guard did.
- * @property {'notice' | 'deny' | 'cut' | 'stop'} action
- * @property {string} [kind] Only a notice or a cut names it, or has a summary.
- * @property {string} [summary]
- * @property {string} [loopId] Only in a notice or a cut, but not in one about a subagent or from version 0.1.0.
+ * @property {'notice' | 'fold' | 'deny' | 'cut' | 'stop'} action
+ * @property {string} [kind] A refusal names none, and neither does a stop by an earlier release.
+ * @property {number} [loopId] Only in a message about a loop of this agent's own, and not from the first release.
  *
  * @typedef {Act & {seq: number, time: number, turn?: number, step: number}} PlacedAct
  * @typedef {{act: PlacedAct, acts: LoopActs, isFirst: boolean, recent: LoopActs[]}} NodeState
@@ -19,6 +18,16 @@
 
 const REFUSAL = 'Error: [dsh-unloop]'
 const CALL_KINDS = new Set(['repeated-call', 'call-cycle', 'stalled-calls'])
+const KINDS = [
+  ...CALL_KINDS,
+  'duplicate-context',
+  'dense-output',
+  'polluted-history',
+  'repeated-output',
+  'runaway-stream',
+  'stopped-subagent',
+  'over-budget',
+]
 /** Loops of different kinds can overlap. */
 const LOOPS_REMEMBERED = 8
 
@@ -57,8 +66,11 @@ export class LoopActs {
  * @returns {Act | undefined}
  */
 function actIn({ type, data, surfaceOp }) {
-  // A replacement only rewrites what the model sees.
-  if (typeof surfaceOp === 'object') return undefined
+  if (typeof surfaceOp === 'object') {
+    const act = type === 'user/message' ? noticeIn(data) : undefined
+    // Any other replacement only rewrites what the model sees.
+    return act && subjectOf(act) === 'calls' ? { ...act, action: 'fold' } : undefined
+  }
   switch (type) {
     case 'user/message':
       return noticeIn(data)
@@ -68,8 +80,10 @@ function actIn({ type, data, surfaceOp }) {
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
       return refusalIn(data)
-    case 'turn/end':
-      return data.reason.error?.code === 'LOOP_DETECTED' ? { action: 'stop' } : undefined
+    case 'turn/end': {
+      const { code, message = '' } = data.reason.error ?? {}
+      return code === 'LOOP_DETECTED' ? { action: 'stop', kind: kindOpening(message) } : undefined
+    }
     default:
       return undefined
   }
@@ -84,11 +98,13 @@ export const isOurs = ({ kind, plugin }) => kind === 'plugin:dsh-unloop' || plug
  * @returns {Act | undefined}
  */
 function noticeIn({ id, source }) {
-  if (!isOurs(source)) return undefined
-  const [, kind, summary] = source.summary?.match(/^([a-z-]+): (.*)/s) ?? []
-  const loopId = id.match(/^unloop:([^:]+):/)?.[1]
-  return { action: kind === 'runaway-stream' ? 'cut' : 'notice', kind, summary, loopId }
+  const kind = isOurs(source) ? kindOpening(source.summary ?? '') : undefined
+  const loopId = Number(id.match(/^unloop:(\d+):/)?.[1]) || undefined
+  return kind ? { action: kind === 'runaway-stream' ? 'cut' : 'notice', kind, loopId } : undefined
 }
+
+/** @param {string} text A notice's summary, or the message of a stop. */
+const kindOpening = (text) => KINDS.find((kind) => text.replace('[dsh-unloop] ', '').startsWith(`${kind}:`))
 
 /**
  * @param {{isError?: boolean, content?: import('../host-types.js').Block[]} | undefined} result
@@ -121,8 +137,16 @@ export const subjectOf = ({ action, kind = '' }) =>
  * @param {NodeState} previous
  */
 function loopOf(act, { act: last, acts, recent }) {
-  // A later stop has another cause, such as a budget.
-  if (act.action === 'stop') return act.turn === last.turn && act.step - last.step <= 1 ? acts : undefined
+  if (act.kind === 'over-budget') return undefined
+  if (act.action === 'stop') {
+    const isNext = act.turn === last.turn && act.step - last.step <= 1
+    // Only a reply can be stopped without a warning. A stop that names no kind may be for a budget.
+    const wasWarned = act.kind && act.kind !== 'runaway-stream'
+    const warned = recent.find(
+      (loop) => wasWarned && loop.all().some((it) => subjectOf(it) === subjectOf(act)),
+    )
+    return warned ?? (isNext ? acts : undefined)
+  }
   return recent.find((loop) => {
     const loopId = loop.all().find((earlier) => earlier.loopId)?.loopId
     if (act.loopId && loopId) return act.loopId === loopId

@@ -9,6 +9,7 @@ import { loopNodes } from './chat.js'
 import { CommandAnswer } from './command-answer.js'
 import { hideHostNodes } from './host-nodes.js'
 import { LoopRow } from './loop-row.js'
+import { LoopWait } from './loop-wait.js'
 import { SettingsPage } from './page.js'
 import { settingsHost } from './settings-host.js'
 import { SettingsStore } from './store.js'
@@ -38,6 +39,7 @@ export function apply(ctx) {
     const { events } = ctx.uiConversation
     fill(ctx.slots, 'conversation.chat.node', { key: loopNodes.kind }, LoopRow)
     fill(ctx.slots, 'conversation.chat.commandview', { key: 'unloop' }, CommandAnswer)
+    fill(ctx.slots, 'conversation.input.dock', { id: 'unloop-wait', order: 10 }, LoopWait)
     events.register(loopNodes)
     ctx.effect(() => hideHostNodes(events))
   })

@@ -1,4 +1,4 @@
-/** What a row in Chat says of a loop: the session's events, and the guard's record of it where there is one. */
+/** What a row in Chat says of a loop: the guard's record of it, or what the session shows where there is none. */
 import { subjectOf } from './chat.js'
 
 /**
@@ -8,8 +8,15 @@ import { subjectOf } from './chat.js'
  */
 
 /** From the mildest action to the strongest, each with its count in a record. */
-const COUNTERS = /** @type {const} */ ({ notice: 'notices', cut: 'cuts', deny: 'refusals', stop: 'stops' })
-const ACTIONS = /** @type {PlacedAct['action'][]} */ (Object.keys(COUNTERS))
+const COUNTERS = /** @type {const} */ ({
+  wait: 'waits',
+  notice: 'notices',
+  fold: 'folds',
+  cut: 'cuts',
+  deny: 'refusals',
+  stop: 'stops',
+})
+const ACTIONS = /** @type {(keyof typeof COUNTERS)[]} */ (Object.keys(COUNTERS))
 
 /** The host logs an act a moment after the guard decides on it. */
 const LOGGING_DELAY_MS = 2000
@@ -22,23 +29,28 @@ const ADVICE = {
   calls: 'adviceCalls',
   'runaway-stream': 'adviceCuts',
   'over-budget': 'adviceBudget',
-  // A stop of which there is no record.
+  // A stop by an earlier release, of which there is no record.
   '': 'adviceUnknown',
 }
+
+/**
+ * What finds the record of these acts even if a branch has inherited them: the loop's id, or else their time.
+ * @param {PlacedAct[]} acts
+ */
+export const markOf = (acts) => acts.find((act) => act.loopId)?.loopId ?? acts[acts.length - 1].time
 
 /**
  * @param {PlacedAct[]} acts
  * @param {LoopRecord[]} records
  */
 function recordOf(acts, records) {
-  const loopId = acts.find((act) => act.loopId)?.loopId
-  if (loopId) return records.find(({ id }) => String(id) === loopId)
-  const unnamed = acts.find((act) => !act.kind)
-  if (!unnamed) return undefined
-  const { action, time } = unnamed
+  const mark = markOf(acts)
+  if (acts.some((act) => act.loopId)) return records.find(({ id }) => id === mark)
+  const counter = COUNTERS[acts[acts.length - 1].action]
+  // A notice with no id is of no loop of this session's own.
+  if (counter === 'notices') return undefined
   return records.findLast(
-    (loop) =>
-      loop.acted && loop[COUNTERS[action]] > 0 && loop.start <= time && time <= loop.end + LOGGING_DELAY_MS,
+    ({ did, start, end }) => did[counter] > 0 && start <= mark && mark <= end + LOGGING_DELAY_MS,
   )
 }
 
@@ -49,17 +61,22 @@ function recordOf(acts, records) {
 export function loopFacts(acts, records) {
   const record = recordOf(acts, records)
   // Chat loads only the latest events, and a record may be a moment behind them.
-  const count = (/** @type {PlacedAct['action']} */ action) =>
-    Math.max(acts.filter((act) => act.action === action).length, record?.[COUNTERS[action]] ?? 0)
+  const count = (/** @type {keyof typeof COUNTERS} */ action) =>
+    Math.max(acts.filter((act) => act.action === action).length, record?.did[COUNTERS[action]] ?? 0)
   const taken = ACTIONS.filter((action) => count(action) > 0)
   const action = taken[taken.length - 1]
-  const { kind = '', summary } = record ?? acts.findLast((act) => act.kind) ?? {}
+  const { kind = '' } = record ?? acts.findLast((act) => act.kind) ?? {}
   /** @type {Phrase[]} */
   const counts = taken
     .filter((action) => action !== 'stop')
     .map((action) => [count(action) === 1 ? `${action}Once` : `${action}Count`, { count: count(action) }])
+  const isBudget = kind === 'over-budget'
   // A task that used up its budget need not be pointed elsewhere.
-  const ending = kind === 'over-budget' ? undefined : action === 'stop' ? 'stopped' : record?.ending
+  const story = isBudget
+    ? [action === 'stop' ? 'budgetStopped' : 'budgetLow']
+    : action === 'stop'
+      ? ['stopped']
+      : [`${action}Means`, record?.ending ?? []].flat()
   const advice = ADVICE[subjectOf({ action: acts[0].action, kind })] ?? 'adviceOther'
-  return { action, summary, counts, ending, advice, record }
+  return { action, kind, counts, story, advice, record }
 }

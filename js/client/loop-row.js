@@ -2,7 +2,7 @@
 import { createElement as h, useEffect, useState, useSyncExternalStore } from 'react'
 import { ask } from './api.js'
 import { languageOf } from './labels.js'
-import { loopFacts } from './loop-facts.js'
+import { loopFacts, markOf } from './loop-facts.js'
 
 /**
  * @typedef {import('./types.js').LoopRecord} LoopRecord
@@ -17,20 +17,26 @@ import { loopFacts } from './loop-facts.js'
 
 /**
  * The request that is about to go out for each session. Rows that ask together share it.
- * @type {Map<string, Promise<LoopRecord[]>>}
+ * @type {Map<string, {marks: number[], records: Promise<LoopRecord[]>}>}
  */
 const requests = new Map()
 
-/** @param {string} session */
-function readRecords(session) {
-  const request =
-    requests.get(session) ??
-    new Promise((resolve) => setTimeout(resolve)).then(() => {
+/**
+ * @param {string} session
+ * @param {number} mark
+ */
+function readRecords(session, mark) {
+  const request = requests.get(session) ?? {
+    marks: /** @type {number[]} */ ([]),
+    records: new Promise((resolve) => setTimeout(resolve)).then(() => {
+      const marks = requests.get(session)?.marks.join() ?? ''
       requests.delete(session)
-      return ask('loops', { session })
-    })
+      return ask('loops', { session, marks })
+    }),
+  }
   requests.set(session, request)
-  return request
+  request.marks.push(mark)
+  return request.records
 }
 
 /** @param {LoopRowProps} props */
@@ -39,18 +45,19 @@ export function LoopRow({ node: { data }, sessionId, useSession, t }) {
   const isRunning = useSession((session) => session.running)
   const [isOpen, setOpen] = useState(false)
   const [records, setRecords] = useState(/** @type {LoopRecord[]} */ ([]))
-  const { action, summary, counts, ending, advice, record } = loopFacts(acts, records)
+  const { action, kind, counts, story, advice, record } = loopFacts(acts, records)
+  const mark = markOf(acts)
 
   // No event says that the model has left a loop, so the end of the turn and a click ask again.
   useEffect(() => {
     let isCurrent = true
     // Without records, the row shows what the events say.
-    readRecords(sessionId).then(
+    readRecords(sessionId, mark).then(
       (latest) => isCurrent && setRecords(latest),
       () => {},
     )
     return () => void (isCurrent = false)
-  }, [sessionId, acts.length, isRunning, isOpen])
+  }, [sessionId, mark, acts.length, isRunning, isOpen])
 
   const tally = counts.map((phrase) => t(...phrase)).join(' · ')
   return h(
@@ -65,18 +72,12 @@ export function LoopRow({ node: { data }, sessionId, useSession, t }) {
       'summary',
       null,
       h('b', null, t(action)),
-      summary && h('span', null, summary),
+      // The record's own summary is in the language of the conversation, which need not be the page's.
+      kind && h('span', null, t(kind)),
       tally && h('small', null, tally),
     ),
     record?.excerpt && h('p', null, h('code', null, record.excerpt)),
-    h(
-      'p',
-      null,
-      sentences(
-        [action !== 'stop' && t(`${action}Means`), ending && t(ending), record && costOf(record, t)],
-        t,
-      ),
-    ),
+    h('p', null, sentences([...story.map((key) => t(key)), record && costOf(record, t)], t)),
     h('p', null, t(advice)),
   )
 }
@@ -91,8 +92,8 @@ const sentences = (parts, t) => parts.filter(Boolean).join(languageOf(t) === 'zh
  * @param {LoopRecord} record
  * @param {Translate} t
  */
-function costOf({ requests, tokens, estimatedTokens }, t) {
-  if (requests === 0) return undefined
+function costOf({ requests, tokens = 0, estimatedTokens = 0 }, t) {
+  if (!requests) return undefined
   const written = tokens.toLocaleString(languageOf(t))
   const parts = {
     requests: t(requests === 1 ? 'requestOnce' : 'requestCount', { count: requests }),

@@ -43,22 +43,17 @@ export interface SettingsHost {
   watch(listener: () => void): () => void
 }
 
-/** What the page reads of a `Loop` of src/loops.rs. */
+/** What Chat reads of a `Loop` of src/account/record.rs. Its cost may be unknown. */
 export interface LoopRecord {
   id: number
   start: number
   end: number
   kind: string
-  summary: string
   excerpt: string
-  requests: number
-  tokens: number
-  estimatedTokens: number
-  notices: number
-  refusals: number
-  cuts: number
-  stops: number
-  acted: boolean
+  requests?: number
+  tokens?: number
+  estimatedTokens?: number
+  did: Record<'waits' | 'notices' | 'folds' | 'refusals' | 'cuts' | 'stops', number>
   ending: 'recovered' | 'stopped' | 'ran-on' | null
 }
 

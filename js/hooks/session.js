@@ -59,7 +59,7 @@ export function watchSession(ctx, runtime) {
   /** @type {typeof onEvent} */
   const onReplacement = {
     'tool/result': ({ guard }) => guard.resultsForgotten(),
-    'user/message': ({ guard }, message) => guard.historyRewritten(toInput(message)),
+    'user/message': ({ guard }, message) => guard.historyRewritten(engine, toInput(message)),
   }
   ctx.on('session/event', (session, { type, data, surfaceOp }) => {
     const take = (typeof surfaceOp === 'object' ? onReplacement : onEvent)[type]

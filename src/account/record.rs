@@ -1,42 +1,88 @@
-//! One loop as it is reported: what it cost, what the guard really did, and what a config would have done.
+//! The record of one loop, and the sum of many.
 
-use std::ops::AddAssign;
+use std::collections::BTreeMap;
+use std::ops::{AddAssign, DerefMut};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
-use crate::incident::{Action, Kind};
-use crate::loops::{Cost, Ending, Loop, LoopUpdate, Outcome};
+use super::incident::{Action, Incident, Kind};
 
-/// How often each action was taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Actions {
-    /// Notices that went out with a request.
-    pub notices: u64,
-    /// Calls refused.
-    pub refusals: u64,
-    /// Replies cut and retried.
-    pub cuts: u64,
-    /// Turns ended.
-    pub stops: u64,
+/// Adds two values of a struct field by field.
+macro_rules! sums {
+    ($name:ident: $($field:ident),*) => {
+        impl AddAssign for $name {
+            fn add_assign(&mut self, more: Self) {
+                $(self.$field += more.$field;)*
+            }
+        }
+    };
 }
 
-impl Actions {
-    /// Those that the guard counted in `state`.
-    pub fn of(state: &Loop) -> Self {
-        let [notices, refusals, cuts, stops] =
-            [state.notices, state.refusals, state.cuts, state.stops].map(u64::from);
-        Self { notices, refusals, cuts, stops }
+/// What requests to the model have cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Cost {
+    /// Retries included.
+    pub requests: u64,
+    /// Input, cached input and output together.
+    pub tokens: u64,
+    /// The part of `tokens` that is an estimate: a provider reports no usage for a reply that was cut.
+    pub estimated_tokens: u64,
+}
+
+impl Cost {
+    /// Whether there is any. A loop's may be unknown.
+    pub fn any(&self) -> bool {
+        *self != Self::default()
     }
 
-    /// Counts one more.
+    /// What is left without `part`.
+    pub fn less(self, part: Self) -> Self {
+        self.with(part, u64::saturating_sub)
+    }
+
+    fn with(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
+        Self {
+            requests: operation(self.requests, other.requests),
+            tokens: operation(self.tokens, other.tokens),
+            estimated_tokens: operation(self.estimated_tokens, other.estimated_tokens),
+        }
+    }
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, more: Self) {
+        *self = self.with(more, u64::saturating_add);
+    }
+}
+
+/// How often each [`Action`] was taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[expect(missing_docs, reason = "each has its action's name")]
+pub struct Actions {
+    pub waits: u64,
+    pub notices: u64,
+    pub folds: u64,
+    pub refusals: u64,
+    pub cuts: u64,
+    pub stops: u64,
+}
+sums!(Actions: waits, notices, folds, refusals, cuts, stops);
+
+impl Actions {
+    /// Counts one more. Nothing follows a stop, though a guard that does not act sees the loop go on.
     pub fn add(&mut self, action: Action) {
+        let more = u64::from(self.stops == 0);
         *match action {
-            Action::Notice | Action::Fold => &mut self.notices,
+            Action::Wait => &mut self.waits,
+            Action::Notice => &mut self.notices,
+            Action::Fold => &mut self.folds,
             Action::Deny => &mut self.refusals,
             Action::Cut => &mut self.cuts,
             Action::Stop => &mut self.stops,
-            Action::Wait => return,
-        } += 1;
+        } += more;
     }
 
     /// Whether there was any.
@@ -45,25 +91,39 @@ impl Actions {
     }
 }
 
-impl AddAssign for Actions {
-    fn add_assign(&mut self, more: Self) {
-        self.notices += more.notices;
-        self.refusals += more.refusals;
-        self.cuts += more.cuts;
-        self.stops += more.stops;
-    }
+/// How a loop ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// The repetition ended. That says neither why, nor that the task succeeded.
+    Recovered,
+    /// The guard ended the turn.
+    Stopped,
+    /// It went on until something else ended it: a person, an error, the end of the log.
+    RanOn,
+}
+
+/// What followed a notice, a fold, a refusal or a cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// The repetition ended.
+    Recovered,
+    /// It went on.
+    Relapsed,
+    /// The guard ended the turn.
+    Stopped,
 }
 
 /// How often one action had each [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[expect(missing_docs, reason = "each has its outcome's name")]
 pub struct OutcomeCounts {
-    /// The model left the loop.
     pub recovered: u64,
-    /// The model went on looping.
     pub relapsed: u64,
-    /// The turn was ended next.
     pub stopped: u64,
 }
+sums!(OutcomeCounts: recovered, relapsed, stopped);
 
 impl OutcomeCounts {
     /// The actions whose outcome is known.
@@ -72,30 +132,22 @@ impl OutcomeCounts {
     }
 }
 
-impl AddAssign for OutcomeCounts {
-    fn add_assign(&mut self, more: Self) {
-        self.recovered += more.recovered;
-        self.relapsed += more.relapsed;
-        self.stopped += more.stopped;
-    }
-}
-
-/// How the actions that were really taken turned out.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+/// What followed each action that can have an outcome. A cut's is that of its retry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[expect(missing_docs, reason = "each has its action's name")]
 pub struct Outcomes {
-    /// Of notices.
     pub notices: OutcomeCounts,
-    /// Of refusals.
+    pub folds: OutcomeCounts,
     pub refusals: OutcomeCounts,
-    /// Of the retries after cuts.
     pub retries: OutcomeCounts,
 }
+sums!(Outcomes: notices, folds, refusals, retries);
 
 impl Outcomes {
-    /// Counts one more. A stop has no outcome.
-    pub fn add(&mut self, action: Action, outcome: Outcome) {
+    pub(super) fn add(&mut self, action: Action, outcome: Outcome) {
         let counts = match action {
-            Action::Notice | Action::Fold => &mut self.notices,
+            Action::Notice => &mut self.notices,
+            Action::Fold => &mut self.folds,
             Action::Deny => &mut self.refusals,
             Action::Cut => &mut self.retries,
             Action::Wait | Action::Stop => return,
@@ -108,19 +160,29 @@ impl Outcomes {
     }
 }
 
-impl AddAssign for Outcomes {
-    fn add_assign(&mut self, more: Self) {
-        self.notices += more.notices;
-        self.refusals += more.refusals;
-        self.retries += more.retries;
-    }
-}
-
-/// One loop, from a log or from the journal. Times are milliseconds since 1970.
-#[derive(Debug, Serialize)]
+/// What was done about one loop, or about many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LoopRecord {
-    /// When it began.
+pub struct Tally {
+    /// What the live guard did.
+    pub did: Actions,
+    /// What followed that.
+    pub outcomes: Outcomes,
+    /// What a replayed config, or a guard that only observed, would have done.
+    pub would: Actions,
+    /// What was spent after the point at which that would have cut or stopped.
+    pub would_save: Cost,
+    /// Replies that were really cut before the replayed config had come to a verdict on them.
+    pub cut_before_verdict: u64,
+}
+sums!(Tally: did, outcomes, would, would_save, cut_before_verdict);
+
+/// One loop, or one stop for a budget. Times are milliseconds since 1970.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Loop {
+    /// Unique within its session: the time of its first incident.
+    pub id: u64,
+    /// When the first request that brought nothing new went out.
     pub start: u64,
     /// When it was last seen to go on.
     pub end: u64,
@@ -130,67 +192,116 @@ pub struct LoopRecord {
     pub summary: String,
     /// What repeats, if that is known.
     pub excerpt: String,
-    /// What it really cost. An old journal does not say.
+    /// From `start` to `end`. For a budget, that is all of the task.
     #[serde(flatten)]
-    pub cost: Option<Cost>,
-    /// How it really ended, if that is known.
+    pub cost: Cost,
+    /// Absent while it may still go on.
     pub ending: Option<Ending>,
-    /// What the live guard did.
-    pub did: Actions,
-    /// How that turned out.
-    pub outcomes: Outcomes,
-    /// What the replayed config, or a guard that only observed, would have done up to its first stop.
-    pub would: Actions,
-    /// The part of `cost` that came after that stop, or after the point of a cut that was not made.
-    pub would_save: Cost,
-    /// The tokens that the replies which were really cut had left before their output limit.
-    pub cut_headroom: u64,
-    /// Replies that were really cut before the replayed config had come to a verdict on them.
-    pub cut_before_verdict: u64,
+    /// The journal and the reports each have their own form for this.
+    #[serde(skip)]
+    pub tally: Tally,
 }
 
-impl LoopRecord {
-    /// A loop of which only one moment is known so far.
-    pub fn at(time: u64, kind: Kind) -> Self {
-        Self {
-            start: time,
-            end: time,
-            kind,
-            summary: String::new(),
-            excerpt: String::new(),
-            cost: None,
-            ending: None,
-            did: Actions::default(),
-            outcomes: Outcomes::default(),
-            would: Actions::default(),
-            would_save: Cost::default(),
-            cut_headroom: 0,
-            cut_before_verdict: 0,
+impl Loop {
+    pub(super) fn opened_by(incident: &Incident, time: u64) -> Self {
+        let Incident { kind, summary, excerpt, .. } = incident.clone();
+        let (cost, tally) = Default::default();
+        Self { id: time, start: time, end: time, kind, summary, excerpt, cost, ending: None, tally }
+    }
+
+    /// Takes the words of a later `incident`, unless that is only a symptom of what is already known.
+    pub(super) fn describe(&mut self, incident: &Incident) {
+        let weight =
+            |kind: Kind| (kind.spans_requests(), kind == Kind::RunawayStream, !kind.is_about_input());
+        if weight(incident.kind) >= weight(self.kind) && !incident.summary.is_empty() {
+            (self.kind, self.summary) = (incident.kind, incident.summary.clone());
+            if !incident.excerpt.is_empty() {
+                self.excerpt.clone_from(&incident.excerpt);
+            }
         }
     }
 
-    /// Takes over what the guard knows of the loop, but not its actions: only the caller knows whether
-    /// those were real.
-    pub fn follow(&mut self, state: Loop) {
-        (self.start, self.end, self.kind) = (state.start, state.end, state.kind);
-        (self.summary, self.excerpt) = (state.summary, state.excerpt);
-        (self.cost, self.ending, self.would_save) = (Some(state.cost), state.ending, state.after_stop);
+    /// Whether `later`, of the same session, only found this loop's reply again in the history.
+    fn is_echoed_by(&self, later: &Self) -> bool {
+        let was_kept = self.tally.did.cuts + self.tally.did.stops == 0;
+        later.kind == Kind::PollutedHistory
+            && matches!((self.kind, was_kept), (Kind::DenseOutput, _) | (Kind::RunawayStream, true))
+    }
+
+    /// As Chat and `--loops` get it.
+    pub fn to_json(&self) -> Map<String, Value> {
+        let object = |value: Value| value.as_object().cloned().unwrap_or_default();
+        let unknown = object(if self.cost.any() { Value::Null } else { json!(self.cost) });
+        let fields = object(json!(self)).into_iter().chain(object(json!(self.tally)));
+        fields.filter(|(name, _)| !unknown.contains_key(name)).collect()
     }
 }
 
-/// A loop of the live guard. `settled` must hold all its outcomes so far.
-impl From<&LoopUpdate> for LoopRecord {
-    fn from(LoopUpdate { state, settled }: &LoopUpdate) -> Self {
-        let mut record = Self::at(state.start, state.kind);
-        record.follow(state.clone());
-        if state.acted {
-            record.did = Actions::of(state);
-            settled.iter().for_each(|settled| record.outcomes.add(settled.action, settled.outcome));
-        } else {
-            record.would = Actions { stops: state.stops.min(1).into(), ..Actions::of(state) };
+/// Counts each reply that looped once, though the history that it polluted drew a notice of its own, perhaps
+/// from another process. `loops` are in order.
+pub fn join_echoes<T: DerefMut<Target = Loop>>(loops: Vec<T>, share_session: fn(&T, &T) -> bool) -> Vec<T> {
+    let mut joined: Vec<T> = Vec::new();
+    for later in loops {
+        match joined
+            .iter_mut()
+            .rfind(|earlier| earlier.is_echoed_by(&later) && share_session(earlier, &later))
+        {
+            Some(earlier) => earlier.tally += later.tally,
+            None => joined.push(later),
         }
-        // A host that exits on a stop may not get to record the end of the turn.
-        record.ending = record.ending.or((record.did.stops > 0).then_some(Ending::Stopped));
-        record
+    }
+    joined
+}
+
+/// Loops, added up.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[expect(missing_docs, reason = "a sum has the name of what it adds up")]
+pub struct Totals {
+    pub loops: u64,
+    pub kinds: BTreeMap<Kind, u64>,
+    pub recovered: u64,
+    pub stopped: u64,
+    pub ran_on: u64,
+    pub milliseconds: u64,
+    #[serde(flatten)]
+    pub cost: Cost,
+    pub without_cost: u64,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Of the loops proper, without the budgets.
+    #[serde(skip)]
+    pub(super) endings: BTreeMap<Option<Ending>, u64>,
+}
+
+impl Totals {
+    /// Counts one more.
+    pub fn add(&mut self, record: &Loop) {
+        self.loops += 1;
+        *self.kinds.entry(record.kind).or_default() += 1;
+        self.recovered += u64::from(record.ending == Some(Ending::Recovered));
+        self.stopped += u64::from(record.ending == Some(Ending::Stopped));
+        self.ran_on += u64::from(record.ending == Some(Ending::RanOn));
+        self.tally += record.tally;
+        // What a task has spent of its budget is no waste.
+        if record.kind != Kind::OverBudget {
+            *self.endings.entry(record.ending).or_default() += 1;
+            self.milliseconds = self.milliseconds.saturating_add(record.end.saturating_sub(record.start));
+            self.cost += record.cost;
+            self.without_cost += u64::from(!record.cost.any());
+        }
+    }
+
+    /// How many were loops, and not budgets.
+    pub fn proper(&self) -> u64 {
+        self.endings.values().sum()
+    }
+}
+
+impl<'a> FromIterator<&'a Loop> for Totals {
+    fn from_iter<Loops: IntoIterator<Item = &'a Loop>>(loops: Loops) -> Self {
+        let mut totals = Self::default();
+        loops.into_iter().for_each(|record| totals.add(record));
+        totals
     }
 }

@@ -2,10 +2,9 @@
 
 use indicatif::HumanCount;
 
-use super::{Actions, LoopRecord, LoopTotals, OutcomeCounts};
-use crate::incident::Kind;
+use super::incident::Kind;
+use super::{Actions, Cost, Ending, Loop, OutcomeCounts, Tally, Totals};
 use crate::language::Language;
-use crate::loops::{Cost, Ending};
 
 /// "1 call", "1,200 calls".
 pub fn count(number: u64, noun: &str) -> String {
@@ -43,13 +42,13 @@ impl Words {
         }
     }
 
-    /// "recovered", "stopped" or "ran on".
+    /// "ended", "stopped" or "ran on".
     pub fn ending(self, ending: Option<Ending>) -> &'static str {
         match ending {
-            Some(Ending::Recovered) => self.pick("recovered", "已恢复"),
+            Some(Ending::Recovered) => self.pick("ended", "已结束"),
             Some(Ending::Stopped) => self.pick("stopped", "被终止"),
             Some(Ending::RanOn) => self.pick("ran on", "持续循环"),
-            None => self.pick("end not recorded", "结果未记录"),
+            None => self.pick("with no end recorded", "结果未记录"),
         }
     }
 
@@ -81,26 +80,29 @@ impl Words {
         )
     }
 
-    /// The time, requests and tokens of one loop.
-    pub fn cost_of(self, record: &LoopRecord) -> String {
-        if record.kind == Kind::OverBudget && record.cost.is_none_or(|cost| cost.requests == 0) {
-            return self
-                .pick("not counted, since no request was found to loop", "未发现循环的请求，不计开销")
-                .into();
+    /// The time, requests and tokens of one loop, or what a task had spent of its budget.
+    pub fn cost_of(self, record: &Loop) -> String {
+        if !record.cost.any() {
+            return self.pick("not known", "未知").into();
         }
-        let unknown = || self.pick("requests and tokens not recorded", "未记录请求数和 token 数").into();
-        let cost = record.cost.map_or_else(unknown, |cost| self.cost(cost));
-        self.list([self.duration(record.end.saturating_sub(record.start)), cost])
+        let cost =
+            self.list([self.duration(record.end.saturating_sub(record.start)), self.cost(record.cost)]);
+        cost + if record.kind == Kind::OverBudget {
+            self.pick(" for the task", "（整个任务）")
+        } else {
+            ""
+        }
     }
 
     /// "2 notices, 1 stop"
     pub fn actions(self, actions: Actions) -> String {
-        let Actions { notices, refusals, cuts, stops } = actions;
         let named = [
-            (notices, "notice", "提醒"),
-            (refusals, "refusal", "拒绝"),
-            (cuts, "cut", "截断"),
-            (stops, "stop", "终止"),
+            (actions.waits, "wait", "等待"),
+            (actions.notices, "notice", "提醒"),
+            (actions.folds, "fold", "折叠"),
+            (actions.refusals, "refusal", "拒绝"),
+            (actions.cuts, "cut", "截断"),
+            (actions.stops, "stop", "终止"),
         ];
         let taken = named.into_iter().filter(|&(times, ..)| times > 0);
         let words = |(times, english, chinese)| {
@@ -109,132 +111,83 @@ impl Words {
         if actions.any() { self.list(taken.map(words)) } else { self.pick("nothing", "无").into() }
     }
 
-    /// What would have been done about a loop, and what that would have saved.
-    pub fn would(self, record: &LoopRecord) -> String {
-        let mut text = self.actions(record.would);
-        if record.would_save != Cost::default() {
-            text = text + self.pick(", saving ", "，可节省 ") + &self.cost(record.would_save);
+    /// What would have been done, and what that would have saved.
+    pub fn would(self, tally: &Tally) -> String {
+        let mut text = self.actions(tally.would);
+        if tally.would_save.any() {
+            text = text + self.pick(", saving ", "，可节省 ") + &self.cost(tally.would_save);
         }
-        if record.cut_before_verdict > 0 {
-            let unknown = self.pick(
-                "unknown, as the reply was cut before this config would have decided",
-                "未知：回复在此配置作出判定之前就已被截断",
-            );
-            return if record.would.any() {
-                text + self.pick("; otherwise ", "；其余") + unknown
-            } else {
-                unknown.into()
-            };
+        let unknown = self.pick(
+            "unknown where a reply was cut before this config would have decided",
+            "回复在此配置作出判定之前就已被截断的，无从得知",
+        );
+        match (tally.cut_before_verdict, tally.would.any()) {
+            (0, _) => text,
+            (_, true) => text + self.pick("; ", "；") + unknown,
+            (_, false) => unknown.into(),
         }
-        text
     }
 
-    /// "3 loops: 1 recovered, 2 stopped."
-    pub fn headline(self, totals: &LoopTotals) -> String {
-        let LoopTotals { loops, recovered, stopped, ran_on, .. } = *totals;
-        let endings = [(recovered, Ending::Recovered), (stopped, Ending::Stopped), (ran_on, Ending::RanOn)];
-        let known = endings.into_iter().filter(|&(loops, _)| loops > 0).map(|(loops, ending)| {
-            format!("{} {}{}", HumanCount(loops), self.pick("", "个"), self.ending(Some(ending)))
-        });
-        let unknown = loops - recovered - stopped - ran_on;
-        let unknown = (unknown > 0).then(|| {
-            self.pick(
-                format!("{} with no end recorded", HumanCount(unknown)),
-                format!("{unknown} 个结果未记录"),
-            )
-        });
-        let endings = self.list(known.chain(unknown));
-        match loops {
+    /// "3 loops: 1 ended, 2 stopped."
+    pub fn headline(self, totals: &Totals) -> String {
+        let loops = totals.proper();
+        let endings = self.list(totals.endings.iter().map(|(&ending, &loops)| {
+            format!("{} {}{}", HumanCount(loops), self.pick("", "个"), self.ending(ending))
+        }));
+        let of_loops = match loops {
             0 => self.pick("No loops.", "没有循环。").into(),
             _ => self.pick(
                 format!("{}: {endings}.", count(loops, "loop")),
                 format!("{} 个循环：{endings}。", HumanCount(loops)),
             ),
+        };
+        match totals.loops - loops {
+            0 => of_loops,
+            budgets => self.pick(
+                format!("{of_loops} {} used up.", count(budgets, "budget")),
+                format!("{of_loops}预算用尽 {budgets} 次。"),
+            ),
         }
     }
 
-    /// What loops cost and what the live guard did about them, as labelled lines. `all_tokens` are those of
+    /// What loops cost, what the live guard did and what followed, as labelled lines. `all_tokens` are those of
     /// the sessions, where known.
-    pub fn facts(self, totals: &LoopTotals, all_tokens: u64) -> Vec<(&'static str, String)> {
-        let mut cost = self.duration(totals.milliseconds);
-        if totals.without_cost < totals.loops {
-            cost = self.list([cost, self.cost(totals.cost)]);
-        }
+    pub fn facts(self, totals: &Totals, all_tokens: u64) -> Vec<(&'static str, String)> {
+        let mut cost = self.list([self.duration(totals.milliseconds), self.cost(totals.cost)]);
         if (1..=all_tokens).contains(&totals.cost.tokens) {
             let share = format!("{:.1}%", 100.0 * totals.cost.tokens as f64 / all_tokens as f64);
             cost += &self.pick(format!("; {share} of all tokens"), format!("；占全部 token 的 {share}"));
         }
-        if totals.without_cost > 0 {
-            let loops = totals.without_cost;
-            cost += &self.pick(
-                format!("; no cost recorded for {}", count(loops, "loop")),
-                format!("；{loops} 个循环未记录开销"),
-            );
+        if let loops @ 1.. = totals.without_cost {
+            cost += &self
+                .pick(format!("; not known of {}", count(loops, "loop")), format!("；{loops} 个循环未知"));
         }
+        let Tally { did, outcomes, .. } = totals.tally;
         let outcomes = [
-            (self.pick("Notices", "提醒"), totals.outcomes.notices),
-            (self.pick("Refusals", "拒绝"), totals.outcomes.refusals),
-            (self.pick("Retries", "重试"), totals.outcomes.retries),
+            (self.pick("After notices", "提醒之后"), outcomes.notices),
+            (self.pick("After folds", "折叠之后"), outcomes.folds),
+            (self.pick("After refusals", "拒绝之后"), outcomes.refusals),
+            (self.pick("After cuts", "截断之后"), outcomes.retries),
         ];
         let outcomes = outcomes.into_iter().filter(|(_, counts)| counts.known() > 0);
-        [
-            (self.pick("Cost", "开销"), cost),
-            (self.pick("The guard did", "实际动作"), self.actions(totals.did)),
-        ]
-        .into_iter()
-        .chain(outcomes.map(|(label, counts)| (label, self.outcomes(counts))))
-        .chain(self.savings(totals))
-        .collect()
+        let cost = totals.cost.any().then_some((self.pick("Cost of loops", "循环的开销"), cost));
+        cost.into_iter()
+            .chain([(self.pick("The guard did", "实际动作"), self.actions(did))])
+            .chain(outcomes.map(|(label, counts)| (label, self.outcomes(counts))))
+            .collect()
     }
 
     fn outcomes(self, counts: OutcomeCounts) -> String {
-        let [known, worked, relapsed, stopped] =
+        let [all, ended, went_on, stopped] =
             [counts.known(), counts.recovered, counts.relapsed, counts.stopped].map(HumanCount);
         self.pick(
-            format!("{worked} of {known} worked; {relapsed} relapsed, {stopped} ended in a stop"),
-            format!("{known} 次中 {worked} 次见效；{relapsed} 次再度循环，{stopped} 次以终止告终"),
+            format!("the repetition ended after {ended} of {all}, went on after {went_on}, and was stopped after {stopped}"),
+            format!("{all} 次中，重复结束 {ended} 次，继续 {went_on} 次，被终止 {stopped} 次"),
         )
     }
 
-    /// Nobody knows how long a loop would have gone on, so this gives only a rate and a bound.
-    fn savings(self, totals: &LoopTotals) -> impl Iterator<Item = (&'static str, String)> {
-        let Cost { requests, tokens, .. } = totals.cost_until_stops;
-        let by_stops = tokens.checked_div(requests).filter(|&rate| rate > 0).map(HumanCount).map(|rate| {
-            self.pick(
-                (
-                    "Stops saved",
-                    format!("about {rate} tokens (estimated) for each further request; how many is unknown"),
-                ),
-                ("终止节省", format!("每少发一次请求约 {rate} 个 token（估算）；少发了多少次无从得知")),
-            )
-        });
-        let by_cuts = Some(totals.cut_headroom).filter(|&tokens| tokens > 0).map(HumanCount).map(|tokens| {
-            self.pick(
-                (
-                    "Cuts saved",
-                    format!("at most {tokens} tokens (estimated), had each reply run to its limit"),
-                ),
-                ("截断节省", format!("至多 {tokens} 个 token（估算，假设每条回复都写到输出上限）")),
-            )
-        });
-        by_stops.into_iter().chain(by_cuts)
-    }
-
-    /// What would have been done in all, as labelled lines.
-    pub fn would_totals(self, totals: &LoopTotals) -> Vec<(&'static str, String)> {
-        let saved = match totals.would_save {
-            saved if saved == Cost::default() => self.pick("nothing", "无").into(),
-            saved => self.cost(saved),
-        };
-        let beyond = if totals.did.any() {
-            self.pick(" beyond what the guard did", "（在实际动作之外）")
-        } else {
-            ""
-        };
-        let saved = if totals.would_save == Cost::default() { saved + beyond } else { saved };
-        vec![
-            (self.pick("Would do", "将会采取"), self.actions(totals.would)),
-            (self.pick("Would save", "还可节省"), saved),
-        ]
+    /// What would have been done in all, as a labelled line.
+    pub fn would_totals(self, totals: &Totals) -> [(&'static str, String); 1] {
+        [(self.pick("Would do", "将会采取"), self.would(&totals.tally))]
     }
 }

@@ -18,7 +18,7 @@ use crate::replay::{Log, Progress, Search, Setup, Totals, replay_all};
 const MOST_THREADS: usize = 8;
 
 /// The options that choose the logs.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub(super) struct Sessions {
     /// Session logs, .zip exports, folders to search for both, or - for standard input [default: the sessions under DSH_HOME]
     #[arg(value_name = "PATH")]

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::account::Cost;
 use crate::config::Config;
 use crate::notice::Overrun;
 
@@ -9,8 +10,7 @@ const MINUTE_MS: f64 = 60_000.0;
 
 #[derive(Debug, Default)]
 struct Spent {
-    requests: u64,
-    tokens: u64,
+    cost: Cost,
     /// When the task's first request was due.
     since: Option<u64>,
 }
@@ -48,25 +48,29 @@ impl Budget {
         let overrun = {
             let mut spent = self.spent();
             let elapsed_ms = now.saturating_sub(*spent.since.get_or_insert(now));
-            let requests = config.max_requests.filter(|&most| spent.requests >= most.into());
-            let tokens =
-                config.max_tokens.filter(|&most| spent.tokens.saturating_add(self.context_tokens) > most);
+            let requests = config.max_requests.filter(|&most| spent.cost.requests >= most.into());
+            let tokens = config
+                .max_tokens
+                .filter(|&most| spent.cost.tokens.saturating_add(self.context_tokens) > most);
             let minutes = config.max_minutes.filter(|&most| elapsed_ms as f64 >= most * MINUTE_MS);
             (requests.map(Overrun::Requests))
-                .or(tokens.map(|most| Overrun::Tokens { most, spent: spent.tokens }))
+                .or(tokens.map(|most| Overrun::Tokens { most, spent: spent.cost.tokens }))
                 .or(minutes.map(Overrun::Minutes))?
         };
         (!std::mem::replace(&mut self.is_reported, true)).then_some(overrun)
     }
 
-    pub(super) fn count_request(&mut self) {
-        self.spent().requests += 1;
+    /// Counts the `cost` of a request, in place of the `earlier` figure for the same request.
+    pub(super) fn count(&mut self, cost: Cost, earlier: Cost) {
+        let mut spent = self.spent();
+        spent.cost = spent.cost.less(earlier);
+        spent.cost += cost;
     }
 
-    /// Counts the `tokens` of a request, in place of the `earlier` figure for the same request.
-    pub(super) fn count_tokens(&mut self, tokens: u64, earlier: u64) {
-        let mut spent = self.spent();
-        spent.tokens = spent.tokens.saturating_sub(earlier).saturating_add(tokens);
+    /// What the task has spent, and since when.
+    pub(super) fn spent_so_far(&self) -> (Cost, Option<u64>) {
+        let spent = self.spent();
+        (spent.cost, spent.since)
     }
 
     pub(super) fn context_tokens(&self) -> u64 {

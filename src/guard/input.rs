@@ -6,6 +6,7 @@ use crate::detect::duplicates::Duplicates;
 use crate::detect::replies::Replies;
 use crate::detect::rounds::{Rounds, Yield};
 use crate::host::{Origin, Source};
+use crate::incident::Incident;
 use crate::notice::{Finding, RoundLoop};
 
 /// A message in the user's role.
@@ -69,6 +70,8 @@ impl Guard {
         }
         let text = || input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
         let sender = input.source.name();
+        input.blocks.iter().for_each(|block| self.context_grew(block.as_ref()));
+        Incident::shown_by(input.source, false).inspect(|incident| self.saw(incident));
         self.history.heard(origin);
         self.pause.take_if(|_| origin.brings_news());
         match origin {

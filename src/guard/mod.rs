@@ -7,6 +7,7 @@
 //! last step comes [`turn_ended`](Guard::turn_ended). Every method returns the verdict that it reaches.
 //! Times are milliseconds since 1970.
 
+mod account;
 mod budget;
 mod calls;
 mod carry_over;
@@ -18,7 +19,6 @@ mod retry;
 mod stream;
 mod subagents;
 mod tail;
-mod tracker;
 mod turns;
 mod usage;
 mod verdict;
@@ -34,6 +34,7 @@ pub use retry::Escalation;
 pub use turns::{COURSE_EVENTS, TurnEnd};
 pub use verdict::Verdict;
 
+use crate::account::{Loop, Tracker};
 use crate::config::Policy;
 use crate::detect::calls::CallLoop;
 use crate::detect::duplicates::SeenMessages;
@@ -49,7 +50,11 @@ pub struct Guard {
     retries: retry::Retries,
     subagents: subagents::Subagents,
     budget: budget::Budget,
-    tracker: tracker::Tracker,
+    tracker: Tracker,
+    /// The record of a budget that this turn has used up.
+    overrun: Option<Loop>,
+    /// Whether it reads a log, in which its verdicts changed nothing.
+    is_replay: bool,
     queue: queue::Queue,
     seen: SeenMessages,
     last_usage: Usage,
@@ -79,6 +84,11 @@ impl Guard {
     /// The guard of an agent that works for the session `parent`, if for any.
     pub fn new(parent: Option<String>) -> Self {
         Self { parent, ..Self::default() }
+    }
+
+    /// As [`new`](Self::new), for the replay of a log.
+    pub fn replaying(parent: Option<String>) -> Self {
+        Self { is_replay: true, ..Self::new(parent) }
     }
 
     /// The session of the agent that this one works for.

@@ -2,10 +2,10 @@
 
 use super::{Guard, Reply, Verdict};
 use crate::FAILURE_CODE;
+use crate::account::{Cost, Ending};
 use crate::config::Policy;
 use crate::host::{Origin, Source};
 use crate::incident::Incident;
-use crate::loops::{Ending, Loop, LoopUpdate};
 use crate::notice::Finding;
 
 /// The host's events that hold no work, but change how work is judged.
@@ -54,9 +54,8 @@ impl Guard {
         // `/unloop off` allows repetition, not spending.
         let over_budget = self.budget.overrun(&policy.config, now).map(Finding::OverBudget);
         let stop = over_budget.or(over_subagents).or(over_calls).map(|finding| self.stop(policy, finding));
-        if stop.as_ref().is_none_or(|stop| !stop.acted) {
-            self.budget.count_request();
-            self.tracker.sent();
+        if self.is_replay || stop.as_ref().is_none_or(|stop| !stop.acted) {
+            self.spend(Cost { requests: 1, ..Cost::default() }, now);
         }
         stop
     }
@@ -65,7 +64,6 @@ impl Guard {
     pub fn reply(&mut self, policy: &Policy, reply: &Reply, now: u64) -> Option<Verdict> {
         (self.now, self.mid_turn) = (now, reply.has_calls);
         (self.last_stop, self.is_stopped) = (None, false);
-        self.tracker.sent();
         let had_room = self.retries.finish();
         // Only in observe mode and in a replay does a reply outlive its verdict.
         if std::mem::take(&mut self.attempt).has_verdict() || reply.is_empty() {
@@ -80,6 +78,10 @@ impl Guard {
         if verdict.as_ref().is_none_or(|verdict| verdict.kind.spans_requests()) {
             self.tracker.sound_reply();
         }
+        // What the host keeps of a reply that a person broke off has no calls.
+        if reply.has_calls {
+            self.tracker.step_completed();
+        }
         verdict
     }
 
@@ -89,33 +91,24 @@ impl Guard {
         self.retries.finish();
         (self.is_in_turn, self.pause) = (false, None);
         if how == TurnEnd::Stopped {
+            if let Some(stop) = self.last_stop.as_ref().filter(|_| !(self.is_stopped || self.is_replay)) {
+                self.saw_stop(policy, Some(stop.kind), self.now);
+            }
             self.is_stopped = true;
             self.counts.restart();
         }
         let is_goal_round = std::mem::take(&mut self.is_goal_round);
-        let Some(open) = self.tracker.current() else { return };
-        // To give an answer after all the chances have been used is not to recover.
-        let has_left_in_time = open.stops == 0
-            && open.notices + open.refusals <= policy.config.stop_after
-            && (open.kind.spans_requests() || open.cuts == 0);
-        match how {
-            TurnEnd::Stopped => self.tracker.close(Ending::Stopped),
-            TurnEnd::Completed if is_goal_round || self.notice.is_some() => self.tracker.checkpoint(),
-            TurnEnd::Completed if has_left_in_time => self.tracker.close(Ending::Recovered),
-            TurnEnd::Completed | TurnEnd::Interrupted => self.tracker.close(Ending::RanOn),
-        }
-    }
-
-    /// The agent is gone, or its log is over.
-    pub fn session_ended(&mut self) {
-        self.tracker.close(Ending::RanOn);
+        self.book_turn(how, is_goal_round || self.notice.is_some());
     }
 
     /// Takes one of the [`COURSE_EVENTS`], with its `operation` if it has one.
     pub fn course(&mut self, event: &str, operation: Option<&str>) {
         match (event, operation) {
             ("turn/start", _) => self.is_in_turn = true,
-            ("step/start", _) => self.queue = Default::default(),
+            ("step/start", _) => {
+                self.queue = Default::default();
+                self.tracker.step_completed();
+            }
             ("image/offload", _) => self.results_forgotten(),
             // Between turns, only a person starts a goal.
             ("goal/change", Some("create" | "resume" | "edit")) if !self.is_in_turn => {
@@ -133,25 +126,11 @@ impl Guard {
     /// A message from `source` has taken the place of others, as in a compaction or a fold.
     pub fn history_rewritten(&mut self, source: &Source) {
         self.history.rewritten();
+        Incident::shown_by(source, true).inspect(|fold| self.saw(fold));
         if source.origin() != Origin::Guard {
             self.budget.set_context_tokens(0);
             self.results_forgotten();
         }
-    }
-
-    /// News of this agent's loops since the last call of this method.
-    pub fn take_loop_updates(&mut self) -> Vec<LoopUpdate> {
-        self.tracker.take_updates()
-    }
-
-    /// The loop that the agent is in.
-    pub fn current_loop(&self) -> Option<Loop> {
-        self.tracker.current()
-    }
-
-    /// For a replay: the log shows the live guard acting on a loop that this one has not found.
-    pub fn witnessed(&mut self, incident: &Incident, now: u64) {
-        self.tracker.found(incident, true, now);
     }
 
     /// A person, or a schedule or webhook that a person set up, asks for something in `request`.
@@ -166,6 +145,7 @@ impl Guard {
         (self.retries, self.subagents, self.pause, self.last_stop, self.is_stopped) = Default::default();
         // A notice that is still to go out belongs to the open loop.
         if self.notice.is_none() {
+            self.tracker.step_completed();
             self.tracker.close(Ending::RanOn);
         }
     }

@@ -1,9 +1,12 @@
 //! What each request has cost, for the budgets and for the account of a loop.
 
 use super::Guard;
+use crate::account::Cost;
 use crate::host::usage::{Usage, tokens_in};
-use crate::loops::Cost;
 use crate::notice::ByChannel;
+
+/// The rate of the host's own token meter.
+const BYTES_PER_TOKEN: u64 = 4;
 
 impl Guard {
     /// The host reckons that the latest request holds this many `tokens`.
@@ -30,7 +33,18 @@ impl Guard {
     /// Counts the `cost` of the latest request, in place of any earlier figure for it.
     pub fn spend(&mut self, cost: Cost, now: u64) {
         let earlier = self.tracker.set_cost(cost, now);
-        self.budget.count_tokens(cost.tokens, earlier.tokens);
+        self.budget.count(cost, earlier);
+    }
+
+    /// What the latest request has cost.
+    pub fn latest_cost(&self) -> Cost {
+        self.tracker.cost()
+    }
+
+    /// A message or a result has joined what the next request sends.
+    pub fn context_grew(&mut self, text: &str) {
+        let tokens = (text.len() as u64).div_ceil(BYTES_PER_TOKEN);
+        self.budget.set_context_tokens(self.budget.context_tokens().saturating_add(tokens));
     }
 }
 

@@ -39,11 +39,14 @@ impl Deref for Verdict {
 }
 
 impl Verdict {
-    /// The message with which to fail the request, for a cut or a stop that is carried out.
+    /// The message with which to fail the request, for a cut or a stop that is carried out. It opens
+    /// with the kind, for scripts and for a later reading of the log.
     pub fn failure(&self) -> Option<String> {
         match self.action {
             Action::Cut if self.acted => Some(format!("{PREFIX} {}", self.headline())),
-            Action::Stop if self.acted => Some(self.message.clone()),
+            Action::Stop if self.acted => {
+                Some(self.message.replacen(PREFIX, &format!("{PREFIX} {}:", self.kind), 1))
+            }
             _ => None,
         }
     }
@@ -54,15 +57,21 @@ impl Guard {
     /// makes no request, and a notice must not cause one.
     pub fn take_notice(&mut self, policy: &Policy, has_input: bool) -> Option<Verdict> {
         let mut notice = self.notice.take_if(|_| has_input || self.mid_turn)?;
-        notice.is_first = self.tracker.done(notice.action, notice.time);
+        let is_real = notice.acted && !self.is_replay;
+        notice.is_first = notice.loop_id.is_none() || self.tracker.decided(notice.action, is_real);
         acts(policy).then_some(notice)
     }
 
     /// Raises an incident that is carried out at once.
     pub(super) fn raise(&mut self, policy: &Policy, finding: Finding, action: Action) -> Verdict {
         let mut verdict = self.word(policy, &finding, action);
-        if verdict.loop_id.is_some() {
-            verdict.is_first = self.tracker.done(action, verdict.time);
+        let is_real = verdict.acted && !self.is_replay;
+        let is_in_loop = verdict.loop_id.is_some() && verdict.kind != Kind::OverBudget;
+        verdict.is_first =
+            if is_in_loop { self.tracker.decided(action, is_real) } else { verdict.loop_id.is_some() };
+        // The others count once they are in the session.
+        if is_real && matches!(action, Action::Wait | Action::Deny) {
+            self.tracker.done(action);
         }
         verdict
     }
@@ -89,8 +98,7 @@ impl Guard {
     fn word(&mut self, policy: &Policy, finding: &Finding, action: Action) -> Verdict {
         let (incident, message) = finding.word(action, self.language(policy), &policy.config);
         let (acted, time) = (acts(policy), self.now);
-        let is_own = (incident.kind, action) != (Kind::StoppedSubagent, Action::Notice);
-        let loop_id = is_own.then(|| self.tracker.found(&incident, acted, time));
+        let loop_id = self.book(&incident, acted && !self.is_replay);
         Verdict { incident, message, acted, time, loop_id, is_first: false, is_echo: false, wait_ms: None }
     }
 }

@@ -1,9 +1,11 @@
 //! What the core knows of DSH itself, for the live plugin and the replay alike.
 
+mod resume;
 mod source;
 pub mod tools;
 pub mod usage;
 
+pub use resume::resume_command;
 pub use source::{Origin, Source};
 
 /// Whether a request that failed with `code` may well succeed later, unchanged.

@@ -6,7 +6,7 @@ use super::event::{Data, StepNumber};
 use super::field::{Reason, read};
 use super::output::{Output, Position};
 use super::part::Part;
-use super::usage::RecordedUsage;
+use crate::host::usage::Usage;
 
 #[derive(Debug)]
 pub(super) struct Streamed {
@@ -16,7 +16,7 @@ pub(super) struct Streamed {
     pub(super) last: Position,
     /// Why the stream ended, once it has.
     pub(super) finish: Option<Reason>,
-    pub(super) usage: Option<RecordedUsage>,
+    pub(super) usage: Option<Usage>,
 }
 
 impl Streamed {

@@ -3,15 +3,11 @@
 use super::recent_calls::RecentCalls;
 use super::surface::Surface;
 use crate::guard::Earlier;
-use crate::incident::{Incident, Kind};
+use crate::incident::Incident;
 use crate::quote::{MASK, masked_part};
 
 const UNITS_BEFORE: usize = 320;
 const UNITS_LOOPING: usize = 560;
-
-pub(super) fn is_about_calls(kind: Kind) -> bool {
-    matches!(kind, Kind::RepeatedCall | Kind::CallCycle | Kind::StalledCalls)
-}
 
 /// A bounded stretch of text or calls, split at the onset of a loop. It may hold any character.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +34,7 @@ impl Context {
 
     /// For an incident that earlier calls or replies led to.
     pub(super) fn leading_to(surface: &Surface, calls: &RecentCalls, incident: &Incident) -> Self {
-        if is_about_calls(incident.kind) {
+        if incident.kind.is_about_calls() {
             return Self::of_calls(calls, incident, None);
         }
         let texts = surface.history().flat_map(|message| match message {

@@ -9,8 +9,9 @@ use serde_json::Result;
 use super::field::{ObjectOrText, Raw, Tag, arguments, read, word};
 use super::part::Part;
 use super::text::Text;
+use crate::account::Task;
 use crate::guard::Splice;
-use crate::host::Source;
+use crate::host::{Source, resume_command};
 
 /// The turn and the step, if the log numbers them.
 pub(super) type StepNumber = Option<(u64, u64)>;
@@ -21,9 +22,11 @@ pub(super) type StepNumber = Option<(u64, u64)>;
 pub(super) struct Header<'a> {
     pub(super) r#type: Raw<'a>,
     pub(super) version: Option<u64>,
-    pub(super) id: Raw<'a>,
+    id: Raw<'a>,
     parent_session: Raw<'a>,
     origin: Raw<'a>,
+    cwd: Raw<'a>,
+    agent_preset: Raw<'a>,
     /// Up to v1, how many events a fork inherited.
     pub(super) seed_length: Option<u64>,
     /// From v2, whether a `session/end-seed` marks the end of inherited events.
@@ -31,10 +34,16 @@ pub(super) struct Header<'a> {
 }
 
 impl Header<'_> {
-    /// The session that this one is a subagent of. A person's fork has a parent too, but no `origin`.
-    pub(super) fn parent(&self) -> Option<String> {
+    pub(super) fn task(&self) -> Task {
+        let (id, folder) = (word(self.id).unwrap_or_default(), word(self.cwd));
+        // A person's fork has a parent too, but no `origin`.
         let is_fork = self.is_seeded == Some(true) || self.seed_length.is_some();
-        word(self.parent_session).filter(|_| !is_fork || word(self.origin).as_deref() == Some("subagent"))
+        let parent = word(self.parent_session);
+        // The headless runner takes up no fork, and no session of the web UI, which all have a preset.
+        let resume = (folder.as_ref().filter(|_| parent.is_none() && self.agent_preset.is_none()))
+            .and_then(|folder| resume_command("headless", &id, folder, self.version.unwrap_or(0)));
+        let parent = parent.filter(|_| !is_fork || word(self.origin).as_deref() == Some("subagent"));
+        Task { id, parent, folder, resume, ..Task::default() }
     }
 }
 
@@ -77,7 +86,6 @@ pub(super) struct Data<'a> {
     pub(super) args: Raw<'a>,
     pub(super) usage: Raw<'a>,
     pub(super) reason: Raw<'a>,
-    pub(super) header: Raw<'a>,
     pub(super) operation: Raw<'a>,
     pub(super) inherited: Raw<'a>,
     pub(super) title: Raw<'a>,

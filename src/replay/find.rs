@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use walkdir::WalkDir;
 
@@ -21,6 +22,8 @@ pub struct Log {
     pub bytes: u64,
     /// Whether only its extension suggests that it is a session log.
     pub(super) is_guess: bool,
+    /// When it was last written, in milliseconds since 1970.
+    pub(super) modified: Option<u64>,
     member: Option<Member>,
     shared_inode: Option<(u64, u64)>,
 }
@@ -153,9 +156,10 @@ impl Search {
     fn add_file(&mut self, path: &Path, real: PathBuf, file: &Metadata, is_named: bool) {
         if !is_zip(path) {
             let is_guess = !is_named && generation(path).is_none();
-            let (path, bytes) = (path.into(), file.len());
-            return self
-                .add(Log { path, bytes, is_guess, member: None, shared_inode: shared_inode(file) }, real);
+            let age = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            let modified = age.map(|age| age.as_millis() as u64);
+            let (path, bytes, shared_inode) = (path.into(), file.len(), shared_inode(file));
+            return self.add(Log { path, bytes, is_guess, modified, member: None, shared_inode }, real);
         }
         let is_export =
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("dsh-session-"));

@@ -1,18 +1,25 @@
 //! What one replayed guard has come to: its incidents and loops, with as much detail as was asked for.
 
-use super::chronicle::Chronicle;
 use super::evidence::{Decisions, Grounds};
 use super::output::Position;
 use super::recent_calls::RecentCalls;
 use super::{Context, DetailedLoop, Found, Setup};
+use crate::account::{Loop, join_echoes};
 use crate::guard::{Guard, Verdict};
 use crate::incident::Incident;
+
+/// A loop that has just ended may still get a notice, and a budget may have run out beside it.
+const LOOPS_HELD: usize = 2;
 
 #[derive(Debug)]
 pub(super) struct Findings {
     policy: usize,
     found: Vec<Found>,
-    pub(super) loops: Chronicle,
+    loops: Vec<DetailedLoop>,
+    /// How many of them are of guards that are gone, whose ids may recur.
+    sealed: usize,
+    /// The label of the call that returned last, for a loop that only the live guard found.
+    pub(super) last_call: String,
     /// Present when loops are wanted in context.
     pub(super) recent_calls: Option<RecentCalls>,
     /// Present when incidents are to be explained.
@@ -31,7 +38,9 @@ impl Findings {
         Self {
             policy,
             found: Vec::new(),
-            loops: Chronicle::default(),
+            loops: Vec::new(),
+            sealed: 0,
+            last_call: String::new(),
             recent_calls: (setup.studied == Some(policy)).then(RecentCalls::default),
             decisions: setup.explains.then(Decisions::default),
         }
@@ -43,14 +52,24 @@ impl Findings {
 
     /// Takes what `guard` has to tell of its loops and decisions.
     pub(super) fn follow(&mut self, guard: &mut Guard) {
-        guard.take_loop_updates().into_iter().for_each(|update| self.loops.follow(update.state));
+        guard.take_loop_updates().into_iter().for_each(|(record, _)| self.put(record));
         self.decisions.iter_mut().for_each(|decisions| decisions.add(guard.take_trace()));
     }
 
-    /// As [`follow`](Self::follow), after an event that may have opened a loop of which there is no news yet.
-    pub(super) fn follow_open_loop(&mut self, guard: &mut Guard) {
-        self.follow(guard);
-        guard.current_loop().into_iter().for_each(|open| self.loops.follow(open));
+    fn put(&mut self, mut record: Loop) {
+        let known = self.loops[self.sealed..].iter_mut().rfind(|known| known.id == record.id);
+        if record.excerpt.is_empty() && record.kind.is_about_calls() {
+            record.excerpt.clone_from(known.as_ref().map_or(&self.last_call, |known| &known.excerpt));
+        }
+        match known {
+            Some(known) => known.record = record,
+            None => self.loops.push(DetailedLoop { policy: self.policy, ..record.into() }),
+        }
+    }
+
+    /// Another guard takes over.
+    pub(super) fn seal(&mut self) {
+        self.sealed = self.loops.len();
     }
 
     /// Records the `verdict` that `guard` has just reached.
@@ -62,11 +81,13 @@ impl Findings {
         reply: Option<ReplyDetails>,
         context: impl FnOnce(&RecentCalls, &Incident) -> Context,
     ) {
-        self.follow_open_loop(guard);
+        self.follow(guard);
+        guard.current_loop().into_iter().for_each(|open| self.put(open));
         let (after_cut, grounds) = reply.map_or((None, None), |reply| (Some(reply.after_cut), reply.grounds));
         let evidence = grounds.or_else(|| self.decisions.as_ref().map(Decisions::grounds)).map(Box::new);
-        let found = Found { policy: self.policy, seq, time, incident: verdict.incident, after_cut, evidence };
-        if let Some(record) = self.loops.current().filter(|_| verdict.loop_id.is_some()) {
+        let Verdict { incident, wait_ms, loop_id, .. } = verdict;
+        let found = Found { policy: self.policy, seq, time, incident, after_cut, wait_ms, evidence };
+        if let Some(record) = self.loops[self.sealed..].iter_mut().rfind(|known| Some(known.id) == loop_id) {
             let earlier = || record.firsts.iter().map(|first| &first.incident);
             if earlier().all(|first| first.action != found.incident.action) {
                 let is_new_sort =
@@ -80,13 +101,16 @@ impl Findings {
     }
 
     pub(super) fn gathered(&self) -> usize {
-        self.found.len() + self.loops.finished.len()
+        self.found.len() + self.loops.len().saturating_sub(LOOPS_HELD)
     }
 
-    pub(super) fn move_into(&mut self, found: &mut Vec<Found>, loops: &mut Vec<DetailedLoop>) {
+    /// Hands on what will not change any more, which at the log's end `is_all`.
+    pub(super) fn move_into(&mut self, found: &mut Vec<Found>, loops: &mut Vec<DetailedLoop>, is_all: bool) {
         found.append(&mut self.found);
-        loops.extend(
-            self.loops.finished.drain(..).map(|record| DetailedLoop { policy: self.policy, ..record }),
-        );
+        let open = self.loops.iter().position(|record| record.ending.is_none());
+        let settled = open.unwrap_or(usize::MAX).min(self.loops.len().saturating_sub(LOOPS_HELD));
+        let settled: Vec<_> = self.loops.drain(..if is_all { self.loops.len() } else { settled }).collect();
+        self.sealed = self.sealed.saturating_sub(settled.len());
+        loops.extend(join_echoes(settled, |_, _| true));
     }
 }

@@ -6,7 +6,7 @@ use super::event::{Event, Header};
 use super::field::{is_true, word};
 use super::lines::{LogLines, Workspace};
 use super::session::Playback;
-use super::{LogProblem, Meter, NEWEST_FORMAT, Progress, SessionInfo, Setup};
+use super::{LogProblem, Meter, NEWEST_FORMAT, Progress, Setup};
 
 /// Incidents are handed on in batches of this many, so that a log full of them takes no more memory.
 const BATCH: usize = 256;
@@ -14,9 +14,10 @@ const BATCH: usize = 256;
 /// the end of the log. A pipe cannot be read twice, so a fork's incidents are held back, up to this many.
 const FORK_BATCH: usize = 16_384;
 
-/// Replays the log in `file`. All that can be read is handed to `report`, whatever the outcome.
+/// Replays the log in `file`, which was last `modified` at that time. All that can be read is handed to `report`, whatever the outcome.
 pub(super) fn replay(
     file: &mut dyn Read,
+    modified: u64,
     setup: &Setup,
     workspace: &mut Workspace,
     meter: &Meter,
@@ -38,15 +39,14 @@ pub(super) fn replay(
     let has_marks = header.seed_length.is_none() && header.is_seeded == Some(true);
     // With no mark, the log was torn before the fork had done anything of its own.
     let first_own = if has_marks { u64::MAX } else { header.seed_length.unwrap_or(0) };
-    let session = SessionInfo {
-        id: word(header.id).unwrap_or_default(),
-        parent: header.parent(),
-        ..SessionInfo::default()
-    };
-    let mut playback = Playback::new(setup, session, first_own);
+    let task = header.task();
+    if modified < setup.since && task.parent.is_none() {
+        return Ok(());
+    }
+    let mut playback = Playback::new(setup, task, first_own);
     let outcome = play_events(&mut lines, &mut playback, has_marks, &mut report);
     playback.end_process();
-    let mut last = playback.take();
+    let mut last = playback.take(true);
     last.totals.sessions = 1;
     report(last);
     outcome
@@ -80,7 +80,7 @@ fn play_events(
             count += 1;
         }
         if playback.gathered() >= batch {
-            report(playback.take());
+            report(playback.take(false));
             batch = BATCH;
         }
     }

@@ -4,7 +4,6 @@
 
 mod archive;
 mod attempt;
-mod chronicle;
 mod context;
 mod event;
 mod evidence;
@@ -25,7 +24,6 @@ mod session;
 mod shortcut;
 mod surface;
 mod text;
-mod usage;
 
 pub use context::Context;
 pub use evidence::Grounds;
@@ -35,10 +33,9 @@ pub use problem::LogProblem;
 
 use serde::Serialize;
 
-use crate::account::LoopRecord;
+use crate::account::{Loop, Task};
 use crate::config::Policy;
 use crate::incident::Incident;
-use crate::language::Language;
 
 const NEWEST_FORMAT: u64 = 4;
 
@@ -54,19 +51,8 @@ pub struct Setup {
     pub studied: Option<usize>,
     /// Whether incidents get their evidence. That about calls needs a policy with `debug`.
     pub explains: bool,
-}
-
-/// What is known of a session so far.
-#[derive(Clone, Debug, Default)]
-pub struct SessionInfo {
-    /// The id in its header.
-    pub id: String,
-    /// For a subagent, the id of its parent's session.
-    pub parent: Option<String>,
-    /// The title that the host gave it.
-    pub title: Option<String>,
-    /// That of the person's last message with words.
-    pub language: Option<Language>,
+    /// A log that was last written before this time is passed over, unless it may be part of a later task.
+    pub since: u64,
 }
 
 /// An incident, and where in its log it was raised.
@@ -84,6 +70,9 @@ pub struct Found {
     /// For a runaway reply, the units that it went on for after the verdict, in all channels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after_cut: Option<usize>,
+    /// How long a wait would have lasted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait_ms: Option<u64>,
     /// Of that event, in milliseconds since 1970.
     pub time: u64,
     /// Why it was raised, if that was asked for.
@@ -95,7 +84,7 @@ pub struct Found {
 #[derive(Debug)]
 pub struct DetailedLoop {
     /// The loop.
-    pub record: LoopRecord,
+    pub record: Loop,
     /// The index of the policy that it was replayed under.
     pub policy: usize,
     /// The first incident of each action that the replay raised.
@@ -112,17 +101,23 @@ impl DetailedLoop {
     }
 }
 
-impl From<LoopRecord> for DetailedLoop {
-    fn from(record: LoopRecord) -> Self {
+impl From<Loop> for DetailedLoop {
+    fn from(record: Loop) -> Self {
         Self { record, policy: 0, firsts: Vec::new(), contexts: Vec::new() }
     }
 }
 
 impl std::ops::Deref for DetailedLoop {
-    type Target = LoopRecord;
+    type Target = Loop;
 
-    fn deref(&self) -> &LoopRecord {
+    fn deref(&self) -> &Loop {
         &self.record
+    }
+}
+
+impl std::ops::DerefMut for DetailedLoop {
+    fn deref_mut(&mut self) -> &mut Loop {
+        &mut self.record
     }
 }
 
@@ -162,8 +157,8 @@ impl std::ops::AddAssign for Totals {
 /// What a further stretch of one log held.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// Whose log it is.
-    pub session: SessionInfo,
+    /// Whose log it is, and all that it has come to so far.
+    pub task: Task,
     /// In order, for each policy.
     pub found: Vec<Found>,
     /// Those that have ended, in order, for each policy.

@@ -88,7 +88,11 @@ fn replay_one(log: &Log, setup: &Setup, meter: &Meter, mut send: impl FnMut(Upda
     thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
     let replay = || {
         let read = |workspace: &mut _| {
-            log.read(|file| log::replay(file, setup, workspace, meter, |news| send(Ok(news))))
+            log.read(|file| {
+                log::replay(file, log.modified.unwrap_or(u64::MAX), setup, workspace, meter, |news| {
+                    send(Ok(news))
+                })
+            })
         };
         WORKSPACE.with_borrow_mut(read).map_err(LogProblem::Io)?
     };

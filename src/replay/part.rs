@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::field::{Raw, Reason, arguments};
+use super::field::{Raw, Reason, arguments, read};
 use super::text::Text;
-use super::usage::{RecordedUsage, recorded};
 use crate::detect::text::Channel;
+use crate::host::usage::Usage;
 
 /// A block of a message, a chunk of a stream, or a packed run of chunks.
 #[derive(Debug, Default, Deserialize)]
@@ -52,8 +52,8 @@ impl<'a> Part<'a> {
     }
 
     /// What the request cost, if this chunk says.
-    pub(super) fn usage(&self) -> Option<RecordedUsage> {
-        recorded(self.usage)
+    pub(super) fn usage(&self) -> Option<Usage> {
+        read(self.usage).ok()?
     }
 
     pub(super) fn text(&self) -> Cow<'_, str> {

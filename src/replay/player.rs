@@ -1,30 +1,30 @@
 //! One guard under one policy, called in the order in which the live plugin calls it.
 
-use super::context::is_about_calls;
 use super::event::Replaced;
 use super::evidence::Grounds;
+use super::field::Reason;
 use super::findings::{Findings, ReplyDetails};
 use super::output::{Output, Position};
 use super::recent_calls::RecentCalls;
 use super::returned::Returned;
 use super::running::Running;
 use super::surface::Surface;
-use super::usage::Usage;
-use super::{Context, SessionInfo, Setup};
-use crate::NAME;
+use super::{Context, Setup};
+use crate::account::{Cost, Task};
 use crate::config::Policy;
 use crate::detect::text::explain;
 use crate::guard::{Caller, Guard, Input, TurnEnd, Verdict};
+use crate::host::usage::{Usage, tokens_in};
 use crate::host::{Origin, Source};
-use crate::incident::{Incident, Kind};
-use crate::loops::Cost;
+use crate::incident::{Action, Incident, Kind};
+use crate::{NAME, PREFIX};
 
 /// What became of a request.
 #[derive(Debug)]
-pub(super) enum Fate {
+pub(super) enum Fate<'a> {
     Committed,
-    /// The live guard failed it: a cut, or with no output a stop.
-    Dropped(Incident),
+    /// The live guard failed it: a cut, or with no output a stop, with this message.
+    Dropped(&'a str),
     /// It broke off for any other reason.
     Lost,
 }
@@ -37,21 +37,18 @@ pub(super) struct Player<'a> {
     has_input: bool,
     /// Whether the step's last request failed. The host asks plugins for nothing before it tries again.
     is_retrying: bool,
-    /// The label of the call that returned last.
-    last_call: String,
     pub(super) running: Running,
     pub(super) findings: Findings,
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(setup: &'a Setup, index: usize, session: &SessionInfo) -> Self {
+    pub(super) fn new(setup: &'a Setup, index: usize, task: &Task) -> Self {
         Self {
             policy: &setup.policies[index],
-            guard: Guard::new(session.parent.clone()),
+            guard: Guard::replaying(task.parent.clone()),
             surface: Surface::default(),
             has_input: false,
             is_retrying: false,
-            last_call: String::new(),
             running: Running::default(),
             findings: Findings::new(setup, index),
         }
@@ -72,12 +69,17 @@ impl<'a> Player<'a> {
         });
     }
 
-    /// A step, or a retry, began at `time`. The log first shows it `at` its reply.
-    pub(super) fn request(&mut self, time: u64, at: Position) {
+    /// A step, or a retry, began at `time`, after `idle_ms` in which nothing happened. The log first shows it `at`
+    /// its reply.
+    pub(super) fn request(&mut self, time: u64, idle_ms: u64, at: Position) {
         self.recall(at);
-        self.findings.loops.move_on();
         let has_input = std::mem::take(&mut self.has_input);
         let wait = self.guard.pause(self.policy, time);
+        // A wait leaves nothing in the log but the gap. Clocks differ a little.
+        if let Some(wait) = wait.as_ref().filter(|wait| wait.wait_ms.is_some_and(|ms| idle_ms > ms - ms / 8))
+        {
+            self.guard.saw(wait);
+        }
         self.raise(wait, at, None, Context::leading_to);
         let notice = (!self.is_retrying).then(|| self.guard.take_notice(self.policy, has_input)).flatten();
         // The log lacks the notice that would have kept this incident to once a session.
@@ -89,26 +91,30 @@ impl<'a> Player<'a> {
         self.raise(stop, at, None, Context::leading_to);
     }
 
-    /// The answer to a request, which ended `at` this event.
-    pub(super) fn answer(&mut self, output: &Output, fate: &Fate, usage: Usage, at: Position) {
+    /// The answer to a request, which ended `at` this event. Returns what it cost.
+    pub(super) fn answer(
+        &mut self,
+        output: &Output,
+        fate: &Fate,
+        usage: Option<Usage>,
+        at: Position,
+    ) -> Cost {
         let would_drop = self.stream(output, fate, usage);
-        let Usage { tokens, is_estimate, headroom, .. } = usage;
-        let is_stop = matches!(fate, Fate::Dropped(_)) && output.streamed() == 0;
         self.is_retrying = !matches!(fate, Fate::Committed);
-        let cost = Cost {
-            requests: u64::from(!is_stop),
-            tokens,
-            estimated_tokens: if is_estimate { tokens } else { 0 },
-        };
-        self.guard.spend(cost, at.time);
-        if !self.is_retrying {
-            self.guard.expect_prompt(tokens);
+        match (fate, usage.and_then(Usage::total)) {
+            (Fate::Committed, _) => self.guard.usage(usage.unwrap_or_default(), output.parts(), at.time),
+            (Fate::Dropped(_), _) if output.streamed() == 0 => self.guard.spend(Cost::default(), at.time),
+            // No provider got to report on it: this is the live guard's estimate.
+            (Fate::Dropped(_), Some(tokens)) => {
+                self.guard.spend(Cost { requests: 1, tokens, estimated_tokens: tokens }, at.time)
+            }
+            (Fate::Lost, _) if would_drop.is_none() => {}
+            _ => _ = self.guard.cut_usage(output.parts()),
         }
         match fate {
             Fate::Committed => {
-                self.findings.loops.committed();
                 let reply = output.reply();
-                if would_drop != Some(true) {
+                if would_drop != Some(true) && !self.guard.is_off() {
                     self.surface.add_reply(at.seq, &reply);
                 }
                 let verdict = self.guard.reply(self.policy, &reply, at.time);
@@ -116,18 +122,21 @@ impl<'a> Player<'a> {
                     Context::quoted([reply.text, reply.reasoning].into_iter(), incident)
                 });
             }
-            Fate::Dropped(cut) if !is_stop => {
-                if would_drop.is_none() {
-                    self.witness(cut, at);
-                }
-                self.findings.loops.dropped(headroom, would_drop.is_some());
+            Fate::Dropped(message) if output.streamed() > 0 && would_drop.is_none() => {
+                let summary = Kind::opening(message).map_or("", |(_, summary)| summary);
+                let cut = Incident::bare(Kind::RunawayStream, Action::Cut, summary);
+                self.guard.saw_early_cut(&Incident { excerpt: output.ending(), ..cut }, at.time);
             }
             Fate::Dropped(_) | Fate::Lost => {}
         }
+        self.guard.latest_cost()
     }
 
     /// Streams `output` up to a verdict. If there is one, tells whether it would have been acted on.
-    fn stream(&mut self, output: &Output, fate: &Fate, usage: Usage) -> Option<bool> {
+    fn stream(&mut self, output: &Output, fate: &Fate, usage: Option<Usage>) -> Option<bool> {
+        // What follows a stop is counted whole, and a live cut falls only a few deltas after its verdict.
+        let is_past_stop = self.guard.tally().is_some_and(|tally| tally.would.stops > 0);
+        let is_saving = !(is_past_stop || matches!(fate, Fate::Dropped(_)));
         let (leeway, mut read) = (self.guard.leeway(self.policy), [0; 3]);
         let (verdict, at) = output.pieces().find_map(|(channel, units, at)| {
             let verdict = self.guard.stream(self.policy, channel, units, at.time);
@@ -139,14 +148,14 @@ impl<'a> Player<'a> {
         let text = || output.channel(span.channel);
         let grounds = self.findings.explains().then(|| explain(&text(), span.channel, leeway)).flatten();
         let after_cut = output.streamed().saturating_sub(read.iter().sum());
-        // What follows a stop is counted whole, and a live cut falls only a few deltas after its verdict.
-        let is_saving = !(self.findings.loops.is_past_stop() || matches!(fate, Fate::Dropped(_)));
         let details = ReplyDetails { after_cut, grounds: grounds.map(Grounds::Reply) };
         self.raise(Some(verdict), at, Some(details), |_, _, _| Context::at(&text(), span.onset));
-        if is_saving {
-            self.findings
-                .loops
-                .ran_past_cut(usage.output_tokens * after_cut as u64 / output.streamed() as u64);
+        if let Some(tally) = self.guard.tally().filter(|_| is_saving) {
+            let recorded =
+                usage.filter(|usage| usage.total().is_some()).map(|usage| usage.output_tokens.into());
+            let all: u64 = recorded.unwrap_or_else(|| output.parts().into_iter().map(tokens_in).sum());
+            let tokens = all * after_cut as u64 / output.streamed() as u64;
+            tally.would_save += Cost { requests: 0, tokens, estimated_tokens: tokens };
         }
         Some(acted)
     }
@@ -161,8 +170,12 @@ impl<'a> Player<'a> {
     }
 
     pub(super) fn result(&mut self, result: &Returned, at: Position) {
+        if result.is_error && result.text.trim_start_matches("Error: ").starts_with(PREFIX) {
+            self.guard.saw(&Incident::bare(Kind::RepeatedCall, Action::Deny, ""));
+        }
         let Some((call, caller)) = self.running.finish(&result.call_id) else { return };
         if caller == Caller::Model {
+            self.guard.context_grew(&result.text);
             self.surface.add_result(at.seq, &result.text);
             self.findings.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
         }
@@ -171,20 +184,7 @@ impl<'a> Player<'a> {
         self.raise(verdict, at, None, |_, calls, incident| {
             Context::of_calls(calls, incident, Some(call.identity))
         });
-        self.last_call = call.label;
-    }
-
-    /// The live guard sent a notice, refused a call or ended the turn.
-    pub(super) fn live_guard_did(&mut self, incident: &Incident, at: Position) {
-        if self.guard.is_stopped() {
-            return;
-        }
-        self.findings.follow(&mut self.guard);
-        if !self.findings.loops.did(incident.action) {
-            let excerpt = if is_about_calls(incident.kind) { self.last_call.clone() } else { String::new() };
-            self.witness(&Incident { excerpt, ..incident.clone() }, at);
-            self.findings.loops.did(incident.action);
-        }
+        self.findings.last_call = call.label;
     }
 
     /// The plugin closed the step with an empty reply, to let a message in.
@@ -198,10 +198,15 @@ impl<'a> Player<'a> {
         self.is_retrying = false;
     }
 
-    pub(super) fn turn_ended(&mut self, how: TurnEnd) {
+    /// Returns the kind of the live guard's stop, if that is what has newly ended the turn.
+    pub(super) fn turn_ended(&mut self, reason: &Reason, at: Position) -> Option<Kind> {
         self.step_ended();
-        self.guard.turn_ended(self.policy, how);
+        let stop = reason.live_guard_said().filter(|_| !self.guard.is_stopped()).map(|message| {
+            self.guard.saw_stop(self.policy, Kind::opening(message).map(|(kind, _)| kind), at.time)
+        });
+        self.guard.turn_ended(self.policy, TurnEnd::of(&reason.kind, reason.code.as_deref()));
         self.findings.follow(&mut self.guard);
+        stop
     }
 
     pub(super) fn results_pruned(&mut self, replaced: Replaced, at: Position) {
@@ -218,15 +223,9 @@ impl<'a> Player<'a> {
     pub(super) fn process_ended(&mut self) {
         self.guard.session_ended();
         self.findings.follow(&mut self.guard);
-        self.findings.loops.move_on();
-        self.guard = Guard::new(self.guard.parent().map(Into::into));
+        self.findings.seal();
+        self.guard = Guard::replaying(self.guard.parent().map(Into::into));
         (self.running, self.is_retrying) = Default::default();
-    }
-
-    /// Opens a loop that only the live guard found.
-    fn witness(&mut self, incident: &Incident, at: Position) {
-        self.guard.witnessed(incident, at.time);
-        self.findings.follow_open_loop(&mut self.guard);
     }
 
     fn recall(&mut self, at: Position) {

@@ -4,21 +4,23 @@ use serde_json::Result;
 
 use super::attempt::Streamed;
 use super::event::{Data, Event, StepNumber};
-use super::field::{Reason, word};
+use super::field::{Reason, read, word};
 use super::output::{Output, Position};
 use super::part::Part;
 use super::player::{Fate, Player};
 use super::shortcut::reached_limit;
-use super::usage::{TokenCounter, Usage, recorded};
-use super::{Progress, SessionInfo, Setup};
-use crate::account::LiveGuard;
+use super::{Progress, Setup};
+use crate::account::{Task, TaskEnd};
 use crate::detect::text::{Channel, density, lines};
-use crate::guard::{COURSE_EVENTS, Caller, Input, Reply, TurnEnd};
+use crate::guard::{COURSE_EVENTS, Caller, Input, Reply};
 use crate::host::Origin;
-use crate::incident::Incident;
+use crate::host::usage::Usage;
+use crate::incident::Kind;
 use crate::language::Language;
 use crate::quote::one_line;
 use crate::slash;
+
+const TITLE_UNITS: usize = 60;
 
 #[derive(Debug)]
 pub(super) struct Playback<'a> {
@@ -34,16 +36,19 @@ pub(super) struct Playback<'a> {
     /// The time of the last event that a request can follow, since none marks the request itself.
     ready: Option<u64>,
     streaming: Option<Streamed>,
-    live: LiveGuard,
-    tokens: TokenCounter,
+    /// When the last step ended, and how long it then took for the next to start.
+    step_end: Option<u64>,
+    idle_ms: u64,
+    /// How the task has ended if its turn completes, where that is not plainly.
+    shadow: Option<TaskEnd>,
     progress: Progress,
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(setup: &'a Setup, session: SessionInfo, first_own: u64) -> Self {
+    pub(super) fn new(setup: &'a Setup, task: Task, first_own: u64) -> Self {
         Self {
             setup,
-            players: (0..setup.policies.len()).map(|index| Player::new(setup, index, &session)).collect(),
+            players: (0..setup.policies.len()).map(|index| Player::new(setup, index, &task)).collect(),
             first_own,
             at: Position::default(),
             next_seq: 0,
@@ -51,16 +56,18 @@ impl<'a> Playback<'a> {
             announced: 0,
             ready: None,
             streaming: None,
-            live: LiveGuard::default(),
-            tokens: TokenCounter::default(),
-            progress: Progress { session, ..Progress::default() },
+            step_end: None,
+            idle_ms: 0,
+            shadow: None,
+            progress: Progress { task, ..Progress::default() },
         }
     }
 
     /// Forgets all work up to the event `seq`, which marks the end of what a fork inherited.
     pub(super) fn all_was_inherited(&mut self, seq: u64) {
         let first_own = seq.saturating_add(1);
-        let fresh = Self::new(self.setup, std::mem::take(&mut self.progress.session), first_own);
+        let Task { id, parent, title, folder, .. } = std::mem::take(&mut self.progress.task);
+        let fresh = Self::new(self.setup, Task { id, parent, title, folder, ..Task::default() }, first_own);
         *self = Self { at: self.at, next_seq: first_own, ..fresh };
     }
 
@@ -69,7 +76,12 @@ impl<'a> Playback<'a> {
         let at = Position { seq: event.seq.unwrap_or(self.next_seq), time };
         (self.at, self.next_seq) = (at, at.seq.saturating_add(1));
         if event.r#type == "session/title" {
-            self.progress.session.title = word(event.data.title).map(|title| one_line(&title, 200));
+            // The host's stand-in is only the first five words or so.
+            let is_stand_in = event.data.source().is_ok_and(|source| source.kind == "fallback");
+            let title = &mut self.progress.task.title;
+            if title.is_none() || !is_stand_in {
+                *title = word(event.data.title).map(|title| one_line(&title, TITLE_UNITS));
+            }
         }
         if at.seq < self.first_own {
             return Ok(());
@@ -78,10 +90,6 @@ impl<'a> Playback<'a> {
             match &*event.r#type {
                 "tool/result" => self.each(|player| player.results_pruned(replaced, at)),
                 "user/message" => {
-                    // One message for another, such as a notice without its quotation, changes the size little.
-                    if replaced.start != replaced.end {
-                        self.tokens.history_rewritten();
-                    }
                     let source = event.data.into_message()?.source()?;
                     self.each(|player| player.history_rewritten(replaced, &source, at));
                 }
@@ -121,15 +129,18 @@ impl<'a> Playback<'a> {
             self.each(|player| player.guard.course(r#type, word(data.operation).as_deref()));
         }
         match r#type {
-            "step/start" => self.ready = Some(self.at.time),
+            "step/start" => {
+                self.ready = Some(self.at.time);
+                self.idle_ms = self.step_end.take().map_or(0, |end| self.at.time.saturating_sub(end));
+            }
             "llm/retry" => self.end_attempt(),
             "step/end" => {
                 self.end_attempt();
+                self.step_end = Some(self.at.time);
                 self.each(Player::step_ended);
             }
             "turn/end" => self.end_turn(&Reason::read(data.reason)),
             "session/end-seed" => self.end_process(),
-            "request/header" => self.tokens.read_limit(data.header),
             "agent/inbox/spliced" => {
                 let splice = data.splice();
                 self.each(|player| player.guard.queue_changed(&splice));
@@ -145,8 +156,24 @@ impl<'a> Playback<'a> {
 
     fn end_turn(&mut self, reason: &Reason) {
         self.end_attempt();
-        self.live_guard_did(reason.live_guard_said().map(|message| self.live.stop(message)));
-        self.each(|player| player.turn_ended(TurnEnd::of(&reason.kind, reason.code.as_deref())));
+        let (at, mut stop) = (self.at, None);
+        self.each(|player| stop = player.turn_ended(reason, at).or(stop));
+        let ending = TaskEnd::of(&reason.kind, stop);
+        self.shadow = stop.and(Some(ending)).or(self.shadow);
+        // Whatever wakes a stopped agent, its task stays stopped until a person speaks.
+        let is_overshadowed = ending == TaskEnd::Finished || reason.live_guard_said().is_some();
+        let ending = self.shadow.filter(|_| is_overshadowed).unwrap_or(ending);
+        self.worked(ending);
+        self.progress.task.error = reason.code.clone().filter(|_| ending == TaskEnd::Failed);
+    }
+
+    /// The task has got this far.
+    fn worked(&mut self, ending: TaskEnd) {
+        let task = &mut self.progress.task;
+        if task.ending.replace(ending).is_none() {
+            task.start = self.at.time;
+        }
+        (task.end, task.error) = (self.at.time, None);
     }
 
     /// The log is over, or the session was opened anew.
@@ -168,16 +195,12 @@ impl<'a> Playback<'a> {
             + self.progress.densities.len() / 64
     }
 
-    pub(super) fn take(&mut self) -> Progress {
-        let rest = Progress { session: self.progress.session.clone(), ..Progress::default() };
-        let mut progress = std::mem::replace(&mut self.progress, rest);
-        self.each(|player| player.findings.move_into(&mut progress.found, &mut progress.loops));
+    /// What has gathered. At the log's end that `is_all`.
+    pub(super) fn take(&mut self, is_all: bool) -> Progress {
+        let mut progress = std::mem::take(&mut self.progress);
+        self.each(|player| player.findings.move_into(&mut progress.found, &mut progress.loops, is_all));
+        self.progress.task = progress.task.clone();
         progress
-    }
-
-    fn live_guard_did(&mut self, incident: Option<Incident>) {
-        let (Some(incident), at) = (incident, self.at) else { return };
-        self.each(|player| player.live_guard_did(&incident, at));
     }
 
     fn each(&mut self, action: impl FnMut(&mut Player<'a>)) {
@@ -190,15 +213,21 @@ impl<'a> Playback<'a> {
         let blocks = message.blocks()?;
         let texts = blocks.iter().filter(|block| block.channel() == Some(Channel::Text)).map(Part::text);
         let texts: Vec<_> = texts.collect();
+        let task = &mut self.progress.task;
         if source.origin() == Origin::Person {
-            let language = &mut self.progress.session.language;
-            *language = texts.iter().find_map(|text| Language::of(text)).or(*language);
+            task.language = texts.iter().find_map(|text| Language::of(text)).or(task.language);
+        }
+        if matches!(source.origin(), Origin::Person | Origin::Trigger | Origin::Goal) {
+            task.title = task.title.take().or_else(|| Some(one_line(texts.first()?, TITLE_UNITS)));
+            self.shadow = self.shadow.filter(|_| source.origin() == Origin::Goal);
+            self.worked(TaskEnd::Unended);
+        }
+        let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard);
+        if headline.is_some_and(|headline| Kind::OverBudget.detail_in(headline).is_some()) {
+            self.shadow.get_or_insert(TaskEnd::WrappedUp);
         }
         self.ready = Some(at.time);
-        self.tokens.add_text(texts.iter().map(|text| text.len()).sum());
         self.each(|player| player.input(&Input { id: &id, source: &source, blocks: &texts }, at));
-        let notice = self.live.notice(&source);
-        self.live_guard_did(notice);
         Ok(())
     }
 
@@ -210,19 +239,13 @@ impl<'a> Playback<'a> {
     }
 
     fn uncommitted(&mut self, Streamed { output, step, first, last, finish, usage }: &Streamed) {
-        let message = finish.as_ref().and_then(Reason::live_guard_said);
-        let fate =
-            message.map_or(Fate::Lost, |message| Fate::Dropped(LiveGuard::cut(message, output.ending())));
+        let fate = finish.as_ref().and_then(Reason::live_guard_said).map_or(Fate::Lost, Fate::Dropped);
         self.progress.totals.attempts += 1;
-        let usage = match fate {
-            Fate::Dropped(_) => self.tokens.cut(*usage, output),
-            _ => self.tokens.usage(*usage, output),
-        };
-        self.answer(output, *step, &fate, usage, [*first, *last]);
+        self.answer(output, *step, &fate, *usage, [*first, *last]);
     }
 
     fn message(&mut self, data: Data) -> Result<()> {
-        let (step, usage, at) = (data.step(), recorded(data.usage), self.at);
+        let (step, usage, at) = (data.step(), read::<Option<Usage>>(data.usage).ok().flatten(), self.at);
         let chunks = self.streaming.take_if(|reply| reply.is_committed_by(step));
         self.end_attempt();
         let is_cut_short = data.stream.is_some_and(|stream| reached_limit(stream.get()));
@@ -240,7 +263,6 @@ impl<'a> Playback<'a> {
         } else {
             self.measure(&output.reply());
         }
-        let usage = self.tokens.committed(usage, &output);
         self.answer(&output, step, &Fate::Committed, usage, [at; 2]);
         Ok(())
     }
@@ -259,17 +281,21 @@ impl<'a> Playback<'a> {
         output: &Output,
         step: StepNumber,
         fate: &Fate,
-        usage: Usage,
+        usage: Option<Usage>,
         [first, last]: [Position; 2],
     ) {
         (self.step, self.announced) = (step, output.calls());
         self.progress.totals.output += output.streamed() as u64;
-        self.progress.totals.tokens += usage.tokens;
-        let sent = self.ready.replace(last.time).unwrap_or(first.time);
-        for player in &mut self.players {
-            player.request(sent, first);
-            player.answer(output, fate, usage, last);
-        }
+        let (sent, idle_ms) =
+            (self.ready.replace(last.time).unwrap_or(first.time), std::mem::take(&mut self.idle_ms));
+        let costs = self.players.iter_mut().map(|player| {
+            player.request(sent, idle_ms, first);
+            player.answer(output, fate, usage, last)
+        });
+        let cost = costs.reduce(|first, _| first).unwrap_or_default();
+        self.progress.totals.tokens += cost.tokens;
+        self.progress.task.cost += cost;
+        self.worked(TaskEnd::Unended);
     }
 
     /// A log that another tool wrote may hold calls without the replies that made them.
@@ -281,7 +307,7 @@ impl<'a> Playback<'a> {
             _ => self.announced == 0 && self.players[0].running.is_empty(),
         };
         if is_new_step {
-            self.each(|player| player.request(at.time, at));
+            self.each(|player| player.request(at.time, 0, at));
         }
         (self.step, self.announced) = (step, self.announced.saturating_sub(1));
         self.call(data, Caller::Model)
@@ -301,13 +327,11 @@ impl<'a> Playback<'a> {
     fn result(&mut self, data: Data) -> Result<()> {
         let (is_made_up, result, at) = (data.is_made_up(), data.into_result()?, self.at);
         self.ready = Some(at.time);
-        self.tokens.add_text(result.text.len());
         if is_made_up {
             self.each(|player| drop(player.running.finish(&result.call_id)));
         } else {
             self.each(|player| player.result(&result, at));
         }
-        self.live_guard_did(self.live.refusal(&result.text).filter(|_| result.is_error));
         Ok(())
     }
 }

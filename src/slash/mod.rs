@@ -4,14 +4,13 @@ mod clean;
 mod salvage;
 mod show;
 mod status;
-mod traces;
 
 pub use show::Lost;
 
+use crate::account::Loop;
 use crate::config::Policy;
 use crate::guard::{Earlier, Guard};
 use crate::host::Origin;
-use crate::loops::LoopUpdate;
 use crate::notice::SessionNote;
 
 /// What the host shows beside the command's name.
@@ -34,7 +33,7 @@ pub struct Logged<'a> {
 #[derive(Debug, Default)]
 pub struct SessionView<'a> {
     /// Its loops and those of its subagents, each with the subagent's id.
-    pub loops: Vec<(Option<String>, LoopUpdate)>,
+    pub loops: Vec<(Option<String>, Loop)>,
     /// What the model sees, without the replies that were written under `/unloop off`.
     pub history: Vec<Logged<'a>>,
     /// All messages in the user's role, those that a compaction has replaced too.

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{Response, SessionView, clean, traces};
-use crate::account::{LoopRecord, LoopTotals, Words};
+use super::{Response, SessionView, clean};
+use crate::account::{Loop, Pieces, Totals, Words};
 use crate::config::{Mode, Policy};
-use crate::guard::Guard;
+use crate::guard::{Earlier, Guard};
+use crate::host::Origin;
+use crate::incident::{Action, Incident, Kind};
 use crate::quote::one_line;
 
 const LOOPS_LISTED: usize = 20;
@@ -58,7 +60,9 @@ pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> R
     } else {
         words.pick(" Cut text: /unloop show.", "查看被截断的内容：/unloop show。")
     };
-    let count = words.pick(format!(" Loops: {}.", loops.len()), format!("循环：{} 个。", loops.len()));
+    let totals: Totals = loops.iter().map(|(_, record)| record).collect();
+    let count =
+        words.pick(format!(" Loops: {}.", totals.proper()), format!("循环：{} 个。", totals.proper()));
     let mut text = vec![state(guard, policy) + &count + next];
 
     let mut by_age: Vec<_> = loops.iter().enumerate().collect();
@@ -78,8 +82,6 @@ pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> R
         text.extend(describe(record, words, session.now));
     }
     if loops.len() > 1 {
-        let mut totals = LoopTotals::default();
-        loops.iter().for_each(|(_, record)| totals.add(record));
         text.push(words.headline(&totals));
         let colon = words.pick(": ", "：");
         text.extend(words.facts(&totals, 0).into_iter().map(|(label, fact)| format!("{label}{colon}{fact}")));
@@ -88,31 +90,61 @@ pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> R
 }
 
 /// The session's own loops, oldest first, then those of each subagent.
-fn loops<'a>(session: &'a SessionView) -> Vec<(Option<&'a str>, LoopRecord)> {
+fn loops<'a>(session: &'a SessionView) -> Vec<(Option<&'a str>, Loop)> {
     let own = session.loops.iter().filter(|(subagent, _)| subagent.is_none());
-    let journalled_since = own.map(|(_, update)| update.state.id).min().unwrap_or(u64::MAX);
-    let older = traces::loops(session, journalled_since).into_iter().map(|record| (None, record));
-    let journalled = session.loops.iter().map(|(subagent, update)| (subagent.as_deref(), update.into()));
-    let mut loops: Vec<_> = older.chain(journalled).collect();
-    loops.sort_by_key(|(subagent, record)| (*subagent, record.start));
+    let older = unrecorded(session, own.map(|(_, record)| record.id).min().unwrap_or(u64::MAX));
+    let recorded = session.loops.iter().map(|(subagent, record)| (subagent.as_deref(), record.clone()));
+    let mut loops: Vec<_> = older.into_iter().map(|record| (None, record)).chain(recorded).collect();
+    loops.sort_by_key(|(subagent, record)| (*subagent, record.id));
     loops
 }
 
-fn describe(record: &LoopRecord, words: Words, now: u64) -> [String; 2] {
+/// The loops that left their notices and stops in the session before the time `until`.
+fn unrecorded(session: &SessionView, until: u64) -> Vec<Loop> {
+    let inputs = session.inputs.iter().filter_map(|logged| match logged.message {
+        Earlier::Input(source, _) => Some((logged.time, Ok(source))),
+        _ => None,
+    });
+    let stops = session.stops.iter().map(|&(time, message)| (time, Err(message)));
+    let mut traces: Vec<_> = inputs.chain(stops).filter(|&(time, _)| time < until).collect();
+    traces.sort_by_key(|&(time, _)| time);
+    let (mut pieces, mut is_stopped) = (Pieces::default(), false);
+    for (time, trace) in traces {
+        let incident = match trace {
+            Ok(source) if matches!(source.origin(), Origin::Person | Origin::Trigger) => {
+                is_stopped = false;
+                pieces.interrupt();
+                None
+            }
+            Ok(source) => Incident::shown_by(source, false),
+            Err(_) if std::mem::replace(&mut is_stopped, true) => None,
+            Err(message) => {
+                let kind = Kind::opening(message).map(|(kind, _)| kind).or(pieces.open_kind());
+                Some(Incident::bare(kind.unwrap_or(Kind::OverBudget), Action::Stop, ""))
+            }
+        };
+        incident.inspect(|incident| pieces.add(time, incident, true, None));
+    }
+    pieces.loops
+}
+
+fn describe(record: &Loop, words: Words, now: u64) -> [String; 2] {
     let (kind, ending) = (words.kind(record.kind), words.ending(record.ending));
     let (ago, cost) = (words.duration(now.saturating_sub(record.start)), words.cost_of(record));
     let what =
         one_line(if record.excerpt.is_empty() { &record.summary } else { &record.excerpt }, EXCERPT_UNITS);
-    let (verb, actions) = if record.would.any() {
-        (words.pick("would do", "本会采取"), words.actions(record.would))
+    let what =
+        if what.is_empty() { what } else { words.pick(format!(": \"{what}\""), format!("：“{what}”")) };
+    let (verb, actions) = if record.tally.would.any() {
+        (words.pick("would do", "本会采取"), words.actions(record.tally.would))
     } else {
-        (words.pick("did", "已采取"), words.actions(record.did))
+        (words.pick("did", "已采取"), words.actions(record.tally.did))
     };
     words.pick(
         [
-            format!("- {kind}, {ago} ago, {ending}: \"{what}\""),
-            format!("  {cost}; the guard {verb}: {actions}"),
+            format!("- {kind}, {ago} ago, {ending}{what}"),
+            format!("  cost: {cost}; the guard {verb}: {actions}"),
         ],
-        [format!("- {kind}，{ago}前，{ending}：“{what}”"), format!("  {cost}；{verb}：{actions}")],
+        [format!("- {kind}，{ago}前，{ending}{what}"), format!("  开销：{cost}；{verb}：{actions}")],
     )
 }

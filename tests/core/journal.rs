@@ -18,9 +18,10 @@ fn append(journal: &Journal, times: std::ops::Range<u64>) {
     let mut agent = Agent::new();
     let (_, incident) = &agent.times(6, |agent, _| agent.bash("ls", "a")).incidents[0];
     for time in times {
-        journal
-            .append(&Entry { version: VERSION, time, session: "s", incident, acted: true, loop_id: None })
-            .unwrap();
+        let (session, incident) = ("s".into(), incident.incident.clone());
+        let entry =
+            Entry { version: VERSION, time, session, incident, wait_ms: None, acted: true, loop_id: None };
+        journal.append(&entry).unwrap();
     }
 }
 

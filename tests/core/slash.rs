@@ -88,7 +88,7 @@ fn one_loop_is_one_entry_however_many_notices_it_drew() {
     let mut agent = Agent::with(json!({ "mode": "observe" }));
     agent.hear("Fix the parser.");
     agent.times(40, |agent, _| agent.read("a"));
-    let latest = agent.guard.take_loop_updates().pop().unwrap();
+    let latest = agent.guard.take_loop_updates().pop().unwrap().0;
     let loops = vec![(Some("child".into()), latest.clone()), (None, latest)];
 
     let text = run(&mut agent, "", &SessionView { loops, ..SessionView::default() }).text;

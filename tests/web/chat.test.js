@@ -18,6 +18,10 @@ const result = (text) => ({
 })
 const REFUSAL = result('Error: [dsh-unloop] any words')
 const STOP = { type: 'turn/end', data: { reason: { error: { code: 'LOOP_DETECTED' } } } }
+const stop = (kind) => ({
+  type: 'turn/end',
+  data: { reason: { error: { code: 'LOOP_DETECTED', message: `[dsh-unloop] ${kind}: any words` } } },
+})
 const WORK = result('Error: no such file')
 
 /** Each turn is a list of events, one a step, ten seconds apart. Gives the facts of each visible row. */
@@ -74,37 +78,30 @@ describe('rows in Chat', () => {
       [[notice(cut, 1), { ...notice(cut, 1), surfaceOp: { op: 'replace' } }, notice(cut, 1)]],
       ['cut 2'],
     ],
+    'a fold': [[[notice(call, 1), { ...notice(call, 1), surfaceOp: { op: 'replace' } }]], ['fold 1 1']],
+    'a stop some rounds after its notice': [
+      [[notice('repeated-output', 1)], [], [stop('repeated-output')]],
+      ['stop 1'],
+    ],
+    'a budget that runs out amid a loop': [[[notice(call, 1), stop('over-budget')]], ['notice 1', 'stop']],
+    'a note of ours that is no action': [[[notice('stopped')]], []],
     'an event of an unknown shape': [[[{ type: 'turn/end', data: {} }]], []],
   }
   for (const [name, [turns, rows]] of Object.entries(cases)) {
     it(name, () => assert.deepEqual(outline(turns), rows))
   }
 
-  it('show the summary of a kind that they do not know', () => {
-    const [{ summary, advice }] = rowsOf([[notice('new-kind', 1)]])
-    assert.deepEqual([summary, advice], ['found: new-kind', 'adviceOther'])
-  })
-
   it("take the rest from the guard's record, found by its id or else by the time", () => {
-    const counts = { notices: 0, refusals: 0, cuts: 0, stops: 0, acted: true }
     const records = [
-      {
-        ...counts,
-        id: 7,
-        start: 0,
-        end: 50_000,
-        kind: call,
-        summary: 'one call',
-        notices: 4,
-        ending: 'recovered',
-      },
-      { ...counts, id: 8, start: 49_000, end: 49_900, kind: 'over-budget', summary: 'a budget', stops: 1 },
+      { id: 7, start: 0, end: 50_000, kind: call, did: { waits: 2, notices: 4 }, ending: 'recovered' },
+      { id: 8, start: 0, end: 49_900, kind: 'over-budget', did: { stops: 1 } },
     ]
-    const [loop, stop] = rowsOf([[notice(call, 7), WORK, WORK, WORK, STOP]], records)
-    assert.deepEqual(
-      [loop.summary, loop.counts, loop.ending],
-      ['one call', [['noticeCount', { count: 4 }]], 'recovered'],
-    )
-    assert.deepEqual([stop.summary, stop.advice], ['a budget', 'adviceBudget'])
+    const [loop, budget] = rowsOf([[notice(call, 7), WORK, WORK, WORK, STOP]], records)
+    assert.deepEqual(loop.counts, [
+      ['waitCount', { count: 2 }],
+      ['noticeCount', { count: 4 }],
+    ])
+    assert.deepEqual([loop.kind, loop.story], [call, ['noticeMeans', 'recovered']])
+    assert.deepEqual([budget.kind, budget.advice], ['over-budget', 'adviceBudget'])
   })
 })

@@ -3,16 +3,15 @@
 use std::io::{self, Write};
 
 use console::style;
-use serde::Serialize;
+use serde_json::Value;
 
 use super::{Branch, SessionTree};
-use crate::account::{LoopRecord, LoopTotals, Words};
+use crate::account::{Ending, Loop, Totals, Words};
 use crate::cli::terminal::{local_time, write_json};
 use crate::incident::Incident;
 use crate::language::Language;
-use crate::loops::{Cost, Ending};
 use crate::quote::{one_line, plain};
-use crate::replay::{DetailedLoop, Found, Grounds, SessionInfo};
+use crate::replay::{DetailedLoop, Found, Grounds};
 
 const WORDS: Words = Words(Language::En);
 
@@ -28,7 +27,7 @@ pub(in crate::cli) fn write_tree(out: &mut dyn Write, tree: &SessionTree) -> io:
     Ok(())
 }
 
-fn heading(Branch { session, path, .. }: &Branch, depth: usize) -> Vec<String> {
+fn heading(Branch { task: session, path, .. }: &Branch, depth: usize) -> Vec<String> {
     let title = session.title.as_ref().map_or(String::new(), |title| format!("  {}", one_line(title, 60)));
     let id = style(one_line(&session.id, 100)).bold();
     let name = match &session.parent {
@@ -40,6 +39,7 @@ fn heading(Branch { session, path, .. }: &Branch, depth: usize) -> Vec<String> {
 }
 
 fn lines(record: &DetailedLoop) -> Vec<String> {
+    let tally = &record.tally;
     let ending = style(WORDS.ending(record.ending));
     let ending = match record.ending {
         Some(Ending::Recovered) => ending.green(),
@@ -52,10 +52,12 @@ fn lines(record: &DetailedLoop) -> Vec<String> {
     }
     let labelled = |label: &str, text: String| format!("{} {text}", style(format!("{label:<10}")).dim());
     details.push(labelled("cost:", WORDS.cost_of(record)));
-    details.push(labelled("guard did:", WORDS.actions(record.did)));
-    let is_news = record.would_save != Cost::default() || record.cut_before_verdict > 0;
-    if is_news || (record.would.any() && record.would != record.did) {
-        details.push(labelled("would do:", WORDS.would(record)));
+    details.push(labelled("guard did:", WORDS.actions(tally.did)));
+    if tally.would_save.any()
+        || tally.cut_before_verdict > 0
+        || (tally.would.any() && tally.would != tally.did)
+    {
+        details.push(labelled("would do:", WORDS.would(tally)));
     }
     details.extend(record.firsts.iter().flat_map(evidence));
     let opening = format!("  {}  {}  {ending}", local_time(record.start), style(record.kind).bold());
@@ -64,7 +66,7 @@ fn lines(record: &DetailedLoop) -> Vec<String> {
 
 fn finding(summary: &str, excerpt: &str) -> Vec<String> {
     let quoted = (!excerpt.is_empty()).then(|| format!("{} {}", style(">").dim(), one_line(excerpt, 300)));
-    [one_line(summary, 200)].into_iter().chain(quoted).collect()
+    [one_line(summary, 200)].into_iter().filter(|line| !line.is_empty()).chain(quoted).collect()
 }
 
 fn evidence(found: &Found) -> Vec<String> {
@@ -99,7 +101,7 @@ fn evidence(found: &Found) -> Vec<String> {
 /// The number of loops, and then a line for each of `facts`.
 pub(in crate::cli) fn write_totals(
     out: &mut dyn Write,
-    totals: &LoopTotals,
+    totals: &Totals,
     facts: &[(&str, String)],
 ) -> io::Result<()> {
     writeln!(out, "{}", style(WORDS.headline(totals)).bold())?;
@@ -107,25 +109,17 @@ pub(in crate::cli) fn write_totals(
 }
 
 pub(in crate::cli) fn write_facts(out: &mut dyn Write, facts: &[(&str, String)]) -> io::Result<()> {
-    facts.iter().try_for_each(|(label, text)| writeln!(out, "  {:<15}{text}", format!("{label}:")))
+    facts.iter().try_for_each(|(label, text)| writeln!(out, "  {:<16}{text}", format!("{label}:")))
 }
 
 /// One loop as a line of JSON.
 pub(in crate::cli) fn write_line(
     out: &mut dyn Write,
     file: Option<&str>,
-    SessionInfo { id, parent, .. }: &SessionInfo,
-    record: &LoopRecord,
+    (session, parent): (&str, Option<&str>),
+    record: &Loop,
 ) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct LoopLine<'a> {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        file: Option<&'a str>,
-        session: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        parent: Option<&'a str>,
-        #[serde(flatten)]
-        record: &'a LoopRecord,
-    }
-    write_json(out, &LoopLine { file, session: id, parent: parent.as_deref(), record })
+    let names = [("file", file), ("session", Some(session)), ("parent", parent)];
+    let names = names.into_iter().filter_map(|(field, name)| Some((field.to_owned(), name?.into())));
+    write_json(out, &Value::from_iter(names.chain(record.to_json())))
 }

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::account::LoopRecord;
-use crate::replay::{DetailedLoop, SessionInfo};
+use crate::account::{Loop, Task};
+use crate::incident::Kind;
+use crate::journal::Filed;
+use crate::replay::DetailedLoop;
 
 /// Far deeper than the host lets subagents go. It also ends a circle of parents.
 const DEEPEST: usize = 16;
 
 #[derive(Debug, Default)]
 pub(in crate::cli) struct Branch {
-    pub(in crate::cli) session: SessionInfo,
+    pub(in crate::cli) task: Task,
     /// Its log.
     pub(in crate::cli) path: Option<PathBuf>,
     pub(in crate::cli) loops: Vec<DetailedLoop>,
@@ -20,30 +22,71 @@ pub(in crate::cli) struct Branch {
 #[derive(Debug, Default)]
 pub(in crate::cli) struct SessionTree {
     branches: Vec<Branch>,
+    by_id: HashMap<String, usize>,
     loops: usize,
 }
 
 impl SessionTree {
-    pub(in crate::cli) fn add(&mut self, branch: Branch) {
-        self.loops += branch.loops.len();
-        self.branches.push(branch);
+    /// Adds further news of the log at `path`. One with no loops may yet be the parent of one that has.
+    pub(in crate::cli) fn add_from_log(&mut self, path: &Path, task: Task, loops: Vec<DetailedLoop>) {
+        match self.branches.last_mut().filter(|last| last.path.as_deref() == Some(path)) {
+            Some(last) => last.task = Task { loops: last.task.loops, ..task },
+            None => _ = self.add(task, Some(path.into())),
+        }
+        loops.into_iter().for_each(|record| self.add_loop(self.branches.len() - 1, record));
     }
 
-    /// Adds further news of the log at `path`. One with no loops may yet be the parent of one that has.
-    pub(in crate::cli) fn add_from_log(
-        &mut self,
-        path: &Path,
-        session: SessionInfo,
-        mut loops: Vec<DetailedLoop>,
-    ) {
-        match self.branches.last_mut().filter(|last| last.path.as_deref() == Some(path)) {
-            Some(last) => {
-                self.loops += loops.len();
-                last.session = session;
-                last.loops.append(&mut loops);
+    /// Adds a loop from the journal, whose session may have no log.
+    pub(in crate::cli) fn add_filed(&mut self, Filed { session, parent, record }: Filed) {
+        let mut place = |id: String| {
+            self.by_id.get(&id).copied().unwrap_or_else(|| self.add(Task { id, ..Task::default() }, None))
+        };
+        parent.clone().map(&mut place);
+        let index = place(session);
+        let known = &mut self.branches[index].task.parent;
+        *known = known.take().or(parent);
+        self.add_loop(index, record.into());
+    }
+
+    fn add(&mut self, task: Task, path: Option<PathBuf>) -> usize {
+        self.by_id.insert(task.id.clone(), self.branches.len());
+        self.branches.push(Branch { task, path, loops: Vec::new() });
+        self.branches.len() - 1
+    }
+
+    fn add_loop(&mut self, index: usize, record: DetailedLoop) {
+        self.loops += 1;
+        self.branches[index].task.loops += u64::from(record.kind != Kind::OverBudget);
+        self.branches[index].loops.push(record);
+    }
+
+    /// A session, and those that it works for.
+    fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        let parent = |&index: &usize| {
+            let parent = self.by_id.get(self.branches[index].task.parent.as_ref()?);
+            parent.copied().filter(|&parent| parent != index)
+        };
+        std::iter::successors(Some(index), parent).take(DEEPEST)
+    }
+
+    /// Each task that has done anything and has a session that is `wanted`, with its subagents' costs and loops.
+    pub(in crate::cli) fn tasks(&self, wanted: impl Fn(&Task) -> bool) -> Vec<Task> {
+        let mut tasks = BTreeMap::new();
+        for (index, Branch { task: own, .. }) in self.branches.iter().enumerate() {
+            let root = self.lineage(index).last().unwrap_or(index);
+            let (task, is_wanted) =
+                tasks.entry(root).or_insert_with(|| (self.branches[root].task.clone(), false));
+            *is_wanted |= wanted(own);
+            if root != index {
+                task.cost += own.cost;
+                task.loops += own.loops;
             }
-            None => self.add(Branch { session, path: Some(path.into()), loops }),
         }
+        tasks
+            .into_values()
+            .filter(|(task, is_wanted)| *is_wanted && task.ending.is_some())
+            .map(|(task, _)| task)
+            .collect()
     }
 
     pub(in crate::cli) fn loops(&self) -> usize {
@@ -51,7 +94,7 @@ impl SessionTree {
     }
 
     /// Keeps the `count` loops of the lowest `rank`.
-    pub(in crate::cli) fn keep(&mut self, count: usize, rank: fn(&LoopRecord) -> u64) {
+    pub(in crate::cli) fn keep(&mut self, count: usize, rank: fn(&Loop) -> u64) {
         let mut ranks: Vec<_> =
             self.branches.iter().flat_map(|branch| &branch.loops).map(|it| rank(it)).zip(0..).collect();
         if ranks.len() > count {
@@ -67,24 +110,16 @@ impl SessionTree {
 
     /// Each session that has a loop in or under it, with its depth. The lowest `rank` among those loops
     /// decides the order of sessions at one level.
-    pub(in crate::cli) fn in_order(&self, rank: fn(&LoopRecord) -> u64) -> Vec<(usize, &Branch)> {
-        let by_id: HashMap<_, _> = self.branches.iter().map(|branch| &branch.session.id).zip(0..).collect();
-        let parent = |&index: &usize| {
-            by_id
-                .get(self.branches[index].session.parent.as_ref()?)
-                .copied()
-                .filter(|&parent| parent != index)
-        };
-        let lineage = |index| std::iter::successors(Some(index), parent).take(DEEPEST);
+    pub(in crate::cli) fn in_order(&self, rank: fn(&Loop) -> u64) -> Vec<(usize, &Branch)> {
         let mut ranks = BTreeMap::new();
         for (index, branch) in self.branches.iter().enumerate() {
             let Some(own) = branch.loops.iter().map(|it| rank(it)).min() else { continue };
-            for index in lineage(index) {
+            for index in self.lineage(index) {
                 ranks.entry(index).and_modify(|lowest| *lowest = own.min(*lowest)).or_insert(own);
             }
         }
         let place = |&index: &usize| {
-            let mut steps: Vec<_> = lineage(index).map(|index| (ranks.get(&index), index)).collect();
+            let mut steps: Vec<_> = self.lineage(index).map(|index| (ranks.get(&index), index)).collect();
             steps.reverse();
             (steps, index)
         };

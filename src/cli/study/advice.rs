@@ -4,14 +4,37 @@ use indicatif::HumanCount;
 
 use super::comparison::runaways;
 use super::results::Results;
-use crate::account::{Words, count};
+use crate::account::{Cost, Ending, Loop, Words, count};
 use crate::config::{Config, Mode};
-use crate::loops::Cost;
 
 /// Fewer retries say nothing of the next.
 const RETRIES_NEEDED: u64 = 4;
 /// A smaller saving is not worth a change of preset: it is a fraction of one request in a real session.
 const TOKENS_WORTH_A_CHANGE: u64 = 10_000;
+
+/// The loops that speak for or against the chosen config.
+#[derive(Debug, Default)]
+pub(super) struct Hints {
+    /// Those that it would have cut short, and in which the live guard did nothing.
+    unguarded: u64,
+    unguarded_saving: Cost,
+    /// Those in which the live guard acted, but that went on after it would have stopped them.
+    ran_past_stop: u64,
+    /// Those that it would have stopped, and that ended without a stop later.
+    ended_after_stop: u64,
+}
+
+impl Hints {
+    pub(super) fn add(&mut self, Loop { ending, tally, .. }: &Loop) {
+        self.ended_after_stop += u64::from(*ending == Some(Ending::Recovered) && tally.would.stops > 0);
+        if tally.did.any() {
+            self.ran_past_stop += u64::from(tally.did.stops == 0 && tally.would_save.requests > 0);
+        } else if tally.would_save.any() {
+            self.unguarded += 1;
+            self.unguarded_saving += tally.would_save;
+        }
+    }
+}
 
 /// At least one piece of advice, the weightiest first.
 pub(super) fn recommend(results: &Results, config: &Config, words: Words) -> Vec<String> {
@@ -34,23 +57,22 @@ pub(super) fn recommend(results: &Results, config: &Config, words: Words) -> Vec
                 .into(),
         });
     }
-    let left = totals.left_after_stop;
+    let left = results.hints.ended_after_stop;
     advice.extend((left > 0).then(|| {
         words.pick(
             format!(
-                "This config would stop {} that the model later left by itself. If that work was wanted, raise stopAfter.",
+                "This config would stop {} that later ended without a stop. If that work was wanted, raise stopAfter.",
                 count(left, "loop")
             ),
-            format!("有 {left} 个循环会被此配置终止，而模型后来自己走了出来。如果那些工作是需要的，请调高 stopAfter。"),
+            format!("有 {left} 个循环会被此配置终止，而它们后来未经终止就结束了。如果那些工作是需要的，请调高 stopAfter。"),
         )
     }));
     advice
 }
 
 fn switch_on(results: &Results, config: &Config, words: Words) -> Option<String> {
-    let totals = &results.chosen().loops;
-    let (loops, saved) =
-        (Some(totals.unguarded).filter(|&loops| loops > 0)?, words.cost(totals.unguarded_saving));
+    let loops = Some(results.hints.unguarded).filter(|&loops| loops > 0)?;
+    let saved = words.cost(results.hints.unguarded_saving);
     let (english, chinese) = match config.mode {
         Mode::Observe => {
             ("Leave observe mode, by deleting `mode: observe`", "请删除 `mode: observe`，退出观察模式")
@@ -70,16 +92,16 @@ fn switch_on(results: &Results, config: &Config, words: Words) -> Option<String>
 }
 
 fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<String> {
-    let (now, then) = (&results.chosen().loops, &results.with_all_on);
+    let (now, then) = (&results.chosen().loops.tally, &results.with_all_on.tally);
     let needs_stops = config.mode == Mode::Remind && then.would.stops > now.would.stops;
     let needs_cuts = !config.cut_streams && (then.would.cuts > 0 || then.would.stops > now.would.stops);
     let keys = [(needs_stops, "`mode: stop`"), (needs_cuts, "`cutStreams: true`")];
     let keys: Vec<_> = keys.into_iter().filter_map(|(is_needed, key)| is_needed.then_some(key)).collect();
     if keys.is_empty() {
         // The chosen config may stop what the one in use did not.
-        let is_stricter = config.mode != Mode::Remind && now.ran_past_stop > 0;
+        let is_stricter = config.mode != Mode::Remind && results.hints.ran_past_stop > 0;
         return is_stricter.then(|| {
-            let loops = now.ran_past_stop;
+            let loops = results.hints.ran_past_stop;
             words.pick(
                 format!(
                     "Use this config: {} went on past the point where it would have ended the turn.",
@@ -89,12 +111,7 @@ fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<Strin
             )
         });
     }
-    let more = |figure: fn(&Cost) -> u64| figure(&then.would_save).saturating_sub(figure(&now.would_save));
-    let saved = words.cost(Cost {
-        requests: more(|cost| cost.requests),
-        tokens: more(|cost| cost.tokens),
-        estimated_tokens: more(|cost| cost.estimated_tokens),
-    });
+    let saved = words.cost(then.would_save.less(now.would_save));
     Some(words.pick(
         format!("Set {}. Beyond this config, that would have saved {saved}.", keys.join(" and ")),
         format!("请设置 {}。相比此配置，本可再节省 {saved}。", keys.join(" 和 ")),
@@ -105,8 +122,8 @@ fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<Strin
 fn change_preset(results: &Results, _: &Config, words: Words) -> Option<String> {
     let chosen = results.chosen();
     let same_cuts = results.trials.iter().filter(|trial| runaways(trial) == runaways(chosen));
-    let best = same_cuts.max_by_key(|trial| trial.loops.would_save.tokens)?;
-    let gain = best.loops.would_save.tokens - chosen.loops.would_save.tokens;
+    let best = same_cuts.max_by_key(|trial| trial.loops.tally.would_save.tokens)?;
+    let gain = best.loops.tally.would_save.tokens - chosen.loops.tally.would_save.tokens;
     let (preset, tokens) = (&best.preset, HumanCount(gain));
     (gain >= TOKENS_WORTH_A_CHANGE).then(|| {
         words.pick(
@@ -117,13 +134,13 @@ fn change_preset(results: &Results, _: &Config, words: Words) -> Option<String> 
 }
 
 fn change_retries(results: &Results, config: &Config, words: Words) -> Option<String> {
-    let retries = results.chosen().loops.outcomes.retries;
+    let retries = results.chosen().loops.tally.outcomes.retries;
     let (worked, known) = (retries.recovered, retries.known());
     let is_unset = config.retry_reasoning_effort.is_none() && config.retry_model.is_none();
     (is_unset && known >= RETRIES_NEEDED && worked * 2 < known).then(|| {
         words.pick(
-            format!("Try `retryReasoningEffort` or `retryModel`: only {worked} of {known} retries after a cut worked."),
-            format!("可以试试 `retryReasoningEffort` 或 `retryModel`：截断后的 {known} 次重试中只有 {worked} 次成功。"),
+            format!("Try `retryReasoningEffort` or `retryModel`: the repetition ended after only {worked} of {known} cuts."),
+            format!("可以试试 `retryReasoningEffort` 或 `retryModel`：{known} 次截断中只有 {worked} 次之后重复结束。"),
         )
     })
 }

@@ -17,13 +17,13 @@ pub(super) fn table(trials: &[Trial], words: Words) -> Vec<TableRow> {
     };
     let undecided = (
         words.pick("of these, cut live before it decided", "其中在该档位判定前已被截断"),
-        figures(|trial| trial.loops.cut_before_verdict),
+        figures(|trial| trial.loops.tally.cut_before_verdict),
     );
     let mut rows = vec![
-        (words.pick("Loops", "循环"), figures(|trial| trial.loops.loops)),
+        (words.pick("Loops", "循环"), figures(|trial| trial.loops.proper())),
         (words.pick("Runaway replies", "失控的回复"), figures(runaways)),
     ];
-    rows.extend(trials.iter().any(|trial| trial.loops.cut_before_verdict > 0).then_some(undecided));
+    rows.extend(trials.iter().any(|trial| trial.loops.tally.cut_before_verdict > 0).then_some(undecided));
     rows.extend([
         (
             words.pick("Repetitive messages", "重复度高的消息"),
@@ -31,12 +31,12 @@ pub(super) fn table(trials: &[Trial], words: Words) -> Vec<TableRow> {
         ),
         (
             words.pick("Tokens it would save (estimated)", "还可节省的 token（估算）"),
-            figures(|trial| trial.loops.would_save.tokens),
+            figures(|trial| trial.loops.tally.would_save.tokens),
         ),
     ]);
     rows
 }
 
 pub(super) fn runaways(trial: &Trial) -> u64 {
-    trial.incidents.of(Kind::RunawayStream) + trial.loops.cut_before_verdict
+    trial.incidents.of(Kind::RunawayStream) + trial.loops.tally.cut_before_verdict
 }

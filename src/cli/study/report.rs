@@ -8,12 +8,11 @@ use indicatif::HumanCount;
 
 use super::results::{Results, by_cost};
 use super::{advice, comparison};
-use crate::account::{LoopRecord, LoopTotals, Words, count};
+use crate::account::{Cost, Ending, Loop, Totals, Words, count};
 use crate::cli::chosen::Chosen;
 use crate::cli::listing::Branch;
 use crate::cli::terminal::local_time;
 use crate::language::Language;
-use crate::loops::{Cost, Ending};
 use crate::quote::{plain, plain_lines};
 use crate::replay::DetailedLoop;
 
@@ -23,7 +22,7 @@ pub(super) struct ReportPage<'a> {
     results: &'a Results,
     chosen: &'a Chosen,
     /// Under the chosen config.
-    totals: &'a LoopTotals,
+    totals: &'a Totals,
     words: Words,
 }
 
@@ -87,20 +86,20 @@ impl<'a> ReportPage<'a> {
     }
 
     fn family_cost(&self, family: &[(usize, &Branch)]) -> String {
-        let mut totals = LoopTotals::default();
-        family.iter().flat_map(|(_, branch)| &branch.loops).for_each(|record| totals.add(record));
-        self.words.list([self.loop_count(totals.loops), self.words.cost(totals.cost)])
+        let totals: Totals =
+            family.iter().flat_map(|(_, branch)| &branch.loops).map(|it| &it.record).collect();
+        self.words.list([self.loop_count(totals.proper()), self.words.cost(totals.cost)])
     }
 
     fn name(&self, branch: &Branch) -> String {
-        plain(branch.session.title.as_ref().unwrap_or(&branch.session.id))
+        plain(branch.task.title.as_ref().unwrap_or(&branch.task.id))
     }
 
-    fn time(&self, record: &LoopRecord) -> String {
+    fn time(&self, record: &Loop) -> String {
         local_time(record.start)
     }
 
-    fn ending_class(&self, record: &LoopRecord) -> &'static str {
+    fn ending_class(&self, record: &Loop) -> &'static str {
         match record.ending {
             Some(Ending::Recovered) => "recovered",
             Some(Ending::Stopped) => "stopped",

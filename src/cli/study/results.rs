@@ -3,13 +3,15 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::advice::Hints;
 use super::distribution::{Bar, Distribution};
 use super::timeline::Timeline;
-use crate::account::{LoopRecord, LoopTotals};
+use crate::account::{Loop, Totals};
 use crate::cli::incident_counts::IncidentCounts;
 use crate::cli::listing::SessionTree;
 use crate::cli::sessions::Coverage;
 use crate::config::{Config, Mode, Policy, Preset};
+use crate::incident::Kind;
 use crate::language::Language;
 use crate::replay::{Log, Progress, Setup};
 
@@ -25,7 +27,7 @@ pub(super) struct Trial {
     pub(super) in_force: bool,
     #[serde(flatten)]
     pub(super) incidents: IncidentCounts,
-    pub(super) loops: LoopTotals,
+    pub(super) loops: Totals,
 }
 
 #[derive(Debug, Default)]
@@ -34,8 +36,9 @@ pub(super) struct Results {
     pub(super) densities: Distribution,
     pub(super) trials: Vec<Trial>,
     /// If the chosen config lets loops run, what it would do in mode `stop` with `cutStreams` on.
-    pub(super) with_all_on: LoopTotals,
-    /// These two are under the chosen config.
+    pub(super) with_all_on: Totals,
+    /// These three are under the chosen config.
+    pub(super) hints: Hints,
     pub(super) timeline: Timeline,
     pub(super) sessions: SessionTree,
     chosen: usize,
@@ -44,8 +47,8 @@ pub(super) struct Results {
 }
 
 /// The costliest first.
-pub(super) fn by_cost(record: &LoopRecord) -> u64 {
-    u64::MAX - record.cost.map_or(0, |cost| cost.tokens)
+pub(super) fn by_cost(record: &Loop) -> u64 {
+    u64::MAX - record.cost.tokens
 }
 
 impl Results {
@@ -65,7 +68,7 @@ impl Results {
             repeat_density: policy.dense_rule().density,
             in_force: index == chosen,
             incidents: IncidentCounts::default(),
-            loops: LoopTotals::default(),
+            loops: Totals::default(),
         };
         let trials = policies.iter().enumerate().map(trial).collect();
         if !(policies[chosen].stops() && config.cut_streams) {
@@ -74,14 +77,14 @@ impl Results {
         }
         (
             Self { trials, chosen, ..Self::default() },
-            Setup { policies, studied: Some(chosen), explains: false },
+            Setup { policies, studied: Some(chosen), explains: false, since: 0 },
         )
     }
 
     pub(super) fn add(&mut self, log: &Log, mut news: Progress) {
         news.densities.iter().for_each(|&density| self.densities.add(density));
         // A subagent's prompt is written by a model.
-        if let Some(language) = news.session.language.filter(|_| news.session.parent.is_none()) {
+        if let Some(language) = news.task.language.filter(|_| news.task.parent.is_none()) {
             self.chinese_lead += language.pick(-1, 1) * news.totals.sessions as i64;
         }
         for found in &news.found {
@@ -94,8 +97,13 @@ impl Results {
                 .add(record);
         }
         news.loops.retain(|record| record.policy == self.chosen);
-        news.loops.iter().for_each(|record| self.timeline.add(record));
-        self.sessions.add_from_log(&log.path, news.session, news.loops);
+        for record in &news.loops {
+            self.hints.add(record);
+            if record.kind != Kind::OverBudget {
+                self.timeline.add(record);
+            }
+        }
+        self.sessions.add_from_log(&log.path, news.task, news.loops);
         if self.sessions.loops() >= 2 * LOOPS_SHOWN {
             self.sessions.keep(LOOPS_SHOWN, by_cost);
         }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::account::LoopRecord;
+use crate::account::{Cost, Loop};
 use crate::cli::terminal::local_time;
-use crate::loops::Cost;
 
 const MOST_PERIODS: usize = 31;
 /// How much of "2026-01-31 22" names a day, a month and a year.
@@ -30,14 +29,14 @@ pub(super) struct Period {
 pub(super) struct Timeline(BTreeMap<String, Period>);
 
 impl Timeline {
-    pub(super) fn add(&mut self, record: &LoopRecord) {
+    pub(super) fn add(&mut self, record: &Loop) {
         let time = local_time(record.start);
         let hour = self
             .0
             .entry(time.split_once(':').map_or(time.clone(), |(hour, _)| format!("{hour}:00")))
             .or_default();
         hour.loops += 1;
-        hour.cost += record.cost.unwrap_or_default();
+        hour.cost += record.cost;
     }
 
     /// The periods that have a loop: hours for up to two days, or else the shortest unit that gives few enough.

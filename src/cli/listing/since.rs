@@ -1,12 +1,25 @@
-//! The value of `--since`.
+//! The option `--since`.
 
 use jiff::civil::DateTime;
 use jiff::{Span, Timestamp};
 
 use crate::cli::terminal::ZONE;
 
+#[derive(Debug, clap::Args)]
+pub(in crate::cli) struct Since {
+    /// Only from this long ago, such as 30m, 8h or 2d, or from a date, such as "2026-01-31 22:00"
+    #[arg(long = "since", value_name = "WHEN", value_parser = moment)]
+    pub(in crate::cli) time: Option<u64>,
+}
+
+impl Since {
+    pub(in crate::cli) fn includes(&self, time: u64) -> bool {
+        self.time.is_none_or(|since| time >= since)
+    }
+}
+
 /// The moment that was typed, in milliseconds since 1970: a length of time before now, or a date.
-pub(super) fn moment(typed: &str) -> Result<u64, &'static str> {
+fn moment(typed: &str) -> Result<u64, &'static str> {
     let typed = typed.trim();
     let ago = |span: Span| Timestamp::now().to_zoned_datetime(ZONE.clone()).checked_sub(span.abs());
     let local = |time: DateTime| time.to_zoned_datetime(ZONE.clone());
