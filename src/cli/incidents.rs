@@ -148,7 +148,7 @@ impl Incidents {
             );
         }
         let words = Words::default();
-        tree.keep(totals.loops as usize, |record| u64::MAX - record.start);
+        tree.keep(totals.loops as usize, |record| u64::MAX - record.id);
         write_tree(out, &tree)?;
         write_totals(out, &totals, &words.facts(&totals, 0))?;
         if totals.tally.would.any() {
@@ -198,6 +198,6 @@ fn all_loops(entries: &[Entry], mut recorded: Vec<Filed>) -> Vec<Filed> {
             record,
         }));
     }
-    recorded.sort_by_key(|filed| filed.start);
+    recorded.sort_by_key(|filed| filed.id);
     join_echoes(recorded, |one, other| one.session == other.session)
 }

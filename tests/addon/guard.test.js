@@ -75,7 +75,8 @@ test('deny warns, refuses and then stops', () => {
     ['notice', ...Array(5).fill('deny')],
   )
   const { action, retry, failure, notice } = guard.request(engine, 0)
-  assert.deepEqual([action, retry, failure.message], ['stop', false, notice.text])
+  assert.deepEqual([action, retry], ['stop', false])
+  assert.equal(failure.message, notice.text.replace('] ', '] repeated-call: '))
 })
 
 test('observe journals an incident and gives nothing to act with', (t) => {

@@ -96,12 +96,15 @@ describe('incidents', () => {
       ],
     )
     const { stdout } = await cli(folder, ['incidents'])
-    assert.match(stdout, /^boss\n\n {4}subagent child\n {6}2026.* stopped\n[^]*\nother\n.* recovered\n/)
+    assert.match(stdout, /^boss\n\n {4}subagent child\n {6}2026.* stopped\n[^]*\nother\n.* ended\n/)
     assert.match(
       stdout,
       /1 min 30 s, 31 requests, 3,100 tokens \(100 of them estimated\)\n.*3 notices, 1 stop/,
     )
-    assert.match(stdout, /2 loops: 1 recovered, 1 stopped[^]*1 of 4 worked; 2 relapsed, 1 ended in a stop/)
+    assert.match(
+      stdout,
+      /2 loops: 1 ended, 1 stopped[^]*ended after 1 of 4, went on after 2, and was stopped after 1/,
+    )
     const { loops } = await loopsOf(folder, 'incidents', '--session', 'boss')
     assert.deepEqual(
       loops.map(({ session, parent, requests }) => [session, parent, requests]),
@@ -132,6 +135,7 @@ describe('incidents', () => {
       ago(9, 'stop'),
       ago(7, 'cut'),
       ago(1, 'notice'),
+      ago(0.1, 'wait'),
     ])
     const status = async (...args) => (await cli(folder, ['incidents', ...args])).status
     const checks = [
@@ -142,13 +146,16 @@ describe('incidents', () => {
       [0, '--since', '90m', '--fail-on', 'cut'],
       [1, '--since', '2 days', '--fail-on', 'stop', '--session', '30h'],
       [0, '--since', '10h'],
+      [0, '--since', '30m', '--fail-on', 'any'],
+      [1, '--since', '30m', '--fail-on', 'wait'],
+      [0, '--since', '2h', '--fail-on', 'fold'],
       [2, '--fail-on', 'stpo'],
     ]
     for (const [expected, ...args] of checks) assert.equal(await status(...args), expected, args.join(' '))
     const { loops } = await loopsOf(folder, 'incidents', '--since', '8h')
     assert.deepEqual(
       loops.map(({ session }) => session),
-      ['7h', '1h'],
+      ['7h', '1h', '0.1h'],
     )
   })
 

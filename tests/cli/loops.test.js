@@ -32,7 +32,7 @@ describe('a loop that nothing stopped', () => {
     const text = await shown(t, { 'log.jsonl': long().add('session/title', { title: 'Parser fix' }) })
     assert.match(
       text,
-      /^session-v4 {2}Parser fix\n.*log\.jsonl\n {2}2026-01-02 03:04:\d\d {2}repeated-call {2}ran on\n/,
+      /\n\nsession-v4 {2}Parser fix\n.*log\.jsonl\n {2}2026-01-02 03:04:\d\d {2}repeated-call {2}ran on\n/,
     )
     assert.match(
       text,
@@ -40,9 +40,9 @@ describe('a loop that nothing stopped', () => {
     )
     assert.match(
       text,
-      /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode stop[^]*Would save: +2\d\d requests/,
+      /1 loop: 1 ran on\.\n.*99\.7% of all tokens[^]*the defaults: mode stop[^]*Would do: .* saving 2\d\d requests/,
     )
-    assert.ok(text.split('\n').length < 20, text)
+    assert.ok(text.split('\n').length < 24, text)
   })
 
   it('would not be stopped by a config that writes mode: remind', async (t) => {
@@ -139,32 +139,22 @@ for (const version of [0, 3, 4]) {
     it('shows a stop for a budget that the replay does not have', async (t) => {
       const log = readOther(session()).stop({}, '[dsh-unloop] Stopped this turn: maxRequests (1).')
       assert.deepEqual(await story(t, log), [['over-budget', { stops: 1 }, 'stopped']])
-      assert.match(await shown(t, { 'log.jsonl': log }), /cost: +not counted/)
+      assert.match(await shown(t, { 'log.jsonl': log }), /cost: .* 1 request, 1,000 tokens for the task/)
     })
 
-    it('names a stop by its finding, whatever it quotes or advises', async (t) => {
+    it('knows a stop by its mark, and one of an earlier release by what led up to it', async (t) => {
+      const warned = () => session().times(6, readAgain).notice(REPEAT)
       const stops = [
-        [
-          'Stopped this turn: maxMinutes (0.5) is used up. Raise it.',
-          'over-budget',
-          'maxMinutes (0.5) is used up',
-        ],
-        [
-          'Stopped this turn: 9 calls stalled: "grep maxTokens". Send a message.',
-          'stalled-calls',
-          '9 calls stalled',
-        ],
-        [
-          '已结束本轮：请求次数已达到 maxRequests（3）。发一条消息即可继续。',
-          'over-budget',
-          '请求次数已达到 maxRequests（3）',
-        ],
+        [warned(), 'over-budget: 已结束本轮', ['repeated-call ran-on', 'over-budget stopped']],
+        [readOther(session()), 'stalled-calls: "grep maxTokens"', ['stalled-calls stopped']],
+        [warned(), 'Stopped this turn: "grep maxTokens"', ['repeated-call stopped']],
       ]
-      for (const [message, ...expected] of stops) {
-        const [{ kind, summary }] = (
-          await loopsIn(t, readOther(session()).stop({}, `[dsh-unloop] ${message}`))
-        ).loops
-        assert.deepEqual([kind, summary], expected)
+      for (const [log, message, expected] of stops) {
+        const { loops } = await loopsIn(t, log.stop({}, `[dsh-unloop] ${message}`))
+        assert.deepEqual(
+          loops.map(({ kind, ending }) => `${kind} ${ending}`),
+          expected,
+        )
       }
     })
   })
@@ -199,7 +189,7 @@ describe('scan', () => {
       'e.jsonl': looping({ id: 'orphan', parentSession: 'gone', origin: 'subagent' }),
       'f.jsonl': looping({ id: 'circle', parentSession: 'circle', origin: 'subagent' }),
     })
-    const headings = text.match(/^ *(boss|fork|subagent .*)$/gm)
+    const headings = text.match(/^ *(boss|fork|subagent .*?)(?= {2}Go$|$)/gm)
     const family = ['boss', '    subagent child', '        subagent grandchild']
     assert.deepEqual(headings, [...family, 'subagent orphan of gone', 'subagent circle of circle', 'fork'])
   })

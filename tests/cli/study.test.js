@@ -69,7 +69,10 @@ describe('study', () => {
       return [`${days}.jsonl`, log]
     }
     const { stdout } = await study(t, Object.fromEntries([0, 1, 9].map(daysLater)))
-    assert.match(stdout, /^Read 3 sessions.*\n3 loops: 3 ran on\.\n +Cost:.* 297 requests, 297,000 tokens/)
+    assert.match(
+      stdout,
+      /^Read 3 sessions.*\n3 loops: 3 ran on\.\n +Cost of loops:.* 297 requests, 297,000 tokens/,
+    )
     assert.match(
       stdout,
       /Replayed with the defaults: mode stop[^]*2026-01-02 +1 +99 +99,000 +█+\n.*01-03.*\n.*01-11/,

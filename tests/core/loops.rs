@@ -157,10 +157,7 @@ fn what_was_seen_before_an_observed_stop_is_no_progress_after_it() {
         let mut host = Hosted::with(json!({ "mode": "observe" }));
         (0..100).for_each(|_| host.then(repeat));
         let (Loop { ending, cost, tally, .. }, _) = host.end(TurnEnd::Interrupted);
-        assert_eq!(
-            (ending, tally.would.stops, tally.did.any()),
-            (Some(Ending::RanOn), 1, false)
-        );
+        assert_eq!((ending, tally.would.stops, tally.did.any()), (Some(Ending::RanOn), 1, false));
         assert!(cost.requests >= 99 && tally.would_save.requests > 60, "{tally:?}");
     }
 }

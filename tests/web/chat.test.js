@@ -1,8 +1,7 @@
 /** Which events make one row in Chat, and what it says, without a browser. */
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { loopNodes } from '../../js/client/chat.js'
-import { loopFacts } from '../../js/client/loop-facts.js'
+import { rowsOf as rowsOfEvents } from './rows.js'
 
 /** Without `loop`, as version 0.1.0 wrote it. */
 const notice = (kind, loop) => ({
@@ -26,22 +25,13 @@ const WORK = result('Error: no such file')
 
 /** Each turn is a list of events, one a step, ten seconds apart. Gives the facts of each visible row. */
 function rowsOf(turns, records = []) {
-  const nodes = []
-  let previous
-  let seq = 0
-  for (const [turn, events] of turns.entries()) {
-    for (const [step, parts] of events.entries()) {
-      const event = { ...parts, seq: ++seq, time: seq * 10_000 }
-      if (!loopNodes.match(event)) continue
-      const match = { event, location: { turn: { turn, steps: [{ step }] } } }
-      // The host replays an event whenever its step or turn changes.
-      loopNodes.start({}, match, { previous: () => previous })
-      previous = { state: loopNodes.start({}, match, { previous: () => previous }) }
-      nodes.push(loopNodes.buildViewNode(previous))
-    }
-  }
-  const visible = nodes.filter(({ visibility }) => visibility === 'visible')
-  return visible.map(({ data }) => loopFacts(data.acts.all(), records))
+  const events = turns.flatMap((events, turn) =>
+    events.flatMap((event, step) => [{ type: 'step/start', data: { turn, step } }, event]),
+  )
+  return rowsOfEvents(
+    events.map((event, index) => ({ ...event, seq: index, time: (index + 1) * 5000 })),
+    () => records,
+  )
 }
 
 const outline = (turns) =>

@@ -36,7 +36,7 @@ pub(in crate::cli) fn write_tasks(
     mut tasks: Vec<Task>,
     as_json: bool,
 ) -> io::Result<()> {
-    tasks.sort_by_key(|task| (is_finished(task), task.start));
+    tasks.sort_by_cached_key(|task| (is_finished(task), task.start, task.id.clone()));
     let unfinished = tasks.iter().filter(|task| !is_finished(task)).count();
     if as_json {
         tasks.iter().try_for_each(|task| write_json(out, task))?;

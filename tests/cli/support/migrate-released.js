@@ -1,5 +1,5 @@
 /**
- * Writes `tests/cli/released/migrated`. No release of DSH writes formats v1 and v2, so these samples are the
+ * Writes `tests/cli/released/COMMIT/migrated`. No release of DSH writes formats v1 and v2, so these samples are the
  * one in v0, taken there by the host's own migrations.
  */
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
@@ -8,7 +8,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { readJsonLines } from '../../support/records.js'
 import { MIDDLE, unpackedTree } from '../../support/releases.js'
 
-const RELEASED = fileURLToPath(new URL('../released', import.meta.url))
+const RELEASED = fileURLToPath(new URL(`../released/${process.argv[2]}`, import.meta.url))
 
 const scope = join(await unpackedTree(MIDDLE), 'node_modules/@deepseek-ai')
 const load = (name) => import(pathToFileURL(join(scope, `dsh-session-format${name}/lib/index.js`)).href)

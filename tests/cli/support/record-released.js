@@ -1,21 +1,24 @@
 /**
- * Writes `tests/cli/released` anew, given a built checkout of commit b566814:
+ * Writes a folder of `tests/cli/released` anew, given a built checkout of that commit:
  *
- *     node tests/cli/support/record-released.js CHECKOUT
+ *     node tests/cli/support/record-released.js COMMIT CHECKOUT
  *
- * That checkout's own test rig installs it into real hosts. Run `migrate-released.js` afterwards.
+ * That checkout's own test rig installs it into real hosts. Run `migrate-released.js COMMIT` afterwards.
  */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { HOSTS } from '../../support/releases.js'
 
-const TARGET = fileURLToPath(new URL('../released', import.meta.url))
+const [commit, checkout] = process.argv.slice(2)
+const isFirst = commit === 'b566814'
+const TARGET = fileURLToPath(new URL(`../released/${commit}`, import.meta.url))
 const CONFIG = { mode: 'deny', callWarnCount: 3, callDenyCount: 4, stopAfter: 2 }
 
-const load = (...path) => import(pathToFileURL(resolve(...path)).href)
-const { calling, endless, Home, read, times } = await load(process.argv[2], 'test/support/index.js')
-const { LOOP, RUNAWAY } = await load(process.argv[2], 'test/support/loops.js')
+const load = (name) =>
+  import(pathToFileURL(resolve(checkout, isFirst ? 'test' : 'tests', 'support', name)).href)
+const { calling, endless, Home, read, times } = await load('index.js')
+const { LOOP, RUNAWAY } = await load('loops.js')
 
 function play(home) {
   writeFileSync(join(home.workspace, 'a.txt'), 'One line.\n')
@@ -27,7 +30,11 @@ function play(home) {
   ]
   steps.push({ command: '/unloop on' })
   const unguarded = { text: endless(LOOP, { cap: 1500 }) }
-  return home.drive(steps, [RUNAWAY, 'Fixed.', ...times(6, calling(read('a.txt'))), unguarded])
+  const reading = calling(read('a.txt'))
+  const replies = ['Fixed.', ...times(6, reading), unguarded]
+  if (isFirst) return home.drive(steps, [RUNAWAY, ...replies])
+  steps.push({ row: { config: { maxRequests: 1 } }, say: 'Once more' })
+  return home.drive(steps, [RUNAWAY, RUNAWAY, ...replies, reading])
 }
 
 /** The host's prompts and tool schemas are not ours to keep, and no path of the machine should be. */
@@ -55,6 +62,7 @@ for (const host of HOSTS) {
     join(folder, header.version ? `session.v${header.version}.jsonl` : 'session.jsonl'),
     lines.join(''),
   )
-  writeFileSync(join(TARGET, 'unloop', 'incidents.jsonl'), readFileSync(home.journalPath), { flag: 'a' })
+  for (const name of readdirSync(join(home.path, 'unloop')))
+    appendFileSync(join(TARGET, 'unloop', name), readFileSync(join(home.path, 'unloop', name)))
   await home.remove()
 }
