@@ -7,6 +7,8 @@ export declare class AgentGuard {
   constructor(session: string, parent?: string | undefined | null)
   /** Makes this agent spend from the budgets of `parent`. */
   workFor(parent: AgentGuard): void
+  /** Words this agent's stops for a script that runs it in this `profile` and `folder`. */
+  runHeadless(profile: string, folder: string, logVersion: number): void
   /** What to tell this agent, now that the subagent with this session id and guard has been stopped. */
   subagentStopped(engine: Engine, id: string, subagent: AgentGuard): Notice | null
   /** Whether to call `recall` now. */
@@ -23,7 +25,7 @@ export declare class AgentGuard {
   queueChanged(change: QueueChange): void
   /** The ids of the queued messages that end a pause, or that go before the retry of a cut reply. */
   urgentMessages(): Array<string>
-  /** The pause before the step that is starting. */
+  /** A step is starting. A report with `waitMs` means a pause. */
   pause(engine: Engine, now: number): Report | null
   /** The notice about text that the step now starting is to carry. */
   takeNotice(engine: Engine, hasInput: boolean): Delivery | null
@@ -45,6 +47,10 @@ export declare class AgentGuard {
   beforeCall(engine: Engine, call: ToolCall, now: number): Report | null
   /** A call has returned. A report means a notice to go with its result. */
   afterCall(engine: Engine, call: ToolCall, result: string, isError: boolean, now: number): Report | null
+  /** Whether to call `fold` now. */
+  asksToFold(): boolean
+  /** How to write the latest fold or stop into the session, given all that the model sees. */
+  fold(engine: Engine, history: Array<HistoryPassage>): Array<SessionEdit>
   /** Runs `/unloop` with the words in `input`. */
   command(engine: Engine, input: string, context: CommandContext, now: number): CommandAnswer
   /**
@@ -102,6 +108,18 @@ export interface BuildProblems {
   wasm?: string
 }
 
+/** A call and what it returned. */
+export interface CallExchange {
+  /** The tool's name. */
+  name: string
+  /** As the model wrote them. */
+  arguments: string
+  /** Its text. */
+  result: string
+  /** The host's flag. */
+  isError: boolean
+}
+
 /**
  * Reads a `config` block, given as JSON. The answer, in JSON too, has the `config` that its valid keys make and
  * the `problems` of the others.
@@ -120,14 +138,16 @@ export interface CommandAnswer {
   text: string
   /** Whether the command was refused. */
   isError: boolean
-  /** The replies to hide. */
-  hide: Array<HiddenReply>
+  /** What to hide. */
+  hide: Array<SessionEdit>
 }
 
 /** What the command needs to know of the session. */
 export interface CommandContext {
   /** What the model sees. */
   history: SessionHistory
+  /** The same, as whole steps. */
+  passages: Array<HistoryPassage>
   /** All messages in the user's role, those that a compaction has replaced too. */
   inputs: SessionHistory
   /** The turns that this plugin ended: when, and with what message. */
@@ -168,14 +188,6 @@ export interface Failure {
 /** The failure code of a reply that was cut or a turn that was stopped. */
 export declare const FAILURE_CODE: string
 
-/** A reply to take out of the model's view. */
-export interface HiddenReply {
-  /** Its event in the session log. */
-  seq: number
-  /** What takes its place. */
-  notice: Notice
-}
-
 /** One message, which has one of `input`, `reply` and `result`. */
 export interface HistoryMessage {
   /** Its event in the session log. */
@@ -188,6 +200,18 @@ export interface HistoryMessage {
   reply?: ReplyMessage
   /** What a call returned. */
   result?: string
+}
+
+/** A part of the history, which has at most one of `input`, `exchanges` and `foldedCalls`. */
+export interface HistoryPassage {
+  /** Its events in the session log. */
+  seqs: Array<number>
+  /** A message in the user's role. */
+  input?: InputMessage
+  /** The calls of a reply. */
+  exchanges?: Array<CallExchange>
+  /** How many calls a notice stands for. */
+  foldedCalls?: number
 }
 
 /** What the host knows of the model's context, in tokens. */
@@ -228,8 +252,8 @@ export interface LoggedCommand {
 
 /** A reply that the model does not see. */
 export interface LostReply {
-  /** Whether `/unloop clean` hid it. Otherwise it was cut. */
-  isHidden: boolean
+  /** Why not. */
+  fate: 'cut' | 'hidden' | 'folded'
   /** Its content. */
   streamed: StreamedReply
 }
@@ -319,6 +343,14 @@ export interface RetrySettings {
  * this package's, and `findProblems` tries to load the copy in another folder.
  */
 export declare function runCli(args: Array<string>, folder: string, findProblems: (arg: string) => BuildProblems): number
+
+/** A notice to write into the session. */
+export interface SessionEdit {
+  /** The events whose place it takes. With none, it goes at the end. */
+  seqs: Array<number>
+  /** The notice. */
+  notice: Notice
+}
 
 /** What the model sees. */
 export interface SessionHistory {

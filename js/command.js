@@ -1,6 +1,7 @@
 /** `/unloop`, where the host has a commands service. */
+import { passagesOf } from './fold.js'
 import { sessionHistory, sessionPast } from './history.js'
-import { replaceMessage } from './session-format.js'
+import { writeNotice } from './session-format.js'
 
 /**
  * @param {import('./host-types.js').Context} ctx
@@ -10,9 +11,14 @@ export function registerCommand(ctx, runtime) {
   /** @type {Parameters<typeof ctx.commands.register>[0]['handler']} */
   const handler = ({ agent: { session, status }, rawInput }) => {
     const answer = runtime.withAgent('/unloop', session, ({ guard }) => {
-      const view = { history: sessionHistory(session), ...sessionPast(session), isRunning: status !== 'idle' }
+      const view = {
+        history: sessionHistory(session),
+        passages: passagesOf(session, session.surface.nodes),
+        ...sessionPast(session),
+        isRunning: status !== 'idle',
+      }
       const answer = guard.command(runtime.engine, rawInput, view, Date.now())
-      for (const hidden of answer.hide) replaceMessage(session, hidden, ctx.get('tokenMeter'))
+      for (const edit of answer.hide) writeNotice(session, edit, runtime.tokenMeter)
       return answer
     })
     if (!answer) return { kind: 'error', text: 'dsh-unloop had a fault; the log has the cause.' }

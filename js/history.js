@@ -1,6 +1,7 @@
 /** What a session's log holds from before, in the form that the addon takes. */
+import { hiddenBy, passagesOf } from './fold.js'
 import { nothingStreamed, toInput, toReply, toResult } from './messages.js'
-import { loopIdOf, messageOf } from './session-format.js'
+import { isOwn, loopIdOf, messageOf, resultOf } from './session-format.js'
 
 /**
  * @typedef {import('./host-types.js').Session} Session
@@ -60,7 +61,7 @@ function toHistory(event) {
   if (type === 'user/message') return [{ seq, time, input: toInput(message) }]
   if (type === 'assistant/message') return [{ seq, time, reply: toReply(message) }]
   if (type !== 'tool/result') return []
-  return [{ seq, time, result: toResult(message.content[0]?.content ?? message.content) }]
+  return [{ seq, time, result: toResult(resultOf(event).content) }]
 }
 
 /** @param {readonly SessionEvent[]} events */
@@ -76,7 +77,7 @@ function* cutReplies(events) {
       else if (type.startsWith('text-')) streamed.text += text ?? texts.join('')
       else if (type === 'finish') {
         const isCut = reason.failure?.code === FAILURE_CODE && Object.values(streamed).some(Boolean)
-        if (isCut) yield { time, isHidden: false, streamed }
+        if (isCut) yield { time, fate: /** @type {const} */ ('cut'), streamed }
         streamed = nothingStreamed()
       }
     }
@@ -89,12 +90,20 @@ function* cutReplies(events) {
  * @param {readonly SessionEvent[]} events
  */
 function* hiddenReplies(session, events) {
-  for (const { type, data, surfaceOp, sourceEventSeqs = [] } of events) {
-    if (type !== 'user/message' || typeof surfaceOp !== 'object') continue
-    const isOurs = data.source.kind === 'plugin:dsh-unloop' || data.source.plugin === 'dsh-unloop'
-    const hidden = isOurs ? session.eventAt(sourceEventSeqs[0]) : undefined
-    if (hidden?.type !== 'assistant/message') continue
-    const { reasoning, text } = toReply(messageOf(hidden))
-    yield { time: hidden.time, isHidden: true, streamed: { reasoning, text, arguments: '' } }
+  const own = events.filter(isOwn)
+  const superseded = new Set(own.flatMap(({ sourceEventSeqs = [] }) => sourceEventSeqs))
+  for (const event of own.filter(({ seq }) => !superseded.has(seq))) {
+    const seqs = hiddenBy(session, event)
+    const replies = seqs.flatMap((seq) => toHistory(session.eventAt(seq))).flatMap(({ reply }) => reply ?? [])
+    const calls = passagesOf(session, seqs).flatMap(({ exchanges = [] }) => exchanges)
+    if (replies.length === 0) continue
+    /** @param {'reasoning' | 'text'} part */
+    const joined = (part) => replies.flatMap((reply) => reply[part] || []).join('\n')
+    const transcript = calls.map((call) => `${call.name} ${call.arguments}\n${call.result}`).join('\n')
+    yield {
+      time: session.eventAt(seqs[0])?.time ?? 0,
+      fate: /** @type {'folded' | 'hidden'} */ (calls.length > 0 ? 'folded' : 'hidden'),
+      streamed: { reasoning: joined('reasoning'), text: joined('text'), arguments: transcript },
+    }
   }
 }

@@ -29,7 +29,7 @@ export interface SessionEvent {
 
 export interface Session {
   id: string
-  header: { version: number; origin?: string; parentSession?: string }
+  header: { version: number; cwd?: string; origin?: string; parentSession?: string }
   surface: { nodes: readonly number[] }
   eventAt(seq: number): SessionEvent | undefined
   snapshotEvents(): readonly SessionEvent[]

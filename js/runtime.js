@@ -13,7 +13,7 @@ import { configJson } from './config.js'
  *
  * @typedef {object} StepState
  * @property {Report & {quotation?: string}} [verdict] Why this plugin has just failed the request.
- * @property {{seq: number, notice: Notice}} [quoting] The notice that holds the quotation, and its words without it.
+ * @property {import('./addon.js').SessionEdit} [quoting] The notice that holds the quotation, and its words without it.
  * @property {boolean} [isGivingWay] The next request is not to be sent, so that a new step can take what is queued.
  */
 
@@ -100,6 +100,10 @@ export class Runtime {
     const state = { guard: new this.addon.AgentGuard(session.id, parent?.id), step: {} }
     states.set(session, state)
     if (parent) state.guard.workFor(this.#stateOf(parent).guard)
+    else if (this.isHeadless) {
+      const { cwd = '', version } = session.header
+      state.guard.runHeadless(this.#ctx.get('profileContext')?.name ?? 'headless', cwd, version)
+    }
     return state
   }
 
@@ -120,7 +124,7 @@ export class Runtime {
   contextOf(session) {
     const measure = () => ({
       window: session.requestContext()?.contextWindow,
-      used: this.#ctx.get('tokenMeter')?.measure(session).totalTokens,
+      used: this.tokenMeter?.measure(session).totalTokens,
       reserved: session.requestHeader()?.config.maxTokens,
     })
     return this.log.contain('measuring the context', measure) ?? {}
@@ -142,6 +146,10 @@ export class Runtime {
   tellScript(line) {
     // The debug log has it already.
     if (this.isHeadless && !this.config.debug) this.log.aloud(line)
+  }
+
+  get tokenMeter() {
+    return this.#ctx.get('tokenMeter')
   }
 
   get isHeadless() {

@@ -30,14 +30,6 @@ export function noticeMessage(session, { text, summary, loopId }) {
 export const loopIdOf = ({ id }) => Number(id?.match(/^unloop:(\d+):/)?.[1])
 
 /**
- * @param {Session} session
- * @param {Notice} notice
- */
-export function appendNotice(session, notice) {
-  return session.append('user/message', noticeMessage(session, notice), { surfaceOp: 'append' })
-}
-
-/**
  * Records a retry as the host records its own, without which it shows no token total for the turn. A log
  * whose retries are misnumbered cannot be migrated, so each is the only retry of a policy of its own.
  * @param {Session} session
@@ -55,27 +47,40 @@ export function messageOf({ type, data }) {
   return /** @type {import('./host-types.js').Message} */ (type === 'user/message' ? data : data.message)
 }
 
+/** @param {import('./host-types.js').SessionEvent} event A `tool/result`. */
+export function resultOf({ data: { message } }) {
+  const { content, isError = false } = message.role === 'tool' ? message : message.content[0]
+  return { callId: message.source.callId, content, isError }
+}
+
+/** @param {import('./host-types.js').SessionEvent} event */
+export const isOwn = ({ type, data }) =>
+  type === 'user/message' && (data.source.kind === 'plugin:dsh-unloop' || data.source.plugin === 'dsh-unloop')
+
 /**
- * Puts a notice in the place of one message, in the model's view only. It has to be a user message:
- * migration refuses an assistant message that replaces another.
+ * Puts a notice in the place of the messages `seqs`, in the model's view only, or at the end if there are none.
+ * It has to be a user message: migration refuses an assistant message that replaces another.
  * @param {Session} session
- * @param {{seq: number, notice: Notice}} replacement
- * @param {{estimateMessage(message: unknown): number} | undefined} tokenMeter
+ * @param {import('./addon.js').SessionEdit} edit
+ * @param {{estimateMessage(message: unknown): number}} [tokenMeter]
  */
-export function replaceMessage(session, { seq, notice }, tokenMeter) {
-  const event = session.eventAt(seq)
-  if (!event || !session.surface.nodes.includes(seq)) return
+export function writeNotice(session, { seqs, notice }, tokenMeter) {
+  const message = noticeMessage(session, notice)
+  if (seqs.length === 0) return session.append('user/message', message, { surfaceOp: 'append' })
+  const [start, end] = [seqs[0], seqs.at(-1)]
+  if (!session.surface.nodes.includes(start)) return undefined
   // The token meter learns what a replacement frees from the event just before it.
   if (tokenMeter) {
+    const replaced = seqs.flatMap((seq) => session.eventAt(seq) ?? []).map(messageOf)
     session.append('compaction/prune', {
-      shadowedRange: { start: seq, end: seq },
-      shadowedSeqs: [seq],
-      shadowedTokenCount: tokenMeter.estimateMessage(messageOf(event)),
+      shadowedRange: { start, end },
+      shadowedSeqs: seqs,
+      shadowedTokenCount: replaced.reduce((sum, each) => sum + tokenMeter.estimateMessage(each), 0),
     })
   }
-  const range = session.header.version >= 3 ? { startSeq: seq, endSeq: seq } : { start: seq, end: seq }
-  session.append('user/message', noticeMessage(session, notice), {
+  const range = session.header.version >= 3 ? { startSeq: start, endSeq: end } : { start, end }
+  return session.append('user/message', message, {
     surfaceOp: { op: 'replace', ...range },
-    sourceEventSeqs: [seq],
+    sourceEventSeqs: seqs,
   })
 }

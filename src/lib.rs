@@ -10,6 +10,7 @@ pub mod account;
 pub mod cli;
 pub mod config;
 pub mod detect;
+pub mod fold;
 pub mod guard;
 pub mod host;
 pub mod language;

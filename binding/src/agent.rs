@@ -8,6 +8,8 @@ use crate::history::SessionHistory;
 use crate::objects::{Delivery, InputMessage, Notice, QueueChange, ReplyMessage, Report};
 use crate::record::SessionRecord;
 use dsh_unloop::guard::{Guard, Input, Splice, TurnEnd, Verdict};
+use dsh_unloop::host::resume_command;
+use dsh_unloop::notice::Reader;
 
 /// The guard of one agent.
 #[napi]
@@ -30,6 +32,15 @@ impl AgentGuard {
     pub fn work_for(&mut self, parent: &AgentGuard) {
         fault::point("workFor");
         self.inner.work_for(&parent.inner);
+    }
+
+    /// Words this agent's stops for a script that runs it in this `profile` and `folder`.
+    #[napi(catch_unwind)]
+    pub fn run_headless(&mut self, profile: String, folder: String, log_version: u32) {
+        fault::point("runHeadless");
+        let session = self.record.session().to_owned();
+        let resume = resume_command(&profile, &session, &folder, log_version.into());
+        self.inner.report_to(Reader::Script { session, resume });
     }
 
     /// What to tell this agent, now that the subagent with this session id and guard has been stopped.
@@ -99,11 +110,11 @@ impl AgentGuard {
         self.inner.urgent_messages()
     }
 
-    /// The pause before the step that is starting.
+    /// A step is starting. A report with `waitMs` means a pause.
     #[napi(catch_unwind)]
     pub fn pause(&mut self, engine: &Engine, now: f64) -> Option<Report> {
         fault::point("pause");
-        let verdict = self.inner.pause(&engine.policy, now as u64);
+        let verdict = self.inner.before_step(&engine.policy, now as u64);
         let report = self.report(engine, verdict)?;
         self.record.wait = report.wait_ms.and(report.entry.clone());
         Some(report)

@@ -58,7 +58,8 @@ impl SessionRecord {
                 },
             action: incident.action.to_string(),
             wait_ms: verdict.wait_ms.filter(|_| *acted).map(|ms| ms as f64),
-            notice: acted.then(|| Notice::from(verdict)),
+            // A fold is written at the next step.
+            notice: (*acted && incident.action != Action::Fold).then(|| Notice::from(verdict)),
             failure: verdict.failure().map(|message| Failure { code: FAILURE_CODE.into(), message }),
             retry: *acted && incident.action == Action::Cut,
         }

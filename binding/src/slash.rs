@@ -5,16 +5,18 @@ use napi_derive::napi;
 use crate::agent::AgentGuard;
 use crate::engine::Engine;
 use crate::fault;
+use crate::fold::{HistoryPassage, SessionEdit};
 use crate::history::SessionHistory;
-use crate::objects::{Notice, StreamedReply};
+use crate::objects::StreamedReply;
 use dsh_unloop::account::join_echoes;
-use dsh_unloop::slash::{self, Lost, SessionView};
+use dsh_unloop::slash::{self, Fate, Lost, SessionView};
 
 /// A reply that the model does not see.
 #[napi(object, object_to_js = false)]
 pub struct LostReply {
-    /// Whether `/unloop clean` hid it. Otherwise it was cut.
-    pub is_hidden: bool,
+    /// Why not.
+    #[napi(ts_type = "'cut' | 'hidden' | 'folded'")]
+    pub fate: String,
     /// Its content.
     pub streamed: StreamedReply,
 }
@@ -24,6 +26,8 @@ pub struct LostReply {
 pub struct CommandContext {
     /// What the model sees.
     pub history: SessionHistory,
+    /// The same, as whole steps.
+    pub passages: Vec<HistoryPassage>,
     /// All messages in the user's role, those that a compaction has replaced too.
     pub inputs: SessionHistory,
     /// The turns that this plugin ended: when, and with what message.
@@ -36,15 +40,6 @@ pub struct CommandContext {
     pub is_running: bool,
 }
 
-/// A reply to take out of the model's view.
-#[napi(object, object_from_js = false)]
-pub struct HiddenReply {
-    /// Its event in the session log.
-    pub seq: u32,
-    /// What takes its place.
-    pub notice: Notice,
-}
-
 /// What `/unloop` answers.
 #[napi(object, object_from_js = false)]
 pub struct CommandAnswer {
@@ -52,8 +47,8 @@ pub struct CommandAnswer {
     pub text: String,
     /// Whether the command was refused.
     pub is_error: bool,
-    /// The replies to hide.
-    pub hide: Vec<HiddenReply>,
+    /// What to hide.
+    pub hide: Vec<SessionEdit>,
 }
 
 #[napi]
@@ -69,16 +64,21 @@ impl AgentGuard {
     ) -> CommandAnswer {
         fault::point("command");
         let (visible_inputs, all_inputs) = (context.history.inputs(), context.inputs.inputs());
-        let lost = context
-            .lost
-            .iter()
-            .map(|LostReply { is_hidden, streamed }| Lost { is_hidden: *is_hidden, parts: streamed.parts() });
+        let lost = context.lost.iter().map(|LostReply { fate, streamed }| {
+            let fate = match fate.as_str() {
+                "cut" => Fate::Cut,
+                "hidden" => Fate::Hidden,
+                _ => Fate::Folded,
+            };
+            Lost { fate, parts: streamed.parts() }
+        });
         let loops = self.record.loops(engine, self.inner.current_loop(), &context.marks);
         let loops = join_echoes(loops, |one, other| one.session == other.session).into_iter();
         let subagent = |session: String| Some(session).filter(|id| id != self.record.session());
         let session = SessionView {
             loops: loops.map(|filed| (subagent(filed.session), filed.record)).collect(),
             history: context.history.guarded(&visible_inputs).collect(),
+            passages: context.passages.into_iter().map(Into::into).collect(),
             inputs: context.inputs.guarded(&all_inputs).collect(),
             stops: context.stops.iter().map(|(time, message)| (*time as u64, message.as_str())).collect(),
             lost: lost.collect(),
@@ -88,7 +88,6 @@ impl AgentGuard {
         let slash::Response { text, is_error, hide } =
             slash::run(&mut self.inner, &engine.policy, &session, &input);
         self.record_loops(engine);
-        let hide = hide.into_iter().map(|(seq, note)| HiddenReply { seq, notice: note.into() }).collect();
-        CommandAnswer { text, is_error, hide }
+        CommandAnswer { text, is_error, hide: hide.into_iter().map(Into::into).collect() }
     }
 }

@@ -1,5 +1,6 @@
 /** What follows a request that this plugin has failed: a retry, a person's message, or the end of the turn. */
-import { appendNotice, appendRetry, replaceMessage } from '../session-format.js'
+import { writeFold } from '../fold.js'
+import { appendRetry, writeNotice } from '../session-format.js'
 import { bringForward } from './queue.js'
 import { tellOfStop } from './stop.js'
 
@@ -23,7 +24,10 @@ export function watchFailures(ctx, runtime) {
       if (!step || !verdict?.notice || failure.code !== verdict.failure?.code) return next()
       step.verdict = undefined
       const { retry, notice, quotation } = verdict
-      if (!retry) return tellOfStop(ctx, runtime, agent, notice.text)
+      if (!retry) {
+        writeFold(runtime, agent.session)
+        return tellOfStop(ctx, runtime, agent, notice.text)
+      }
       runtime.log.contain('adding a notice', () => {
         appendRetry(agent.session, failed)
         addNotice(ctx, agent.session, step, notice, quotation)
@@ -44,8 +48,11 @@ export function watchFailures(ctx, runtime) {
  * @param {string | undefined} quotation
  */
 function addNotice(ctx, session, step, notice, quotation) {
-  if (quotation && step.quoting) replaceMessage(session, step.quoting, ctx.get('tokenMeter'))
-  const { seq } = appendNotice(session, { ...notice, text: notice.text + (quotation ?? '') })
+  if (quotation && step.quoting) writeNotice(session, step.quoting, ctx.get('tokenMeter'))
+  const written = writeNotice(session, {
+    seqs: [],
+    notice: { ...notice, text: notice.text + (quotation ?? '') },
+  })
   // Without its loop, since the web UI would count the shortened copy as another cut.
-  if (quotation) step.quoting = { seq, notice: { ...notice, loopId: undefined } }
+  if (quotation && written) step.quoting = { seqs: [written.seq], notice: { ...notice, loopId: undefined } }
 }

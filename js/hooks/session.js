@@ -1,4 +1,5 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
+import { writeFold } from '../fold.js'
 import { sessionHistory } from '../history.js'
 import { toInput, toReply, toStreamed } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
@@ -26,6 +27,7 @@ export function watchSession(ctx, runtime) {
       runtime.withAgent('agent/pre-step', session, ({ guard }) => {
         for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
       })
+      writeFold(runtime, session)
       const isGivingWay = await pause(runtime, agent, signal)
       const withNotice = runtime.withAgent('agent/pre-step', session, (state) => {
         const { guard } = state

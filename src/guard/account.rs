@@ -25,7 +25,8 @@ impl Guard {
 
     /// The loop has gone on as far as `finding` says, though no action is due.
     pub fn goes_on(&mut self, policy: &Policy, finding: &Finding) {
-        self.tracker.goes_on(&finding.word(Action::Notice, self.language(policy), &policy.config).0);
+        self.tracker
+            .goes_on(&finding.word(Action::Notice, self.language(policy), &policy.config, &self.reader).0);
     }
 
     /// The session shows that the live guard has acted on `incident`. A replay may have found no such loop.

@@ -4,9 +4,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::account::Cost;
 use crate::config::Config;
-use crate::notice::Overrun;
+use crate::notice::Limit;
 
 const MINUTE_MS: f64 = 60_000.0;
+/// The model is told to wrap up when this share of a budget is left, or this many requests at its pace so far.
+const LAST_SHARE: f64 = 0.05;
+const LAST_REQUESTS: u64 = 3;
 
 #[derive(Debug, Default)]
 struct Spent {
@@ -24,6 +27,17 @@ pub(super) struct Budget {
     context_tokens: u64,
     /// A stop that is not carried out must not be raised again at every request of the turn.
     is_reported: bool,
+    /// The start of the task for which this agent has been told to wrap up.
+    warned_for: Option<u64>,
+}
+
+/// Where a task stands against one budget, in that budget's unit.
+struct Gauge {
+    limit: Limit,
+    left: f64,
+    /// What one more request is likely to take.
+    pace: f64,
+    is_used_up: bool,
 }
 
 impl Budget {
@@ -44,20 +58,42 @@ impl Budget {
     }
 
     /// The limit that one more request would pass.
-    pub(super) fn overrun(&mut self, config: &Config, now: u64) -> Option<Overrun> {
-        let overrun = {
-            let mut spent = self.spent();
-            let elapsed_ms = now.saturating_sub(*spent.since.get_or_insert(now));
-            let requests = config.max_requests.filter(|&most| spent.cost.requests >= most.into());
-            let tokens = config
-                .max_tokens
-                .filter(|&most| spent.cost.tokens.saturating_add(self.context_tokens) > most);
-            let minutes = config.max_minutes.filter(|&most| elapsed_ms as f64 >= most * MINUTE_MS);
-            (requests.map(Overrun::Requests))
-                .or(tokens.map(|most| Overrun::Tokens { most, spent: spent.cost.tokens }))
-                .or(minutes.map(Overrun::Minutes))?
+    pub(super) fn overrun(&mut self, config: &Config, now: u64) -> Option<Limit> {
+        self.spent().since.get_or_insert(now);
+        let gauge = self.gauges(config, now).find(|gauge| gauge.is_used_up)?;
+        (!std::mem::replace(&mut self.is_reported, true)).then_some(gauge.limit)
+    }
+
+    /// The limit that is nearly reached, once a task.
+    pub(super) fn near_its_end(&mut self, config: &Config, now: u64) -> Option<Limit> {
+        let (spent, since) = self.spent_so_far();
+        if since == self.warned_for || self.gauges(config, now).any(|gauge| gauge.is_used_up) {
+            return None;
+        }
+        // A small budget is not near its end before as much has been spent as is left.
+        let requests = spent.requests.min(LAST_REQUESTS) as f64;
+        let gauge = self.gauges(config, now).find(|Gauge { limit, left, pace, .. }| {
+            requests > 0.0 && (*left <= limit.most * LAST_SHARE || (left / pace).floor() <= requests)
+        })?;
+        self.warned_for = since;
+        Some(gauge.limit)
+    }
+
+    fn gauges(&self, config: &Config, now: u64) -> impl Iterator<Item = Gauge> + use<> {
+        let (spent, since) = self.spent_so_far();
+        let minutes = now.saturating_sub(since.unwrap_or(now)) as f64 / MINUTE_MS;
+        let (requests, next) = (spent.requests as f64, self.context_tokens as f64);
+        let gauge = |key, most: f64, used: f64, pace, needed| {
+            let left = most - used;
+            Gauge { limit: Limit { key, most, spent }, left, pace, is_used_up: left <= 0.0 || left < needed }
         };
-        (!std::mem::replace(&mut self.is_reported, true)).then_some(overrun)
+        [
+            config.max_requests.map(|most| gauge("maxRequests", most.into(), requests, 1.0, 1.0)),
+            config.max_tokens.map(|most| gauge("maxTokens", most as f64, spent.tokens as f64, next, next)),
+            config.max_minutes.map(|most| gauge("maxMinutes", most, minutes, minutes / requests, 0.0)),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// Counts the `cost` of a request, in place of the `earlier` figure for the same request.

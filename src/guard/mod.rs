@@ -1,8 +1,8 @@
 //! One agent's state machine: which finding becomes a notice, a refusal, a cut or a stop.
 //!
 //! A step reaches a [`Guard`] in this order: [`input`](Guard::input) for each new message,
-//! [`pause`](Guard::pause), [`take_notice`](Guard::take_notice), [`request`](Guard::request), [`stream`](Guard::stream) for each
-//! piece of the reply, [`usage`](Guard::usage) and [`reply`](Guard::reply) once it is committed, then
+//! [`before_step`](Guard::before_step), [`take_notice`](Guard::take_notice), [`request`](Guard::request),
+//! [`stream`](Guard::stream) for each piece of the reply, [`usage`](Guard::usage) and [`reply`](Guard::reply) once it is committed, then
 //! [`before_call`](Guard::before_call) and [`after_call`](Guard::after_call) for each call. After the
 //! last step comes [`turn_ended`](Guard::turn_ended). Every method returns the verdict that it reaches.
 //! Times are milliseconds since 1970.
@@ -11,6 +11,7 @@ mod account;
 mod budget;
 mod calls;
 mod carry_over;
+mod folding;
 mod history;
 mod input;
 mod queue;
@@ -26,6 +27,7 @@ mod waiting;
 
 pub use calls::Caller;
 pub use carry_over::ContextUse;
+pub use folding::Edit;
 pub use history::Earlier;
 pub use input::Input;
 pub use queue::Splice;
@@ -40,6 +42,7 @@ use crate::detect::calls::CallLoop;
 use crate::detect::duplicates::SeenMessages;
 use crate::host::usage::Usage;
 use crate::language::Language;
+use crate::notice::Reader;
 
 /// The guard of one agent. Its state is bounded, whatever the model emits.
 #[derive(Debug, Default)]
@@ -66,6 +69,9 @@ pub struct Guard {
     last_stop: Option<Verdict>,
     /// Whether that stop has ended a turn, and so ends those that follow.
     is_stopped: bool,
+    /// The fold or stop that is still to be written into the session.
+    folding: Option<Verdict>,
+    reader: Reader,
     is_in_turn: bool,
     language: Language,
     /// The one notice about text that the next step will carry.
@@ -96,6 +102,11 @@ impl Guard {
         self.parent.as_deref()
     }
 
+    /// Words every stop for this `reader`.
+    pub fn report_to(&mut self, reader: Reader) {
+        self.reader = reader;
+    }
+
     /// Whether a stop has ended a turn, and still holds.
     pub fn is_stopped(&self) -> bool {
         self.is_stopped
@@ -103,7 +114,7 @@ impl Guard {
 
     /// Switches the guard off or on. Either way the counts restart.
     pub fn set_off(&mut self, is_off: bool) {
-        (self.is_off, self.notice) = (is_off, None);
+        (self.is_off, self.notice, self.folding) = (is_off, None, None);
         self.restart_counts();
     }
 

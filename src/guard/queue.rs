@@ -30,6 +30,11 @@ struct Arrival {
 pub(super) struct Queue(Vec<Arrival>);
 
 impl Queue {
+    /// The message `id` has been read, whether or not the log shows it leaving the queue.
+    pub(super) fn taken(&mut self, id: &str) {
+        self.0.retain(|arrival| arrival.id != id);
+    }
+
     pub(super) fn has_person(&self) -> bool {
         self.0.iter().any(|arrival| arrival.origin == Origin::Person)
     }

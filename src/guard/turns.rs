@@ -41,6 +41,16 @@ impl Reply<'_> {
 }
 
 impl Guard {
+    /// A step is starting, and its messages have been read. May raise a pause, or the notice that a budget is
+    /// nearly used up.
+    pub fn before_step(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
+        self.now = now;
+        match self.budget.near_its_end(&policy.config, now).filter(|_| !self.is_stopped) {
+            Some(limit) => self.queue(policy, Finding::OverBudget(limit)),
+            None => self.pause(policy, now),
+        }
+    }
+
     /// A request is about to go out, a retry included. Returns the stop that ends the turn instead.
     pub fn request(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
         self.now = now;

@@ -73,6 +73,9 @@ impl Guard {
         if is_real && matches!(action, Action::Wait | Action::Deny) {
             self.tracker.done(action);
         }
+        if is_real && matches!(action, Action::Fold | Action::Stop) {
+            self.folding = Some(verdict.clone());
+        }
         verdict
     }
 
@@ -96,7 +99,7 @@ impl Guard {
     }
 
     fn word(&mut self, policy: &Policy, finding: &Finding, action: Action) -> Verdict {
-        let (incident, message) = finding.word(action, self.language(policy), &policy.config);
+        let (incident, message) = finding.word(action, self.language(policy), &policy.config, &self.reader);
         let (acted, time) = (acts(policy), self.now);
         let loop_id = self.book(&incident, acted && !self.is_replay);
         Verdict { incident, message, acted, time, loop_id, is_first: false, is_echo: false, wait_ms: None }

@@ -1,9 +1,8 @@
 //! The wording for a reply that loops while it streams.
 
-use super::{Wording, after_a_stop, without_cuts};
-use crate::config::Config;
+use super::Wording;
 use crate::detect::text::Channel;
-use crate::incident::{Action, Kind, Span};
+use crate::incident::{Kind, Span};
 use crate::language::Language;
 
 /// With thinking on, DeepSeek refuses a history in which a reply with calls has no reasoning.
@@ -28,13 +27,12 @@ pub struct Cut {
     pub is_overtaken: bool,
 }
 
-pub(super) fn word(cut: &Cut, action: Action, language: Language, config: &Config) -> Wording {
-    let advice = if action == Action::Stop { stop_advice(language, config) } else { advice(cut, language) };
+pub(super) fn word(cut: &Cut, language: Language) -> Wording {
     Wording {
         kind: Kind::RunawayStream,
         summary: summary(cut, language),
         excerpt: cut.sample.clone(),
-        advice,
+        advice: advice(cut, language),
     }
 }
 
@@ -85,26 +83,4 @@ fn advice(cut: &Cut, language: Language) -> String {
         language.pick(" Do not repeat that text.", "不要再重复那段文字。")
     };
     format!("{lost}{next}{repetition}")
-}
-
-fn stop_advice(language: Language, config: &Config) -> String {
-    let advice = after_a_stop(language, without_cuts(language));
-    let escalates = config.retry_model.is_some()
-        || config.retry_reasoning_effort.is_some()
-        || config.retry_temperature.is_some();
-    let keys = match (config.cut_retries, escalates) {
-        (0, _) => language.pick(
-            " To retry with other settings, raise cutRetries and set retryReasoningEffort, retryTemperature or retryModel.",
-            "如需换一组参数重试，请调高 cutRetries，并设置 retryReasoningEffort、retryTemperature 或 retryModel。",
-        ),
-        (_, false) => language.pick(
-            " Retries can use other settings: see retryReasoningEffort, retryTemperature and retryModel.",
-            "重试可以换一组参数，见 retryReasoningEffort、retryTemperature 和 retryModel。",
-        ),
-        (_, true) => language.pick(
-            " Other values of retryReasoningEffort, retryTemperature or retryModel may help.",
-            "也可以试试调整 retryReasoningEffort、retryTemperature 或 retryModel。",
-        ),
-    };
-    advice + keys
 }

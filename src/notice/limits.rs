@@ -1,63 +1,41 @@
 //! The wording for budgets, and for subagents that were stopped.
 
-use super::{SessionNote, Wording, after_a_stop, without_stops};
+use super::{SessionNote, Wording};
 use crate::PREFIX;
-use crate::config::Config;
-use crate::incident::{Incident, Kind};
+use crate::account::Cost;
+use crate::incident::{Action, Incident, Kind};
 use crate::language::Language;
 use crate::quote::one_line;
 
-/// The budget that a request would pass, with its value.
+/// A budget that is used up, or nearly.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Overrun {
-    /// `maxRequests`.
-    Requests(u32),
-    /// `maxTokens`.
-    Tokens {
-        /// The budget.
-        most: u64,
-        /// How much of it is gone.
-        spent: u64,
-    },
-    /// `maxMinutes`.
-    Minutes(f64),
+pub struct Limit {
+    /// Its config key.
+    pub key: &'static str,
+    /// Its value.
+    pub most: f64,
+    /// What the task has spent.
+    pub spent: Cost,
 }
 
-pub(super) fn budget(overrun: Overrun, language: Language) -> Wording {
-    let (key, summary) = match overrun {
-        Overrun::Requests(most) => (
-            "maxRequests",
-            language.pick(
-                format!("the task has used all the requests that maxRequests allows ({most})"),
-                format!("本任务的请求次数已达到 maxRequests（{most}）"),
-            ),
-        ),
-        Overrun::Tokens { most, spent } => (
-            "maxTokens",
-            language.pick(
-                format!(
-                    "the task has used {spent} tokens, and the next request would pass maxTokens ({most})"
-                ),
-                format!("本任务已用掉 {spent} 个 token，再请求一次就会超过 maxTokens（{most}）"),
-            ),
-        ),
-        Overrun::Minutes(most) => (
-            "maxMinutes",
-            language.pick(
-                format!("the task has used all the time that maxMinutes allows ({most})"),
-                format!("本任务的用时已达到 maxMinutes（{most}）"),
-            ),
-        ),
-    };
-    let advice = language.pick(
-        format!("Send a message to go on with a fresh budget, or raise {key} in Settings → Loop guard."),
-        format!("发一条消息即可重新计算预算并继续；也可以在“设置 → 循环防护”中调高 {key}。"),
+pub(super) fn budget(Limit { key, most, spent }: Limit, action: Action, language: Language) -> Wording {
+    let Cost { requests, tokens, .. } = spent;
+    let (english, chinese) =
+        if action == Action::Stop { ("has reached", "已达到") } else { ("is close to", "即将达到") };
+    let summary = language.pick(
+        format!("the task {english} {key} ({most}), with {requests} requests and {tokens} tokens spent"),
+        format!("本任务{chinese} {key}（{most}），已用 {requests} 次请求、{tokens} 个 token"),
     );
-    Wording { kind: Kind::OverBudget, summary, excerpt: String::new(), advice }
+    let advice = language.pick(
+        "You will soon be stopped, so wrap up now and start nothing new. Leave the work in a sound state, then \
+         answer with a handover: what is done, what is left, and how to go on.",
+        "你很快会被终止，请现在收尾，不要再开始新的工作。先让现有工作处于完好状态，再给出交接说明：做完了什么、还剩什么、接下来怎么做。",
+    );
+    Wording { kind: Kind::OverBudget, summary, excerpt: String::new(), advice: advice.into() }
 }
 
-/// The notice itself is [`subagent_stopped`], so the advice here is only ever for a stop.
-pub(super) fn subagents(times: u32, excerpt: &str, language: Language, config: &Config) -> Wording {
+/// The notice itself is [`subagent_stopped`], so this has no advice.
+pub(super) fn subagents(times: u32, excerpt: &str, language: Language) -> Wording {
     let summary = if times == 1 {
         language.pick("a subagent was stopped for looping", "子代理因陷入循环被终止").into()
     } else {
@@ -66,8 +44,7 @@ pub(super) fn subagents(times: u32, excerpt: &str, language: Language, config: &
             format!("子代理已 {times} 次因陷入循环被终止"),
         )
     };
-    let advice = after_a_stop(language, without_stops(language, config));
-    Wording { kind: Kind::StoppedSubagent, summary, excerpt: excerpt.into(), advice }
+    Wording { kind: Kind::StoppedSubagent, summary, excerpt: excerpt.into(), advice: String::new() }
 }
 
 /// What a parent is told of `stop`, which has ended a turn of its subagent `id`.

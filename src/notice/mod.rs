@@ -5,15 +5,19 @@
 
 mod calls;
 mod cut;
+mod fold;
 mod limits;
 mod quotation;
 mod rounds;
+mod stop;
 mod text;
 
 pub use cut::{Cut, NO_REASONING};
-pub use limits::{Overrun, subagent_stopped};
+pub use fold::{folded, what_was_folded};
+pub use limits::{Limit, subagent_stopped};
 pub use quotation::{ByChannel, carry_over, channel_names, quotation};
 pub use rounds::RoundLoop;
+pub use stop::{Reader, stopped};
 
 use crate::PREFIX;
 use crate::config::Config;
@@ -45,8 +49,8 @@ pub enum Finding {
         /// What the last one looped over.
         excerpt: String,
     },
-    /// The task has used up a budget.
-    OverBudget(Overrun),
+    /// The task has used up a budget, or nearly.
+    OverBudget(Limit),
 }
 
 /// A message of this plugin for a session.
@@ -65,23 +69,32 @@ struct Wording {
     summary: String,
     /// The calls or text that repeat, on one bounded line.
     excerpt: String,
-    /// What to do next, in whole sentences: for a stop to the person, and otherwise to the model.
+    /// What to do next, for the model, in whole sentences. A stop has advice of its own.
     advice: String,
 }
 
 impl Finding {
     /// The record of `action` on this finding, and the message that goes with it.
-    pub fn word(&self, action: Action, language: Language, config: &Config) -> (Incident, String) {
+    pub fn word(
+        &self,
+        action: Action,
+        language: Language,
+        config: &Config,
+        reader: &Reader,
+    ) -> (Incident, String) {
         let Wording { kind, summary, excerpt, advice } = match self {
             Self::Calls(found) => calls::word(found, action, language, config),
-            Self::Rounds(found) => rounds::word(found, action, language, config),
+            Self::Rounds(found) => rounds::word(found, language),
             Self::Dense(found) => text::dense(found, language),
             Self::Pollution(found) => text::pollution(found, language),
-            Self::Runaway(cut) => cut::word(cut, action, language, config),
-            Self::StoppedSubagents { times, excerpt } => limits::subagents(*times, excerpt, language, config),
-            Self::OverBudget(overrun) => limits::budget(*overrun, language),
+            Self::Runaway(cut) => cut::word(cut, language),
+            Self::StoppedSubagents { times, excerpt } => limits::subagents(*times, excerpt, language),
+            Self::OverBudget(limit) => limits::budget(*limit, action, language),
         };
+        let advice =
+            if action == Action::Stop { stop::advice(kind, reader, language, config) } else { advice };
         let opening = match action {
+            Action::Notice if kind == Kind::OverBudget => language.pick("Budget check", "预算检查"),
             Action::Notice | Action::Fold => language.pick("Loop check", "循环检查"),
             Action::Wait => language.pick("Waiting", "正在等待"),
             Action::Deny => language.pick("Refused", "已拒绝"),
@@ -91,6 +104,7 @@ impl Finding {
             Action::Stop => language.pick("Stopped this turn", "已结束本轮"),
         };
         let is_named = !excerpt.is_empty()
+            && action != Action::Fold
             && !matches!(self, Self::Runaway(cut) if cut.is_relapse && action == Action::Cut);
         let message = match (language, is_named) {
             (Language::En, true) => format!("{PREFIX} {opening}: {summary}: \"{excerpt}\". {advice}"),
@@ -119,13 +133,5 @@ fn without_stops(language: Language, _config: &Config) -> &'static str {
     language.pick(
         "choose the mode Remind in Settings → Loop guard (mode: remind)",
         "在“设置 → 循环防护”中把模式改为“提醒”（mode: remind）",
-    )
-}
-
-/// How to keep a reply from being cut, or idle rounds from being stopped.
-fn without_cuts(language: Language) -> &'static str {
-    language.pick(
-        "switch off \"Cut runaway replies\" in Settings → Loop guard (cutStreams: false)",
-        "在“设置 → 循环防护”中关闭“截断失控的回复”（cutStreams: false）",
     )
 }

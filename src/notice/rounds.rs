@@ -1,9 +1,8 @@
 //! The wording for loops among replies, goal rounds and injected messages.
 
-use super::{Wording, after_a_stop, text, without_cuts};
-use crate::config::Config;
+use super::{Wording, text};
 use crate::detect::duplicates::Duplicate;
-use crate::incident::{Action, Kind};
+use crate::incident::Kind;
 use crate::language::Language;
 
 /// A loop among replies, goal rounds or injected messages.
@@ -18,7 +17,7 @@ pub enum RoundLoop {
     IdleTurns { count: u32, text: String },
 }
 
-pub(super) fn word(found: &RoundLoop, action: Action, language: Language, _config: &Config) -> Wording {
+pub(super) fn word(found: &RoundLoop, language: Language) -> Wording {
     let (kind, excerpt, summary, advice) = match found {
         RoundLoop::Duplicate(Duplicate { copies, sources, text }) => (
             Kind::DuplicateContext,
@@ -52,7 +51,5 @@ pub(super) fn word(found: &RoundLoop, action: Action, language: Language, _confi
             ),
         ),
     };
-    let advice =
-        if action == Action::Stop { after_a_stop(language, without_cuts(language)) } else { advice.into() };
-    Wording { kind, summary, excerpt: excerpt.clone(), advice }
+    Wording { kind, summary, excerpt: excerpt.clone(), advice: advice.into() }
 }

@@ -1,17 +1,18 @@
 //! The `/unloop` slash command.
 
 mod clean;
+mod degenerate;
 mod salvage;
 mod show;
 mod status;
 
-pub use show::Lost;
+pub use show::{Fate, Lost};
 
 use crate::account::Loop;
 use crate::config::Policy;
-use crate::guard::{Earlier, Guard};
+use crate::fold::Passage;
+use crate::guard::{Earlier, Edit, Guard};
 use crate::host::Origin;
-use crate::notice::SessionNote;
 
 /// What the host shows beside the command's name.
 pub const DESCRIPTION: &str = "Show or switch the loop guard, or clean up after a loop";
@@ -36,11 +37,13 @@ pub struct SessionView<'a> {
     pub loops: Vec<(Option<String>, Loop)>,
     /// What the model sees, without the replies that were written under `/unloop off`.
     pub history: Vec<Logged<'a>>,
+    /// The same, as whole steps.
+    pub passages: Vec<Passage>,
     /// All messages in the user's role, those that a compaction has replaced too.
     pub inputs: Vec<Logged<'a>>,
     /// The turns that this plugin ended: when, and with what message.
     pub stops: Vec<(u64, &'a str)>,
-    /// The replies that were cut or hidden.
+    /// What was cut, hidden or folded.
     pub lost: Vec<Lost<'a>>,
     /// Whether a turn is running.
     pub is_running: bool,
@@ -55,8 +58,8 @@ pub struct Response {
     pub text: String,
     /// Whether the command was refused.
     pub is_error: bool,
-    /// The events of the replies to take out of the model's view, each with what takes its place.
-    pub hide: Vec<(u32, SessionNote)>,
+    /// What to take out of the model's view.
+    pub hide: Vec<Edit>,
 }
 
 impl Response {
@@ -96,12 +99,12 @@ pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &st
     let numbers: Vec<usize> = numbers.iter().flat_map(|number| number.parse()).collect();
     match (&words[..], &numbers[..]) {
         ([] | ["status"], []) => status::status(guard, policy, session),
-        (["clean"], _) => clean::list(guard, policy, session, &numbers),
+        (["clean"], _) => clean::run(guard, policy, session, &numbers, false),
         (["clean", "confirm"], _) if session.is_running => Response::refusing(language.pick(
             "A turn is running. Wait for it or cancel it, then run /unloop clean confirm again.",
             "当前有一轮正在运行。请等它结束或取消后，再运行 /unloop clean confirm。",
         )),
-        (["clean", "confirm"], _) => clean::confirm(guard, policy, session, &numbers),
+        (["clean", "confirm"], _) => clean::run(guard, policy, session, &numbers, true),
         (["show"], []) => show::list(language, session),
         (["show"], &[number]) => show::one(language, session, number),
         _ => Response::refusing(format!("{}/unloop {HINT}", language.pick("Usage: ", "用法："))),

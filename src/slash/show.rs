@@ -1,4 +1,4 @@
-//! `/unloop show`: gets back the text of a reply that was cut or hidden.
+//! `/unloop show`: gets back what was cut, hidden or folded.
 
 use super::{Response, SessionView};
 use crate::language::Language;
@@ -9,12 +9,23 @@ const REPLIES_LISTED: usize = 20;
 /// Of each part. The host logs the answer, and a hidden reply may be a million characters of loop.
 const UNITS_SHOWN: usize = 200_000;
 
-/// A reply that the model does not see.
+/// How something left the model's view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It was cut while it streamed.
+    Cut,
+    /// `/unloop clean` hid it.
+    Hidden,
+    /// It is a run of steps that a notice has replaced.
+    Folded,
+}
+
+/// A reply, or the steps of a fold, that the model does not see.
 #[derive(Clone, Copy, Debug)]
 pub struct Lost<'a> {
-    /// Whether `/unloop clean` hid it. Otherwise it was cut.
-    pub is_hidden: bool,
-    /// Its content.
+    /// Why not.
+    pub fate: Fate,
+    /// Its content. The third part of a fold has the results too.
     pub parts: ByChannel<&'a [u16]>,
 }
 
@@ -22,11 +33,14 @@ pub(super) fn list(language: Language, SessionView { lost, .. }: &SessionView) -
     let total = lost.len();
     let opening = match total {
         0 => language
-            .pick("No reply of this session was cut or hidden.", "本会话没有被截断或隐藏的回复。")
+            .pick(
+                "Nothing in this session was cut, hidden or folded.",
+                "本会话没有被截断、隐藏或折叠的内容。",
+            )
             .into(),
         _ => language.pick(
-            format!("Replies that were cut or hidden: {total}. /unloop show {total} prints the latest."),
-            format!("被截断或隐藏的回复：{total} 条。输入 /unloop show {total} 可查看最近一条。"),
+            format!("Cut, hidden or folded: {total}. /unloop show {total} prints the latest."),
+            format!("被截断、隐藏或折叠的内容：{total} 条。输入 /unloop show {total} 可查看最近一条。"),
         ),
     };
     let latest = lost.iter().zip(1..).skip(total.saturating_sub(REPLIES_LISTED));
@@ -38,11 +52,15 @@ pub(super) fn list(language: Language, SessionView { lost, .. }: &SessionView) -
 pub(super) fn one(language: Language, SessionView { lost, .. }: &SessionView, number: usize) -> Response {
     let Some(reply) = number.checked_sub(1).and_then(|index| lost.get(index)) else {
         return Response::refusing(language.pick(
-            format!("There is no reply {number} to show. /unloop show lists them."),
-            format!("没有第 {number} 条回复。输入 /unloop show 查看列表。"),
+            format!("There is no number {number} to show. /unloop show lists them."),
+            format!("没有第 {number} 条。输入 /unloop show 查看列表。"),
         ));
     };
-    let parts = channel_names(language).into_iter().zip(reply.parts).filter(|(_, part)| !part.is_empty());
+    let mut names = channel_names(language);
+    if reply.fate == Fate::Folded {
+        names[2] = language.pick("Calls and results:", "调用及其结果：");
+    }
+    let parts = names.into_iter().zip(reply.parts).filter(|(_, part)| !part.is_empty());
     let parts = parts.map(|(name, part)| {
         let (shown, rest) = part.split_at(floor_boundary(part, UNITS_SHOWN));
         // A tab may be part of a file that the person wants back.
@@ -59,9 +77,12 @@ pub(super) fn one(language: Language, SessionView { lost, .. }: &SessionView, nu
     Response::saying([describe(reply, number, language)].into_iter().chain(parts))
 }
 
-fn describe(Lost { is_hidden, parts }: &Lost, number: usize, language: Language) -> String {
-    let fate =
-        if *is_hidden { language.pick("hidden", "已隐藏") } else { language.pick("cut", "被截断") };
+fn describe(Lost { fate, parts }: &Lost, number: usize, language: Language) -> String {
+    let fate = match fate {
+        Fate::Cut => language.pick("cut", "被截断"),
+        Fate::Hidden => language.pick("hidden", "已隐藏"),
+        Fate::Folded => language.pick("folded", "已折叠"),
+    };
     let units: usize = parts.iter().map(|part| part.len()).sum();
     let opening =
         one_line_utf16(parts.iter().find(|part| !part.is_empty()).unwrap_or(&parts[0]), LOOP_QUOTE_UNITS);

@@ -58,7 +58,7 @@ pub(super) fn status(guard: &Guard, policy: &Policy, session: &SessionView) -> R
     } else if session.lost.is_empty() {
         ""
     } else {
-        words.pick(" Cut text: /unloop show.", "查看被截断的内容：/unloop show。")
+        words.pick(" What was taken out: /unloop show.", "查看被截断或折叠的内容：/unloop show。")
     };
     let totals: Totals = loops.iter().map(|(_, record)| record).collect();
     let count =

@@ -95,3 +95,37 @@ fn observe_mode_records_one_stop_and_sends_on() {
     assert_eq!(agent.log(), ["4 over-budget stop"]);
     assert!(agent.incidents[0].1.failure().is_none());
 }
+
+#[test]
+fn the_model_is_told_to_wrap_up_once_near_the_end_of_each_task() {
+    // A step takes a second and 1,000 tokens. Each row gives the requests made before the notice.
+    let cases = [
+        ("maxRequests", 2.0, 1),
+        ("maxRequests", 5.0, 3),
+        ("maxRequests", 20.0, 17),
+        ("maxRequests", 160.0, 152),
+        ("maxTokens", 2500.0, 1),
+        ("maxTokens", 20_500.0, 17),
+        ("maxMinutes", 0.51, 27),
+        ("maxMinutes", 3.01, 172),
+    ];
+    for (key, value, before) in cases {
+        let mut agent = Agent::with(json!({ key: value }));
+        for (task, (request, words)) in
+            [("Do the task.", "handover"), ("请完成任务。", "交接")].iter().enumerate()
+        {
+            agent.hear(request);
+            let mut told = Vec::new();
+            for made in 0.. {
+                told.extend(agent.guard.before_step(&agent.policy, agent.now + 1000).map(|_| made));
+                if !agent.edit() {
+                    break;
+                }
+                agent.used(1000);
+            }
+            agent.guard.turn_ended(&agent.policy, TurnEnd::Stopped);
+            assert_eq!((told, agent.delivered.len()), (vec![before], task + 1), "{key} {value}");
+            assert!(agent.delivered[task].message.contains(words));
+        }
+    }
+}

@@ -55,7 +55,7 @@ fn run(agent: &mut Agent, input: &str, session: &SessionView) -> Response {
 }
 
 fn hidden(answer: &Response) -> Vec<u32> {
-    answer.hide.iter().map(|(seq, _)| *seq).collect()
+    answer.hide.iter().map(|edit| edit.seqs[0]).collect()
 }
 
 const LINE: &str = "Let me try that again.\n";
@@ -164,7 +164,7 @@ fn clean_keeps_what_is_sound_and_none_of_the_loop() {
             for session in [in_reasoning, in_text] {
                 let mut agent = Agent::new();
                 assert!(run(&mut agent, "clean", &session.view()).text.contains("Its answer is kept"));
-                let kept = run(&mut agent, "clean confirm", &session.view()).hide.remove(0).1.message;
+                let kept = run(&mut agent, "clean confirm", &session.view()).hide.remove(0).note.message;
                 assert!(kept.contains(before.trim()) && kept.ends_with(answer), "{kept}");
                 assert!(!kept.contains(line.trim()), "{kept}");
             }
@@ -187,8 +187,8 @@ fn clean_leaves_repetition_that_was_asked_for() {
 fn show_gives_back_a_lost_reply_as_text() {
     let (reasoning, text) = (utf16("Think first."), utf16("a\tb\n\x1b[2Jend"));
     let lost = vec![
-        Lost { is_hidden: false, parts: [&reasoning, &[], &[]] },
-        Lost { is_hidden: true, parts: [&[], &text, &[]] },
+        Lost { fate: slash::Fate::Cut, parts: [&reasoning, &[], &[]] },
+        Lost { fate: slash::Fate::Hidden, parts: [&[], &text, &[]] },
     ];
     let (mut agent, view) = (Agent::new(), SessionView { lost, ..SessionView::default() });
     assert!(run(&mut agent, "show", &view).text.contains("- 1: cut, 12 characters: \"Think first.\""));

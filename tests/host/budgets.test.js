@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { assertStopped } from '../support/checks.js'
+import { assertCompleted, assertStopped } from '../support/checks.js'
 import { calling, SAMPLE_HOSTS, times, write } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
-import { endings } from '../support/seen.js'
+import { endings, notices, toldToScript } from '../support/seen.js'
 
 const work = (_, index) => calling(write(`part-${index}.txt`))
 
@@ -37,6 +37,29 @@ for (const host of SAMPLE_HOSTS) {
     })
   })
 }
+
+it('near the end of a budget the model is told to wrap up, and a stop says what was spent', async (t) => {
+  const home = await homeFor(t, { config: { maxRequests: 10 } })
+  const heeding = await home.run('Write all the parts', (request, index) =>
+    notices(request).length > 0 ? 'Seven are done.' : work(request, index),
+  )
+  const ignoring = await home.run('Write all the parts', (request, index) => work(request, index + 100))
+
+  assertCompleted(heeding, 'Seven are done.')
+  assert.deepEqual(
+    toldToScript(heeding).map((line) => line.split(':')[0]),
+    ['over-budget (notice)'],
+  )
+  assertStopped(ignoring)
+  assert.deepEqual(
+    ignoring.requests.map((request) => notices(request).length),
+    [...times(7, 0), ...times(3, 1)],
+  )
+  assert.match(
+    ignoring.stderr,
+    /LOOP_DETECTED: \[dsh-unloop\] over-budget: .* 10 requests and [1-9]\d+ tokens/,
+  )
+})
 
 it('maxMinutes lets the reply under way finish, and sends no more', async (t) => {
   const home = await homeFor(t, { config: { maxMinutes: 0.01 } })

@@ -35,7 +35,7 @@ for (const host of HOSTS) {
       const run = await home.run('Fix the parser', () => ({ text: endless(LOOP) }))
 
       assertStopped(run)
-      assert.match(run.stderr, /LOOP_DETECTED.*\/unloop off.*cutStreams.*retryModel/)
+      assert.match(run.stderr, /LOOP_DETECTED.*cutStreams: false.*retryModel.*To resume session-/)
       assert.deepEqual(
         run.requests.map((request) => request.closedByClient),
         [true, true, true],

@@ -1,0 +1,56 @@
+//! Takes a loop of calls out of the model's sight, and tells the model of a stop.
+
+use super::Guard;
+use crate::config::Policy;
+use crate::fold::{self, Passage, Repeats};
+use crate::incident::Action;
+use crate::language::Language;
+use crate::notice::{self, SessionNote};
+
+/// A message for the session, and the events whose place it takes. With none, it goes at the end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// Those events, in order.
+    pub seqs: Vec<u32>,
+    /// The message.
+    pub note: SessionNote,
+    /// The loop on which it is an action.
+    pub loop_id: Option<u64>,
+}
+
+impl Edit {
+    /// Folds a loop that is over.
+    pub fn folding(repeats: Repeats, language: Language) -> Self {
+        Self { note: notice::folded(repeats.calls, language), seqs: repeats.seqs, loop_id: None }
+    }
+}
+
+impl Guard {
+    /// Whether [`fold`](Self::fold) has anything to write.
+    pub fn asks_to_fold(&self) -> bool {
+        self.folding.is_some()
+    }
+
+    /// How to write the latest fold or stop into the session, given all that the model sees.
+    pub fn fold(&mut self, policy: &Policy, history: &[Passage]) -> Vec<Edit> {
+        let Some(verdict) = self.folding.take() else { return Vec::new() };
+        let language = self.language(policy);
+        let mut note = match verdict.action {
+            Action::Stop => notice::stopped(&verdict, language),
+            _ => SessionNote { headline: verdict.headline(), message: verdict.message.clone() },
+        };
+        let task = &history[history.iter().rposition(Passage::starts_task).unwrap_or(0)..];
+        let mut found = if verdict.kind.spans_requests() && policy.stops() {
+            fold::repeats(policy, task)
+        } else {
+            Vec::new()
+        };
+        let latest = found.pop_if(|repeats| repeats.is_latest);
+        if let Some(latest) = &latest {
+            note.message += &notice::what_was_folded(latest.calls, language);
+        }
+        let earlier = found.into_iter().map(|it| Edit::folding(it, language));
+        let loop_id = verdict.loop_id.filter(|_| verdict.action == Action::Fold);
+        earlier.chain([Edit { seqs: latest.map(|it| it.seqs).unwrap_or_default(), note, loop_id }]).collect()
+    }
+}

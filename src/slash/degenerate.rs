@@ -1,0 +1,77 @@
+//! Finds the replies in a session's history that looped.
+
+use super::{Logged, salvage};
+use crate::config::Policy;
+use crate::detect::text::{Channel, HistoryLines, Leeway, StreamDetector, Wanted, lines};
+use crate::guard::{Earlier, Guard, Reply};
+use crate::host::Origin;
+use crate::incident::Kind;
+use crate::notice::LOOP_QUOTE_UNITS;
+use crate::quote::one_line_utf16;
+
+/// A reply that looped.
+pub(super) struct Degenerate<'a> {
+    pub(super) seq: u32,
+    pub(super) reply: Reply<'a>,
+    /// What it repeats.
+    pub(super) sample: String,
+    /// What is sound in its reasoning and in its text.
+    pub(super) sound: [Vec<u16>; 2],
+}
+
+/// Each reply, with the repetition that it was allowed when it was written.
+fn in_context<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<(u32, Reply<'a>, Leeway)> {
+    let mut leeway = Leeway { evidence: policy.evidence(), wanted: Wanted::default(), doubtful_cuts: 0 };
+    let mut replies = Vec::new();
+    for logged in history {
+        match logged.message {
+            Earlier::Input(source, text) if source.origin() == Origin::Person => {
+                leeway.wanted.message(&[text])
+            }
+            Earlier::Input(source, _) => {
+                let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard);
+                leeway.doubtful_cuts +=
+                    u32::from(headline.and_then(|it| Kind::RunawayStream.detail_in(it)).is_some());
+            }
+            Earlier::Result(text) => leeway.wanted.result(text),
+            Earlier::Reply(reply) => {
+                replies.extend((!guard.was_unguarded(&reply)).then_some((logged.seq, reply, leeway)));
+                leeway.doubtful_cuts = 0;
+            }
+        }
+    }
+    replies
+}
+
+pub(super) fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<Degenerate<'a>> {
+    let replies = in_context(guard, policy, history);
+    let mut all = HistoryLines::default();
+    for (_, reply, leeway) in replies.iter().filter(|(.., leeway)| leeway.doubtful_cuts == 0) {
+        all.add_block(reply.reasoning, &leeway.wanted, reply.has_calls);
+        all.add_block(reply.text, &leeway.wanted, reply.has_calls);
+    }
+    let polluting =
+        all.polluted(policy.config.context_line_repeat_threshold as usize).map(|found| found.line);
+
+    // What a part repeats, and what is sound in it.
+    let judge = |channel, part: &[u16], leeway: Leeway| {
+        if let Some(runaway) = StreamDetector::new(channel, leeway).push(part) {
+            return Some((part[runaway.copy.0..runaway.copy.1].to_vec(), salvage::around(part, &runaway)));
+        }
+        let fills =
+            |line: &&Vec<u16>| lines(part).filter(|other| other == *line).count() * 2 > lines(part).count();
+        let dense = Reply { text: part, ..Reply::default() }.dense(policy, &leeway.wanted);
+        let line = dense.map(|dense| dense.line).or_else(|| polluting.as_ref().filter(fills).cloned());
+        let line = line.filter(|_| leeway.doubtful_cuts == 0)?;
+        let sound = salvage::without_repeats(part, &line);
+        Some((line, sound))
+    };
+    let found = replies.into_iter().filter_map(|(seq, reply, leeway)| {
+        let parts = [(Channel::Reasoning, reply.reasoning), (Channel::Text, reply.text)];
+        let judged = parts.map(|(channel, part)| judge(channel, part, leeway).ok_or(part));
+        let sample = one_line_utf16(&judged.iter().flatten().next()?.0, LOOP_QUOTE_UNITS);
+        let sound = judged.map(|part| part.map_or_else(<[u16]>::to_vec, |(_, sound)| sound));
+        Some(Degenerate { seq, reply, sample, sound })
+    });
+    found.collect()
+}
