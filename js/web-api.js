@@ -1,5 +1,6 @@
 /** What the browser half asks of the host's half. No route changes anything, and the host admits only a browser that is signed in. */
 import { readFile } from 'node:fs/promises'
+import { lostFromRow, lostFromSection } from './comments.js'
 
 /** @typedef {import('./host-types.js').Context} Context */
 
@@ -16,12 +17,12 @@ export function serveWebUi(ctx, runtime, mistakes) {
       if (request.method === 'GET') return JSON.parse(addon.configSchema())
       return JSON.parse(addon.checkSettings(await request.text(), query.get('language')))
     },
-    mistakes: async (_, query) => mistakes(query.get('language') ?? 'en'),
-    state: async () => ({
+    state: async (_, query) => ({
       inForce: JSON.parse(engine.config),
       isModeOverridden: Boolean(process.env.DSH_UNLOOP_MODE?.trim()),
-      row: await rowConfig(ctx),
+      ...mistakes(query.get('language') ?? 'en'),
     }),
+    comments: async (request) => commentsLostTo(ctx, await request.json()),
     async loops(_, query) {
       const session = query.get('session') ?? ''
       const marks = query.get('marks')?.split(',').map(Number) ?? []
@@ -32,7 +33,7 @@ export function serveWebUi(ctx, runtime, mistakes) {
   for (const [name, answer] of Object.entries(routes)) {
     ctx.connection.fetch.register({
       path: `/api/unloop/${name}`,
-      methods: name === 'config' ? ['GET', 'POST'] : ['GET'],
+      methods: ['GET', 'POST'],
       requestBody: 'buffered',
       fetch: (request) =>
         answer(request, new URL(request.url).searchParams).then(Response.json, (error) => {
@@ -44,31 +45,16 @@ export function serveWebUi(ctx, runtime, mistakes) {
 }
 
 /**
- * DSH 0.2 saves into the row's own config, but what it tells the browser of that has defaults filled
- * in and unknown keys left out.
+ * Reads the file anew, since a comment may have been written while the page was open.
  * @param {Context} ctx
- * @returns {Promise<import('./client/types.js').RowConfig | undefined>}
+ * @param {import('./client/types.js').Edit[]} edits
  */
-async function rowConfig(ctx) {
-  const editor = ctx.get('configEditor')
-  if (!editor) return undefined
-  /** @type {{entry: {options: {id: string}}, inherited: any, override: any}[]} */
-  const rows = editor.configuration()
-  const row = rows.find(({ entry }) => entry.options.id === 'unloop')
-  const patch = await readFile(editor.documentPath, 'utf8').catch(() => '')
-  return row && { base: row.inherited, own: row.override, hasComments: rowHasComments(patch) }
-}
-
-/**
- * Whether a save may delete a comment: one from our row up to the next, or one just above our row, which goes
- * with the row when its last key is reset.
- * @param {string} patch
- */
-export function rowHasComments(patch) {
-  const rows = patch.split(/^(?=-\s)/m)
-  const endsInComment = (row = '') => /^\s*#/.test(row.trimEnd().split('\n').at(-1) ?? '')
-  return rows.some(
-    (row, at) =>
-      /\bid["']?\s*:\s*["']?unloop(?![\w-])/.test(row) && (row.includes('#') || endsInComment(rows[at - 1])),
-  )
+async function commentsLostTo(ctx, edits) {
+  const settings = ctx.get('settings')
+  const text = await readFile(settings.documentPath, 'utf8').catch(() => '')
+  if (!ctx.get('configEditor')) return lostFromSection(text, edits)
+  const { user } = settings.describe().find((/** @type {{ns: string}} */ { ns }) => ns === 'unloop')
+  const left = new Set(Object.keys(user))
+  for (const { op, path } of edits) left[op === 'set' ? 'add' : 'delete'](path[0])
+  return lostFromRow(text, left.size === 0)
 }

@@ -1,7 +1,7 @@
 /** Asks the host's half of the plugin, in ../web-api.js. */
 
 /**
- * @param {'config' | 'state' | 'loops' | 'wait'} route
+ * @param {'config' | 'state' | 'comments' | 'loops' | 'wait'} route
  * @param {Record<string, string>} [query]
  * @param {RequestInit} [init]
  */

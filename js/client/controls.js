@@ -1,5 +1,5 @@
 /** The control for each type of key. */
-import { createElement as h, useEffect, useId, useRef, useState } from 'react'
+import { createElement as h, useId } from 'react'
 import { labelOf } from './labels.js'
 import { toText } from './typed.js'
 
@@ -10,6 +10,7 @@ import { toText } from './typed.js'
  * @property {string | undefined} text What was typed for a value that is not saved.
  * @property {(value: unknown) => void} onChoose
  * @property {(text: string) => void} onType
+ * @property {() => void} onEnter
  * @property {import('react').AriaAttributes} aria
  * @property {import('./types.js').Translate} t
  */
@@ -53,36 +54,20 @@ function Switch({ value, onChoose, aria }) {
   })
 }
 
-/**
- * Saves on leaving the box or on Enter, not on each key: `1` is on the way to `12`.
- * @param {ControlProps} props
- */
-function TextBox({ property: { type }, value, text, onType, aria, t }) {
-  const [typed, setTyped] = useState(/** @type {string | undefined} */ (undefined))
-  const pending = useRef(/** @type {(() => void) | undefined} */ (undefined))
-  const commit = () => {
-    pending.current?.()
-    pending.current = undefined
-    setTyped(undefined)
-  }
-  // Escape closes the host's dialog, and a box that is removed gets no blur event.
-  useEffect(() => () => pending.current?.(), [])
+/** @param {ControlProps} props */
+function TextBox({ property: { type, 'x-group': group }, value, text, onType, onEnter, aria, t }) {
   const box = {
     ...aria,
     className: 'unloop-box',
     spellCheck: false,
-    value: typed ?? text ?? toText(value),
-    onChange: (/** @type {{target: {value: string}}} */ { target: { value: latest } }) => {
-      pending.current = () => onType(latest)
-      setTyped(latest)
-    },
-    onBlur: commit,
+    value: text ?? toText(value),
+    onChange: (/** @type {{target: {value: string}}} */ { target }) => onType(target.value),
   }
   if (type === 'object') return h('textarea', { ...box, rows: 2, placeholder: t('mapExample') })
   return h('input', {
     ...box,
-    placeholder: t(type === 'array' ? 'listExample' : 'unset'),
+    placeholder: t(type === 'array' ? 'listExample' : group === 'budgets' ? 'noLimit' : 'unset'),
     inputMode: type === 'array' || type === 'string' ? 'text' : 'decimal',
-    onKeyDown: ({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && commit(),
+    onKeyDown: ({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && onEnter(),
   })
 }

@@ -1,66 +1,73 @@
-/** One key of the config: its explanation, its control, and what became of the last change to it. */
-import { createElement as h, useId, useRef } from 'react'
+/** One key of the config: its label, its control, and beneath them its explanation or what became of a change. */
+import { createElement as h, useEffect, useId, useRef } from 'react'
 import { Control } from './controls.js'
-import { wordsFor } from './labels.js'
+import { labelOf, wordsFor } from './labels.js'
 
-/**
- * @typedef {object} FieldProps
- * @property {string} name
- * @property {import('./store.js').SettingsStore} store
- * @property {import('./saved.js').Saved} saved
- * @property {import('./types.js').Translate} t
- */
-
-/** @param {FieldProps} props */
+/** @param {import('./page.js').FormProps & {name: string}} props */
 export function Field({ name, store, saved, t }) {
   const id = useId()
   const field = useRef(/** @type {HTMLDivElement | null} */ (null))
   const property = saved.schema.properties[name]
   const { title, description } = wordsFor(property, t)
-  const { drafts, cleared } = store.getState()
+  const { drafts, removed } = store.getState()
   /** @type {import('./store.js').Draft | undefined} */
   const draft = drafts[name]
-  const problem = draft
-    ? draft.reason && t(...draft.reason)
-    : saved.problems.find(({ key }) => key === name)?.message
+  const known = [...saved.problems, ...saved.unmatched].filter(({ key }) => key === name)
+  const problem = draft ? draft.reason && t(...draft.reason) : known.map(({ message }) => message).join(' ')
+  const outcome = problem || (name in removed && t('removed', { value: labelOf(property, removed[name], t) }))
   // A choice that was not saved is not shown as made. Typed text stays, to be corrected.
-  const isShown = draft && draft.status !== 'failed'
+  const isShown = draft?.status === 'saving' || draft?.status === 'refused'
   const value = !isShown
     ? saved.values[name]
     : draft.value === undefined
       ? saved.fallbacks[name]
       : draft.value
 
+  const commit = () => void store.commit(name)
+  // Escape closes the host's dialog, and a box that is removed gets no blur event.
+  useEffect(() => () => void store.commit(name), [store, name])
+
   /**
-   * Each of these buttons goes away when it is pressed, so it hands the focus to the control.
+   * A button never takes the focus from the box, which would save what is in it. It goes away once pressed.
    * @param {string} word
    * @param {() => unknown} act
    */
-  const button = (word, act) => {
-    const onClick = () => {
-      focusControl(field.current)
-      act()
-    }
-    const label = t('buttonFor', { button: t(word), title })
-    return h('button', { type: 'button', className: 'unloop-link', 'aria-label': label, onClick }, t(word))
-  }
+  const button = (word, act) =>
+    h(
+      'button',
+      {
+        type: 'button',
+        className: 'unloop-link',
+        'aria-label': t('buttonFor', { button: t(word), title }),
+        onMouseDown: (event) => event.preventDefault(),
+        onClick() {
+          act()
+          focusControl(field.current)
+        },
+      },
+      t(word),
+    )
 
   return h(
     'div',
-    { ref: field, className: 'unloop-field', 'data-key': name, 'data-type': property.type },
+    {
+      ref: field,
+      className: 'unloop-field',
+      'data-key': name,
+      'data-type': property.type,
+      onBlur: ({ relatedTarget }) => field.current?.contains(relatedTarget) || commit(),
+    },
     h(
       'div',
-      { className: 'unloop-about' },
-      h(
-        'div',
-        { className: 'unloop-title' },
-        title,
-        // Explanations and refusals call the finer settings by their keys.
-        !property['x-main'] && h('code', null, name),
-        (name in saved.own || draft) && button('reset', () => store.reset(name)),
-        h('small', { 'aria-live': 'polite' }, draft?.status === 'saving' && t('saving')),
-      ),
-      h('p', { id: `${id}-hint` }, description),
+      { className: 'unloop-title' },
+      // The key is for whoever goes on to edit the file.
+      h('span', { title: name }, title),
+      name in saved.own && button('reset', () => store.choose(name, undefined)),
+      draft?.reason && button('discard', () => store.discard(name)),
+      draft?.status === 'failed' && button('retry', () => store.insist(name)),
+      draft?.status === 'asking' && button('saveAnyway', () => store.insist(name)),
+      name in removed && !draft && button('undo', () => store.choose(name, removed[name])),
+      h('small', { 'aria-live': 'polite' }, draft?.status === 'saving' && t('saving')),
     ),
     h(Control, {
       property,
@@ -68,29 +75,22 @@ export function Field({ name, store, saved, t }) {
       text: draft?.text,
       onChoose: (value) => store.choose(name, value),
       onType: (text) => store.type(name, text),
+      onEnter: commit,
       aria: {
         'aria-label': title,
-        'aria-describedby': `${id}-hint ${id}-problem`,
+        'aria-describedby': id,
         'aria-invalid': Boolean(problem),
         'aria-busy': draft?.status === 'saving',
       },
       t,
     }),
-    problem &&
-      h(
-        'p',
-        { className: 'unloop-outcome unloop-problem' },
-        h('span', { id: `${id}-problem`, role: 'alert' }, problem),
-        draft?.status === 'failed' && button('retry', () => store.retry(name)),
-        draft && button('discard', () => store.discard(name)),
-      ),
-    name in cleared &&
-      h(
-        'p',
-        { className: 'unloop-outcome' },
-        h('span', { role: 'status' }, t('cleared', { value: cleared[name] })),
-        button('undo', () => store.type(name, cleared[name])),
-      ),
+    h(
+      'div',
+      { id, className: 'unloop-about' },
+      h('p', null, description),
+      outcome &&
+        h('p', problem ? { role: 'alert', className: 'unloop-problem' } : { role: 'status' }, outcome),
+    ),
   )
 }
 

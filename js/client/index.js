@@ -10,6 +10,7 @@ import { CommandAnswer } from './command-answer.js'
 import { hideHostNodes } from './host-nodes.js'
 import { LoopRow } from './loop-row.js'
 import { LoopWait } from './loop-wait.js'
+import { ChatWarning } from './notes.js'
 import { SettingsPage } from './page.js'
 import { settingsHost } from './settings-host.js'
 import { SettingsStore } from './store.js'
@@ -34,6 +35,7 @@ export function apply(ctx) {
     const label = () => locale.bind(LOCALE)('title')
     fill(slots, 'settings.section', { ...page, id: 'unloop', order: 90, label }, SettingsPage)
     fill(slots, 'plugins.bundle.config', { ...page, key: 'dsh-unloop' }, SettingsPage)
+    fill(slots, 'conversation.input.dock', { ...page, id: 'unloop-settings', order: 0 }, ChatWarning)
   })
   ctx.inject(['uiConversation'], (ctx) => {
     const { events } = ctx.uiConversation

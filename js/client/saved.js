@@ -1,23 +1,17 @@
-/** Reads the saved settings, and hides from the page how each release of the host stores them. */
+/** Reads the saved settings. */
 
 /**
  * @typedef {import('./types.js').Values} Values
- * @typedef {{key: string | null, message: string}} Problem
- * @typedef {(values: Values) => Promise<{config?: Values, problems: Problem[]}>} Check
+ * @typedef {import('./types.js').GuardState & SavedValues} Saved
  *
- * @typedef {object} Saved
+ * @typedef {object} SavedValues
  * @property {import('../schema-types.js').ConfigSchema} schema
- * @property {boolean} writable
- * @property {boolean} losesComments Whether the next save deletes comments from the file.
- * @property {boolean} mergesMaps Whether a saved map is added to that of `base`, instead of replacing it.
+ * @property {'unsavable' | 'readOnly' | undefined} obstacle Why nothing can be saved.
  * @property {Values} own The keys that have a saved value.
  * @property {Values} base What is written beneath them, and comes back on a reset.
- * @property {Values} written The config that the two make, without defaults.
+ * @property {Values} written The config that the host gives the guard.
  * @property {Values} values The same with defaults. A wrong value is there as it was written.
  * @property {Values} fallbacks What each key is without a saved value.
- * @property {Values} inForce What the guard runs on.
- * @property {boolean} isModeOverridden Whether DSH_UNLOOP_MODE is set.
- * @property {Problem[]} problems What is wrong with `written`.
  */
 
 export const NAMESPACE = 'unloop'
@@ -44,73 +38,28 @@ export const keep = (values, isKept) =>
 
 /**
  * @param {import('./types.js').SettingsHost} host
- * @returns {Promise<Saved | undefined>} undefined if the host cannot save for this plugin
+ * @returns {Promise<Saved>}
  */
 export async function readSaved(host) {
-  const [schema, { inForce, isModeOverridden, row }, { writable, namespaces }] = await Promise.all([
+  const [schema, state, { writable, namespaces }] = await Promise.all([
     host.schema(),
     host.state(),
     host.describe(),
   ])
   const section = namespaces.find(({ ns }) => ns === NAMESPACE)
-  if (!section) return undefined
-  const base = evaluated(row?.base ?? section.base ?? {}, section.base ?? {})
-  const own = evaluated(row?.own ?? section.user ?? {}, section.value)
-  // A row's config replaces the one beneath it whole, while settings.yaml is laid over it.
-  const written = !row ? merged(base, own) : isSame(own, {}) ? base : own
+  const blocks = [section?.user, section?.base, section ? section.value : state.inForce]
+  const [own, base, written] = blocks.map((block) => (isMap(block) ? block : {}))
   const [{ config, problems }, beneath] = await Promise.all([host.check(written), host.check(base)])
-  const fallbacks = beneath.config ?? base
-  const asMap = (/** @type {Values} */ block) => (isMap(block) ? block : {})
+  const wrong = keep(written, (key) => problems.some((problem) => problem.key === key))
+  const obstacle = !section ? 'unsavable' : writable ? undefined : 'readOnly'
   return {
+    ...state,
     schema,
-    writable,
-    losesComments: row?.hasComments ?? false,
-    mergesMaps: !row,
-    own: asMap(own),
+    obstacle,
+    own,
     base,
-    written: asMap(written),
-    values: config ?? { ...fallbacks, ...(await readAround(problems, asMap(written), host.check)) },
-    fallbacks,
-    inForce,
-    isModeOverridden,
-    problems,
+    written,
+    values: { ...config, ...wrong },
+    fallbacks: beneath.config,
   }
-}
-
-/**
- * Puts the host's result in the place of each `!!js` expression, which only it can evaluate.
- * @param {Values} block
- * @param {Values} results
- * @returns {Values}
- */
-function evaluated(block, results) {
-  if (!isMap(block)) return block
-  if ('__jsExpr' in block) return results
-  const hasExpression = (/** @type {string} */ key) => JSON.stringify(block[key]).includes('"__jsExpr"')
-  const keys = Object.keys(block)
-  return Object.fromEntries(keys.map((key) => [key, hasExpression(key) ? results[key] : block[key]]))
-}
-
-/**
- * @param {Values} under
- * @param {Values} over
- */
-function merged(under, over) {
-  const result = { ...under }
-  for (const [key, value] of Object.entries(over)) {
-    result[key] = isMap(value) && isMap(under[key]) ? { ...under[key], ...value } : value
-  }
-  return result
-}
-
-/**
- * The right keys of a wrong config as the addon reads them, and the wrong ones as they are.
- * @param {Problem[]} problems
- * @param {Values} written
- * @param {Check} check
- */
-async function readAround(problems, written, check) {
-  const isWrong = (/** @type {string} */ key) => problems.some((problem) => problem.key === key)
-  const { config = written } = await check(keep(written, (key) => !isWrong(key)))
-  return { ...config, ...keep(written, isWrong) }
 }

@@ -32,13 +32,14 @@ function inTime(request) {
  * @returns {import('./types.js').SettingsHost}
  */
 export function settingsHost(remote, language) {
+  /** @type {(route: 'config' | 'comments', body: unknown) => Promise<any>} */
+  const post = (route, body) =>
+    inTime(ask(route, { language: language() }, { method: 'POST', body: JSON.stringify(body) }))
   return {
     schema: () => inTime(ask('config')),
-    state: () => inTime(ask('state')),
-    check: (values) =>
-      inTime(ask('config', { language: language() }, { method: 'POST', body: JSON.stringify(values) })).then(
-        (read) => (read.problems.length > 0 ? { problems: read.problems } : read),
-      ),
+    state: () => inTime(ask('state', { language: language() })),
+    check: (values) => post('config', values),
+    commentsLostTo: (edits) => post('comments', edits),
     describe: () => inTime(remote.settings.describe()).then(valueOf),
     save: (edits) => inTime(remote.settings.mutate(NAMESPACE, edits, undefined)).then(valueOf),
     watch: (listener) =>

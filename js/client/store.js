@@ -4,33 +4,26 @@ import { keep, readSaved } from './saved.js'
 import { flawIn, fromText, toText } from './typed.js'
 
 /**
- * @typedef {import('./types.js').Values} Values
- * @typedef {import('./types.js').Phrase} Phrase
  * @typedef {import('./saved.js').Saved} Saved
  *
  * @typedef {object} Draft A change that is not saved.
- * @property {unknown} value Undefined resets the key, and null leaves it with no value.
+ * @property {unknown} [value] Undefined resets the key, and null leaves it with no value.
  * @property {string} [text] As it was typed.
- * @property {'saving' | 'unreadable' | 'refused' | 'failed'} status A refused change is judged again
- *   with each later one. A failed one waits for `retry`.
- * @property {Phrase} [reason]
+ * @property {'typing' | 'saving' | 'unreadable' | 'refused' | 'failed' | 'asking'} status A refused change is
+ *   judged again with each later one. One that has failed, or would delete a comment, waits for `insist`.
+ * @property {import('./types.js').Phrase} [reason]
+ * @property {boolean} [mayLoseComments]
  *
  * @typedef {object} PageState
- * @property {'unreachable' | 'unsavable'} [trouble]
+ * @property {boolean} [isUnreachable]
  * @property {Saved} [saved]
  * @property {Record<string, Draft>} drafts
- * @property {Record<string, string>} cleared What each emptied box held, so that it can be put back.
+ * @property {import('./types.js').Values} removed What each key held that was reset or emptied, to be put back.
  */
-
-/**
- * @param {string} reason
- * @returns {Phrase}
- */
-const notSaved = (reason) => ['notSaved', { reason }]
 
 export class SettingsStore {
   /** @type {PageState} */
-  #state = { drafts: {}, cleared: {} }
+  #state = { drafts: {}, removed: {} }
   /** @type {Set<() => void>} */
   #listeners = new Set()
   /** Reads and writes take turns, so that each is checked against the one before. */
@@ -48,42 +41,46 @@ export class SettingsStore {
   subscribe = (listener) => {
     this.#listeners.add(listener)
     this.reload()
-    const unwatch = this.#host.watch(this.reload)
+    const unwatch = this.#host.watch(() => this.reload())
     return () => {
       this.#listeners.delete(listener)
       unwatch()
     }
   }
 
-  reload = () => this.#enqueue(() => this.#load())
+  reload = () => (this.#queue = this.#queue.then(() => this.#load()))
 
   /**
    * @param {string} key
-   * @param {unknown} value
+   * @param {unknown} value Undefined resets the key.
    */
   choose(key, value) {
-    return this.#change({ [key]: { value, status: 'saving' } })
+    return this.#change(key, { value, status: 'saving' })
   }
 
   /**
+   * Saves nothing before `commit`: `1` is on the way to `12`.
    * @param {string} key
    * @param {string} text
    */
   type(key, text) {
-    const property = this.#saved.schema.properties[key]
-    const reason = flawIn(property, text)
-    const value = fromText(property.type, text)
-    return this.#change({ [key]: { value, text, status: reason ? 'unreadable' : 'saving', reason } })
-  }
-
-  /** @param {string[]} keys */
-  reset(...keys) {
-    return this.#change(Object.fromEntries(keys.map((key) => [key, { value: undefined, status: 'saving' }])))
+    this.#draft(key, { text, status: 'typing', reason: this.#state.drafts[key]?.reason })
   }
 
   /** @param {string} key */
-  retry(key) {
-    return this.#change({ [key]: { ...this.#state.drafts[key], status: 'saving', reason: undefined } })
+  commit(key) {
+    const { status, text = '' } = this.#state.drafts[key] ?? {}
+    if (status !== 'typing') return undefined
+    const property = this.#saved.schema.properties[key]
+    const reason = flawIn(property, text)
+    const value = fromText(property.type, text)
+    return this.#change(key, { value, text, status: reason ? 'unreadable' : 'saving', reason })
+  }
+
+  /** @param {string} key */
+  insist(key) {
+    const { value, text, status } = this.#state.drafts[key]
+    return this.#change(key, { value, text, status: 'saving', mayLoseComments: status === 'asking' })
   }
 
   /**
@@ -91,8 +88,7 @@ export class SettingsStore {
    * @param {string} key
    */
   discard(key) {
-    this.#set({ drafts: keep(this.#state.drafts, (other) => other !== key) })
-    return this.#change({})
+    return this.#change(key, undefined)
   }
 
   /** There are no controls before the first load. */
@@ -106,22 +102,28 @@ export class SettingsStore {
     for (const listener of this.#listeners) listener()
   }
 
-  /** @param {() => Promise<void>} work */
-  #enqueue(work) {
-    return (this.#queue = this.#queue.then(work))
+  /**
+   * @param {string} key
+   * @param {Draft | undefined} draft
+   */
+  #draft(key, draft) {
+    const others = keep(this.#state.drafts, (other) => other !== key)
+    this.#set({ drafts: draft ? { ...others, [key]: draft } : others })
   }
 
-  /** @param {Record<string, Draft>} changes */
-  #change(changes) {
-    const { drafts, cleared } = this.#state
-    this.#set({ drafts: { ...drafts, ...changes }, cleared: keep(cleared, (key) => !(key in changes)) })
-    return this.#enqueue(() => this.#save())
+  /**
+   * @param {string} key
+   * @param {Draft | undefined} draft
+   */
+  #change(key, draft) {
+    this.#set({ removed: keep(this.#state.removed, (other) => other !== key) })
+    this.#draft(key, draft)
+    return (this.#queue = this.#queue.then(() => this.#save()))
   }
 
   async #load() {
     try {
       const saved = await readSaved(this.#host)
-      if (!saved) return this.#set({ trouble: 'unsavable' })
       // A save that was not answered in time may have arrived after all.
       const drafts = keep(
         this.#state.drafts,
@@ -129,56 +131,56 @@ export class SettingsStore {
           status !== 'failed' ||
           (value === undefined ? key in saved.own : toText(value) !== toText(saved.values[key])),
       )
-      const cleared = keep(this.#state.cleared, (key) => toText(saved.values[key]) === '')
-      this.#set({ trouble: undefined, saved, drafts, cleared })
+      this.#set({ isUnreachable: false, saved, drafts })
     } catch {
-      this.#set({ trouble: 'unreachable' })
+      this.#set({ isUnreachable: true })
     }
   }
 
   async #save() {
     const before = this.#saved
-    const due = keep(this.#state.drafts, (_, { status }) => status === 'saving' || status === 'refused')
-    const changes = Object.fromEntries(Object.entries(due).map(([key, { value }]) => [key, value]))
-    const open = new Set(Object.keys(due))
+    let due = keep(this.#state.drafts, (_, { status }) => status === 'saving' || status === 'refused')
+    if (Object.keys(due).length === 0) return
     /**
-     * @param {string} key
-     * @param {Pick<Draft, 'status' | 'reason'>} [outcome] None if it was saved.
+     * @param {string[]} keys
+     * @param {Pick<Draft, 'status' | 'reason'>} [outcome] None if they were saved.
      */
-    const settle = (key, outcome) => {
-      open.delete(key)
-      const { [key]: draft, ...others } = this.#state.drafts
-      // The person may have changed the key again meanwhile.
-      if (draft === due[key])
-        this.#set({ drafts: outcome ? { ...others, [key]: { ...draft, ...outcome } } : others })
+    const settle = (keys, outcome) => {
+      // The person may have changed a key again meanwhile.
+      for (const key of keys.filter((key) => due[key] && this.#state.drafts[key] === due[key]))
+        this.#draft(key, outcome && { ...due[key], ...outcome })
+      due = keep(due, (key) => !keys.includes(key))
     }
 
     try {
-      const { edits, refusals, obstacle } = await planEdits(before, changes, this.#host.check)
+      const changes = Object.fromEntries(Object.entries(due).map(([key, { value }]) => [key, value]))
+      const { edits, refusals } = await planEdits(before, changes, this.#host.check)
       for (const [key, reason] of Object.entries(refusals))
-        settle(key, { status: 'refused', reason: notSaved(reason) })
-      if (obstacle) {
-        // Several wrong values are fixed one at a time, and saved with the last.
-        const isFix = (/** @type {string} */ key) => before.problems.some((problem) => problem.key === key)
-        for (const key of open)
-          settle(key, { status: isFix(key) ? 'refused' : 'failed', reason: notSaved(obstacle) })
-      }
+        settle([key], { status: 'refused', reason: ['notSaved', { reason }] })
       if (edits.length === 0) return
+      const isAgreed = Object.values(due).some((draft) => draft.mayLoseComments)
+      const comments = isAgreed ? [] : await this.#host.commentsLostTo(edits)
+      if (comments.length > 0)
+        return settle(Object.keys(due), {
+          status: 'asking',
+          reason: ['losesComments', { comments: comments.join(' ') }],
+        })
       await this.#host.save(edits)
     } catch (error) {
       const { name, message } = /** @type {Error} */ (error)
-      /** @type {Phrase} */
-      const reason = name === 'TimeoutError' ? ['noAnswer'] : notSaved(message)
-      for (const key of open) settle(key, { status: 'failed', reason })
-      return
+      return settle(Object.keys(due), {
+        status: 'failed',
+        reason: name === 'TimeoutError' ? ['noAnswer'] : ['notSaved', { reason: message }],
+      })
     }
 
     await this.#load()
-    for (const key of open) {
-      const held = toText(before.values[key])
-      if (held && due[key].text?.trim() === '')
-        this.#set({ cleared: { ...this.#state.cleared, [key]: held } })
-      settle(key)
-    }
+    const isRemoved = (/** @type {string} */ key) => due[key] && toText(due[key].value) === ''
+    const removed = keep(
+      before.values,
+      (key, held) => isRemoved(key) && toText(held) !== toText(this.#saved.values[key]),
+    )
+    this.#set({ removed: { ...this.#state.removed, ...removed } })
+    settle(Object.keys(due))
   }
 }

@@ -4,6 +4,10 @@
 
 /** What YAML or JSON puts around the names of a list. The addon splits the rest at commas and blanks. */
 const DECORATION = /[[\]{}"'、;]|(?<=^|\s)-(?=\s)/g
+/** An entry of a list, in quotes or up to the next comma. */
+const ENTRY = /"(?:[^"\\]|\\.)*"|'[^']*'|[^\s,，、[\]][^,，、]*/g
+/** An entry that goes on after its tool, as `bash: make*` does, has to stay as it was typed. */
+const COMMAND = /: |=/
 /** As in YAML, a colon ends a name only before a blank, so `mcp:github` is one tool. */
 const TOOL = /([^\s,]+) *:(?=\s|$)/
 /** But `ticket:comment,label` can mean only one thing. */
@@ -14,11 +18,20 @@ const TIGHT_LINE = /^([^\s:,]+):(?=[^\s:,]+(?: *, *[^\s:,]+)*$)/
  * @returns {string}
  */
 export function toText(value) {
-  if (Array.isArray(value)) return value.join(', ')
+  if (Array.isArray(value)) return value.map(quoted).join(', ')
   if (typeof value !== 'object' || value === null) return String(value ?? '')
   return Object.entries(value)
     .flatMap(([tool, names]) => (toText(names) ? [`${tool}: ${toText(names)}`] : []))
     .join('\n')
+}
+
+/** @param {string} entry */
+const quoted = (entry) => (/[,，、]/.test(entry) ? JSON.stringify(entry) : entry)
+
+/** @param {string} entry */
+function unquoted(entry) {
+  if (/^(["']).*\1$/.test(entry)) return entry.slice(1, -1).replace(/\\(["\\])/g, '$1')
+  return COMMAND.test(entry) ? entry.trim() : entry.normalize('NFKC').replace(DECORATION, ' ').trim()
 }
 
 /**
@@ -29,12 +42,12 @@ export function toText(value) {
 export function fromText(type, typed) {
   if (type === 'string') return typed.trim() || null
   if (type === 'object') return readMap(typed).lists ?? typed
+  if (type === 'array') return (typed.match(ENTRY) ?? []).map(unquoted)
   // A Chinese input method gives full-width digits and punctuation.
   const text = typed.normalize('NFKC').trim()
-  if (type === 'array') return text.replace(DECORATION, ' ').trim()
   if (text === '') return null
-  if (type === 'integer' && /^\d{1,3}(,\d{3})+$/.test(text)) return Number(text.replaceAll(',', ''))
-  return Number.isFinite(Number(text)) ? Number(text) : text
+  if (/^[1-9]\d{0,2}(,\d{3})+$/.test(text)) return Number(text.replaceAll(',', ''))
+  return String(Number(text)) === text && Number.isFinite(Number(text)) ? Number(text) : text
 }
 
 /**

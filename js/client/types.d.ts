@@ -19,11 +19,15 @@ export interface Section {
   user?: Values
 }
 
-/** The row's `config` in the profile's patch (`own`) and in the bundles beneath it (`base`), as written. */
-export interface RowConfig {
-  base: Values
-  own: Values
-  hasComments: boolean
+/** What the guard runs on, and what it was given in vain. */
+export interface GuardState {
+  inForce: Values
+  isModeOverridden: boolean
+  problems: ConfigProblem[]
+  /** Patterns that match no tool. */
+  unmatched: ConfigProblem[]
+  /** Mistakes in DSH's files, in English. */
+  ignored: string[]
 }
 
 export interface Remote {
@@ -36,9 +40,10 @@ export interface Remote {
 
 export interface SettingsHost {
   schema(): Promise<ConfigSchema>
-  state(): Promise<{ inForce: Values; isModeOverridden: boolean; row?: RowConfig }>
-  check(values: Values): Promise<{ config?: Values; problems: ConfigProblem[] }>
+  state(): Promise<GuardState>
+  check(values: Values): Promise<{ config: Values; problems: ConfigProblem[] }>
   describe(): Promise<{ writable: boolean; namespaces: Section[] }>
+  commentsLostTo(edits: Edit[]): Promise<string[]>
   save(edits: Edit[]): Promise<unknown>
   watch(listener: () => void): () => void
 }

@@ -1,6 +1,6 @@
 //! The mistakes in a patch file for which DSH starts, but without the config that was written.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::patch::{self, PatchRow, ROW_ID};
 use super::yaml;
@@ -40,13 +40,19 @@ pub(super) fn resembles_ours(word: &str) -> bool {
 
 /// Whether `row`, which changes no row that a patch inserts, was meant for this plugin. It may be for one of the
 /// host's own, whose ids are not known here.
-fn is_meant_for_us(row: &PatchRow) -> bool {
+fn is_meant_for_us(row: &PatchRow, rows: &[PatchRow]) -> bool {
     let mut words =
         row.fields.iter().flat_map(|field| [Some(field.key.as_str()), field.value.as_str()]).flatten();
-    let maps = row.fields.iter().filter_map(|field| field.value.as_object());
-    let keys = maps.flat_map(|map| map.keys()).chain(row.fields.iter().map(|field| &field.key));
-    let mut ours = keys.filter(|key| is_key(key));
-    words.any(resembles_ours) || ours.any(|key| row.id.is_none() || !COMMON_KEYS.contains(&key.as_str()))
+    let keys: Vec<_> =
+        row.fields.iter().filter_map(|field| field.value.as_object()).flat_map(Map::keys).collect();
+    let in_force = patch::configuring(&patch::own_rows(rows)).and_then(|own| own.config.as_ref());
+    let is_lost = |key: &&String| {
+        let is_only_ours = row.id.is_none() || !COMMON_KEYS.contains(&key.as_str());
+        is_only_ours && in_force.is_none_or(|config| config.get(key).is_none())
+    };
+    words.any(resembles_ours)
+        || (keys.iter().all(|key| is_key(key)) && keys.iter().any(is_lost))
+        || (row.id.is_none() && row.fields.iter().any(|field| is_key(&field.key)))
 }
 
 /// Why the host ignores what `row`, one of `rows`, means to say to the plugin.
@@ -57,7 +63,7 @@ pub(super) fn ignored(row: &PatchRow, rows: &[PatchRow]) -> Vec<Mistake> {
     if row.id.as_deref() != Some(ROW_ID) {
         let has_target =
             rows.iter().any(|other| other.is_inserted && other.id.is_some() && other.id == row.id);
-        if row.is_inserted || has_target || row.old_plugin().is_some() || !is_meant_for_us(row) {
+        if row.is_inserted || has_target || row.old_plugin().is_some() || !is_meant_for_us(row, rows) {
             return Vec::new();
         }
         return match &row.id {

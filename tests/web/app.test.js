@@ -1,11 +1,12 @@
 /** One sitting for each host: the steps build on each other, since a start of the web profile is slow. */
 import assert from 'node:assert/strict'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { after, before, describe, it } from 'node:test'
 import { endless, NEWEST, times } from '../support/index.js'
 import { MARK, marks, PLAN, prose, RUNAWAY } from '../support/loops.js'
 import { faults } from '../support/seen.js'
 import { inputSteps } from './input-steps.js'
+import { copySample, releasedSteps } from './released-steps.js'
 import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
 
 const { properties } = JSON.parse(readFileSync(new URL('../../config.schema.json', import.meta.url), 'utf8'))
@@ -43,21 +44,22 @@ for (const host of WEB_HOSTS) {
 
     before(async () => {
       app = await WebApp.create({ host })
-      await app.start()
+      copySample(app)
+      await app.start({ hasSeenWelcome: true })
+      await app.openSettings()
     })
     after(() => app?.close())
 
-    it('shows the main keys, and folds the others away', async () => {
-      await app.openSettings()
+    releasedSteps(() => app)
+
+    it('shows six settings, and folds the others away', async () => {
       const keysOf = (selector) =>
         app.page.locator(selector).evaluateAll((rows) => rows.map((row) => row.dataset.key))
-      const keys = Object.keys(properties).filter((key) => !properties[key].deprecated)
+      const keys = Object.keys(properties)
+      const main = ['mode', 'preset', 'excludeTools', 'maxRequests', 'maxTokens', 'maxMinutes']
 
-      assert.deepEqual(
-        await keysOf('.unloop-field:visible'),
-        keys.filter((key) => properties[key]['x-main']),
-      )
-      assert.deepEqual(await keysOf('.unloop-field'), keys)
+      assert.deepEqual(await keysOf('.unloop-field:visible'), main)
+      assert.deepEqual((await keysOf('.unloop-field')).toSorted(), keys.toSorted())
       for (const key of keys)
         assert.ok((await app.field(key).textContent()).includes(properties[key].description))
       assert.ok(await app.page.getByRole('radio', { name: 'Stop' }).isChecked())
@@ -80,26 +82,27 @@ for (const host of WEB_HOSTS) {
       await app.type('repeatDensity', '35')
       await app.type('window', 'many')
       await app.type('ignoreArguments', 'comment')
-      await app.type('callWarnCount', '10')
       await app.type('stopAfter', '1')
 
       assert.match(await refusal('repeatDensity'), /Not saved.*0\.05 to 1\. Did you mean 0\.35\?/)
       assert.match(await refusal('window'), /"many".*whole number from 4 to 100/)
       assert.match(await refusal('ignoreArguments'), /“comment” must be a tool, a colon/)
-      assert.match(
-        await refusal('callWarnCount'),
-        /callDenyCount is 10.*greater than callWarnCount, which is 10/,
-      )
       await app.assertStored(['stopAfter: 1'])
-      for (const key of ['repeatDensity', 'window', 'ignoreArguments', 'callWarnCount']) await reset(key)
+      for (const key of ['repeatDensity', 'window', 'ignoreArguments'])
+        await app.button(key, 'Discard').click()
       await eventually(async () => assert.equal(await app.page.locator('.unloop-problem').count(), 0))
     })
 
-    it('stores lists, maps and switches, and takes them out on a reset', async () => {
+    it('stores lists, maps and switches, and takes them out on a reset that can be undone', async () => {
       await app.type('excludeTools', 'read，mcp_*')
       await app.type('ignoreArguments', 'ticket: comment')
       await app.field('journal').getByRole('switch').click()
       const lists = ['excludeTools:', '- read', '- mcp_*', 'ignoreArguments:', 'ticket:', '- comment']
+      await app.assertStored(['stopAfter: 1', 'journal: false', ...lists])
+
+      await reset('excludeTools')
+      await app.button('excludeTools', 'Undo').click()
+      await app.field('excludeTools').locator('[aria-busy=false]').waitFor()
       await app.assertStored(['stopAfter: 1', 'journal: false', ...lists])
 
       for (const key of ['excludeTools', 'ignoreArguments', 'journal']) await reset(key)
@@ -144,12 +147,15 @@ for (const host of WEB_HOSTS) {
       await choose('Balanced')
       await choose('Deny')
       await app.type('stallCalls', 'few')
+      await app.type('callWarnCount', '20')
+      await app.assertStored(['mode: deny', 'stopAfter: 1', 'callWarnCount: 20'])
       await app.type('callDenyCount', '3')
-      assert.match(await refusal('callDenyCount'), /greater than callWarnCount, which is 6/)
+      assert.match(await refusal('callDenyCount'), /greater than “Repeats before a notice”, which is 20/)
       await app.type('callWarnCount', '2')
 
       await app.assertStored(STRICT)
       await app.field('callDenyCount').getByRole('alert').waitFor({ state: 'detached' })
+      await app.button('stallCalls', 'Discard').click()
       await app.closeSettings()
     })
 
@@ -249,48 +255,37 @@ for (const host of WEB_HOSTS) {
       assert.ok(await app.page.getByRole('radio', { name: '拒绝' }).isChecked())
       assert.ok((await app.field('mode').innerText()).includes(properties.mode['x-zh'][1]))
       await app.type('window', '３')
-      assert.equal(await refusal('window'), '未保存：window 为 3，但必须是介于 4 和 100 之间的整数。')
+      assert.equal(await refusal('window'), '未保存：“密度窗口”为 3，但必须是介于 4 和 100 之间的整数。')
+      await app.button('window', '放弃修改').click()
       await app.closeSettings()
 
       await app.say('留一个记号', times(10, MARK))
       await app.assertRows([/^循环防护结束了本轮 \| \p{Script=Han}.+ \| 提醒 1 次 · 拒绝 1 次$/u])
     })
 
-    it('guards on when the file is spoilt by hand, says so, and fixes it', async () => {
-      const stored = readFileSync(app.settingsPath, 'utf8')
-      writeFileSync(app.settingsPath, stored.replace('stopAfter: 1', 'stopAfter: 0'))
-      await eventually(async () => {
-        await app.page.reload()
-        await app.openSettings()
-        assert.match(await app.page.locator('.unloop-page').innerText(), /设置有误[^]*stopAfter 为 0/)
-      })
-      await app.closeSettings()
+    it('guards on when the file is spoilt by hand, and says so in Chat', async () => {
+      await app.editFile((text) =>
+        text.replace(/( +)stopAfter: 1/, '$1stopAfter: 0\n$1windw: 8 # For a week.'),
+      )
+      assert.match(
+        await app.warning().innerText(),
+        /以下设置未生效[^]*“停止前的机会”为 0[^]*是不是想写 window/,
+      )
       const incidents = await app.say('再留一个', times(10, MARK))
       assert.deepEqual(incidents.slice(-2), ['repeated-call deny', 'repeated-call stop'])
-
-      await app.openSettings()
-      await app.page.getByRole('button', { name: '移除有误的值' }).click()
-      await app.assertStored(STRICT.filter((line) => line !== 'stopAfter: 1'))
-      await app.page.locator('.unloop-note').first().waitFor({ state: 'detached' })
-      assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
     })
 
-    it('names a misspelt key, and what is in force instead of the file', async () => {
-      const stored = readFileSync(app.settingsPath, 'utf8')
-      writeFileSync(
-        app.settingsPath,
-        stored.replace(/( +)mode: deny/, '$1mode: observe # For a week.\n$1windw: 8'),
-      )
-      await eventually(async () => {
-        await app.page.reload()
-        await app.openSettings()
-        assert.match(await app.page.locator('.unloop-page').innerText(), /是不是想写 window[^]*模式：拒绝/)
-      })
-      const warnsOfComments = (await app.page.getByText('注释').count()) > 0
+    it('names what is in force instead of the file, and removes the wrong values', async () => {
+      await app.openSettings()
+      const note = app.page.locator('.unloop-page .unloop-note')
+      assert.match(await note.innerText(), /设置有误[^]*是不是想写 window[^]*停止前的机会：1/)
 
-      await app.page.getByRole('button', { name: '移除有误的值' }).click()
+      await note.getByRole('button', { name: '移除有误的值' }).click()
+      await note.getByText('# For a week.').waitFor()
+      await note.getByRole('button', { name: '仍然保存' }).click()
+      await app.assertStored(STRICT.filter((line) => line !== 'stopAfter: 1'))
       await eventually(async () => assert.equal(await app.page.locator('.unloop-note').count(), 0))
-      assert.equal(readFileSync(app.settingsPath, 'utf8').includes('# For a week.'), !warnsOfComments)
+      assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
     })
   })
 }

@@ -25,7 +25,7 @@ async function linkedSettings(t, host, { config, env } = {}) {
   return app
 }
 
-const note = (app) => app.page.locator('.unloop-note').first().innerText()
+const note = (app) => app.page.locator('.unloop-page .unloop-note').first().innerText()
 const saveSection = (home, lines) =>
   writeFileSync(join(home.path, 'settings.yaml'), `unloop:\n${lines.map((line) => `  ${line}\n`).join('')}`)
 
@@ -77,8 +77,9 @@ describe('the settings page', () => {
     const app = await appFor(t, { host: MIDDLE, config })
     saveSection(app.home, ['mode: deny', 'windw: 8', 'cutRetries: -1'])
     await app.start()
+    await app.warning().getByText('Did you mean window?').waitFor()
     await app.openSettings()
-    assert.match(await note(app), /do not apply[^]*Did you mean window\?/)
+    assert.match(await note(app), /not in force[^]*Did you mean window\?/)
 
     await app.page.getByRole('button', { name: 'Remove the wrong values' }).click()
     await app.assertStored(['mode: deny'])
@@ -93,21 +94,18 @@ describe('the settings page', () => {
     )
   })
 
-  it('says that the guard is not running when its row is wrong', async (t) => {
-    const app = await appFor(t, { host: NEWEST, config: { windw: 8 } })
-    await app.start()
-    await app.openSettings()
-
-    assert.match(await note(app), /may not be running/)
-    assert.match(app.server.output.stderr, /Did you mean window\?[^]*not guarding/)
-  })
-
-  it(`saves for a linked checkout on DSH ${NEWEST}, and names a mode that the environment overrides`, async (t) => {
-    const app = await linkedSettings(t, NEWEST, { env: { DSH_UNLOOP_MODE: 'observe' } })
+  it(`guards on the valid keys of a wrong row on DSH ${NEWEST}, linked, with the mode from the environment`, async (t) => {
+    const config = { windw: 8, cutRetries: 0, mode: 'observe' }
+    const app = await linkedSettings(t, NEWEST, { config, env: { DSH_UNLOOP_MODE: 'stop' } })
+    assert.match(await note(app), /not in force[^]*Did you mean window\?/)
+    await app.page.getByText(/mode in force is Stop, because .* DSH_UNLOOP_MODE/).waitFor()
+    assert.match(app.server.output.stderr, /Did you mean window\?[^]*guarded on the valid keys/)
     await app.type('window', '20')
-    await app.assertStored(['window: 20'])
-    assert.match(await note(app), /mode in force is Observe, because .* DSH_UNLOOP_MODE/)
-    assert.equal(await app.page.locator('.unloop-note').count(), 1)
+    await app.assertStored(['windw: 8', 'cutRetries: 0', 'mode: observe', 'window: 20'])
+    await app.closeSettings()
+
+    assert.deepEqual(await app.say('Fix the parser', [RUNAWAY]), ['runaway-stream stop'])
+    assert.match(await app.warning().innerText(), /running, but without these settings[^]*windw/)
   })
 
   it(`says that a linked checkout cannot save on DSH ${MIDDLE}, while guard and rows work with no journal`, async (t) => {

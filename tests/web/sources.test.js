@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { loadAddon } from '../../js/addon-loader.js'
 import { flawIn, fromText, toText } from '../../js/client/typed.js'
+import { lostFromRow, lostFromSection } from '../../js/comments.js'
 import { pluginSchema } from '../../js/config.js'
-import { rowHasComments } from '../../js/web-api.js'
 import { CHECKOUT, start } from '../support/index.js'
 
 const { addon } = loadAddon()
@@ -26,6 +26,9 @@ describe('derived files', () => {
   it('place every key on the page, in both languages', () => {
     for (const [key, property] of Object.entries(schema.properties)) {
       assert.notEqual(Boolean(property['x-main']), property['x-group'] in schema['x-groups'], key)
+      const words = [property.title, property.description, ...property['x-zh']].join(' ')
+      for (const other of Object.keys(schema.properties).filter((name) => /[A-Z]/.test(name)))
+        assert.ok(!words.includes(other), `${key} speaks of ${other}`)
       for (const text of property['x-zh']) assert.match(text, /\p{Script=Han}/u, key)
       for (const language of ['en', 'zh']) {
         assert.equal(property['x-labels']?.[language].length, property.enum?.length, key)
@@ -59,6 +62,7 @@ describe('text typed into a box', () => {
   const cases = [
     ['window', ' ２０ ', 20],
     ['maxTokens', '1,000,000', 1_000_000],
+    ['maxMinutes', '1,440', 1440],
     ['retryModel', ' 4.10 ', '4.10'],
     ['repeatDensity', '.4', 0.4],
     ['excludeTools', '', []],
@@ -99,12 +103,39 @@ describe('a schemastery that does not work as expected', () => {
   })
 })
 
-describe('the warning that a save deletes comments', () => {
-  it('is for comments from just above our row up to the next', () => {
-    const [ours, next] = ['- id: unloop\n  config:\n    mode: deny\n', '- id: other\n']
-    assert.equal(rowHasComments(`${ours}# The next row.\n${next}`), true)
-    assert.equal(rowHasComments(`${next}- { id: 'unloop', config: {} } # Mine.\r\n`), true)
-    assert.equal(rowHasComments(`${next}\r\n# Why I deny.\r\n\r\n${ours}`), true)
-    assert.equal(rowHasComments(`# The file.\n- id: first # Theirs.\n${ours}${next}  # Theirs.\n`), false)
+describe('the comments that a save deletes', () => {
+  it("are those in the row's config on DSH 0.2, and those around it if the row goes", () => {
+    const rows = [
+      '- id: first # Theirs.',
+      '',
+      '# Above.',
+      '- id: unloop # Id.',
+      '  config: # Config.',
+      '    mode: deny',
+    ]
+    const tail = ['    # Inside.', '# Below.', '- id: other # Theirs.', '']
+    for (const end of ['\n', '\r\n']) {
+      const patch = [...rows, ...tail].join(end)
+      assert.deepEqual(lostFromRow(patch, false), ['# Config.', '# Inside.'])
+      assert.deepEqual(lostFromRow(patch, true), ['# Above.', '# Id.', '# Config.', '# Inside.'])
+    }
+    assert.deepEqual(lostFromRow(`- { id: 'unloop', config: {} } # Mine.\n`, false), ['# Mine.'])
+    assert.deepEqual(lostFromRow('# The file.\n[]\n', true), [])
+  })
+
+  it('are those of a key that goes, or of a list that changes, on DSH 0.1.5', () => {
+    const lines = [
+      'a: 1 # Theirs.',
+      'unloop:',
+      '  # Why.',
+      '  mode: deny # Strict.',
+      '  excludeTools:',
+      '  - read # Slow.',
+    ]
+    const text = [...lines, '    # Off: bash.', '  # Wide.', '  window: 20', 'b: 2 # Theirs.'].join('\n')
+    const lost = (key, value) => lostFromSection(text, [{ op: value ? 'set' : 'unset', path: [key], value }])
+    assert.deepEqual([lost('mode', 'remind'), lost('mode')], [[], ['# Why.', '# Strict.']])
+    assert.deepEqual(lost('excludeTools', ['bash']), ['# Slow.', '# Off: bash.'])
+    assert.deepEqual([lost('window'), lost('debug')], [['# Wide.'], []])
   })
 })

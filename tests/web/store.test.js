@@ -9,21 +9,20 @@ import { toText } from '../../js/client/typed.js'
 
 const { addon } = loadAddon()
 
-function check(values) {
-  const { config, problems } = JSON.parse(addon.checkSettings(JSON.stringify(values), 'en'))
-  return problems.length > 0 ? { problems } : { config, problems }
-}
+const check = (values) => JSON.parse(addon.checkSettings(JSON.stringify(values), 'en'))
 
-/** `own` is what the host has saved. With `base`, it lies over that as in settings.yaml; without, it is the row's config. */
-async function openPage({ own = {}, base, inForce = {}, results = {} } = {}) {
+/** `own` is what the host has saved, and lies over `base`. `results` are those of its `!!js` expressions. */
+async function openPage({ own = {}, base, results } = {}) {
+  const value = () => (typeof own === 'object' ? { ...base, ...own, ...results } : own)
   const host = {
     own,
     check: async (values) => check(values),
     schema: async () => JSON.parse(addon.configSchema()),
-    state: async () => ({ inForce, row: base ? undefined : { base: {}, own, hasComments: false } }),
+    state: async () => ({ inForce: {}, problems: check(value()).problems }),
+    commentsLostTo: async () => [],
     describe: async () => ({
       writable: true,
-      namespaces: [{ ns: 'unloop', base, user: own, value: results }],
+      namespaces: [{ ns: 'unloop', base, user: own, value: value() }],
     }),
     async save(edits) {
       for (const { op, path, value } of edits) {
@@ -34,9 +33,10 @@ async function openPage({ own = {}, base, inForce = {}, results = {} } = {}) {
   }
   const store = new SettingsStore(host)
   await store.reload()
+  const type = (key, text) => (store.type(key, text), store.commit(key))
   const draft = (key) => store.getState().drafts[key]
   const reason = (key) => draft(key).reason[1]?.reason ?? draft(key).reason[0]
-  return { host, own, store, draft, reason, shown: (key) => store.getState().saved.values[key] }
+  return { host, own, store, type, draft, reason, shown: (key) => store.getState().saved.values[key] }
 }
 
 describe('the mode', () => {
@@ -62,8 +62,8 @@ describe('the mode', () => {
   })
 
   it('is stored only where it differs from the default, and is left alone by other changes', async () => {
-    const { own, store, shown } = await openPage({ own: { stopLoops: false } })
-    await store.type('window', '20')
+    const { own, store, shown, type } = await openPage({ own: { stopLoops: false } })
+    await type('window', '20')
     assert.equal(shown('mode'), 'remind')
     await store.choose('mode', 'stop')
     assert.deepEqual(own, { window: 20 })
@@ -72,16 +72,16 @@ describe('the mode', () => {
 
 describe('a count that was not written', () => {
   it('follows one that is raised past it, and is not stored', async () => {
-    const { own, store, shown } = await openPage()
-    await store.type('callWarnCount', '20')
+    const { own, shown, type } = await openPage()
+    await type('callWarnCount', '20')
     assert.deepEqual([own, shown('callDenyCount')], [{ callWarnCount: 20 }, 24])
   })
 })
 
 describe('an emptied box', () => {
   it('is refused where the key needs a value', async () => {
-    const { own, store, reason } = await openPage({ own: { window: 20 } })
-    await store.type('window', ' ')
+    const { own, store, reason, type } = await openPage({ own: { window: 20 } })
+    await type('window', ' ')
     await store.choose('debug', true)
     assert.equal(reason('window'), 'emptyBox')
     assert.deepEqual(own, { window: 20, debug: true })
@@ -96,18 +96,18 @@ describe('an emptied box', () => {
   }
   for (const [key, value] of Object.entries(optional)) {
     it(`clears ${key}, and keeps what it held for an undo`, async () => {
-      const { own, store } = await openPage({ own: { [key]: value } })
-      await store.type(key, '')
+      const { own, store, type } = await openPage({ own: { [key]: value } })
+      await type(key, '')
       assert.deepEqual(own, {})
-      await store.type(key, store.getState().cleared[key])
-      assert.deepEqual([own, store.getState().cleared], [{ [key]: value }, {}])
+      await type(key, toText(store.getState().removed[key]))
+      assert.deepEqual([own, store.getState().removed], [{ [key]: value }, {}])
     })
 
     it(`clears ${key} where the row sets it, until a reset`, async () => {
-      const { store, shown } = await openPage({ base: { [key]: value } })
-      await store.type(key, '')
+      const { store, shown, type } = await openPage({ base: { [key]: value } })
+      await type(key, '')
       assert.equal(toText(shown(key)), '')
-      await store.reset(key)
+      await store.choose(key, undefined)
       assert.deepEqual(shown(key), value)
     })
   }
@@ -120,28 +120,28 @@ describe('a refused value', () => {
   ]
   for (const [first, one, second, other] of orders) {
     it(`in ${first} is saved with ${second}, while other boxes are wrong`, async () => {
-      const { own, store, reason } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
-      await store.type('window', 'many')
-      await store.type('ignoreArguments', 'comment')
-      await store.type(first, one)
+      const { own, store, reason, type } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
+      await type('window', 'many')
+      await type('ignoreArguments', 'comment')
+      await type(first, one)
       assert.match(reason(first), /greater than “Repeats before a notice”/)
-      await store.type(second, other)
+      await type(second, other)
       assert.deepEqual(own, { [first]: Number(one), [second]: Number(other) })
       assert.deepEqual(Object.keys(store.getState().drafts).toSorted(), ['ignoreArguments', 'window'])
     })
   }
 
   it('has a reason that quotes the boxes as they are now', async () => {
-    const { own, store, reason } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
-    await store.type('callWarnCount', '20')
-    await store.type('callDenyCount', '15')
+    const { own, reason, type } = await openPage({ own: { callWarnCount: 5, callDenyCount: 9 } })
+    await type('callWarnCount', '20')
+    await type('callDenyCount', '15')
     for (const key of ['callWarnCount', 'callDenyCount']) assert.match(reason(key), /is 15.*which is 20/)
     assert.deepEqual(own, { callWarnCount: 5, callDenyCount: 9 })
   })
 
   it('gives way to the saved value when it is discarded', async () => {
-    const { own, store, draft } = await openPage({ own: { window: 20 } })
-    await store.type('window', '1')
+    const { own, store, draft, type } = await openPage({ own: { window: 20 } })
+    await type('window', '1')
     await store.discard('window')
     assert.deepEqual([own, draft('window')], [{ window: 20 }, undefined])
   })
@@ -149,13 +149,13 @@ describe('a refused value', () => {
 
 describe('a save that fails', () => {
   it('is not made up for by a later change, only by a retry', async (t) => {
-    const { host, own, store, reason } = await openPage()
+    const { host, own, store, reason, type } = await openPage()
     t.mock.method(host, 'save', () => Promise.reject(new Error('the disk is full')), { times: 1 })
     await store.choose('mode', 'deny')
-    await store.type('window', '20')
+    await type('window', '20')
     assert.equal(reason('mode'), 'the disk is full')
     assert.deepEqual(own, { window: 20 })
-    await store.retry('mode')
+    await store.insist('mode')
     assert.deepEqual([own, store.getState().drafts], [{ window: 20, mode: 'deny' }, {}])
   })
 
@@ -177,13 +177,13 @@ describe('a save that fails', () => {
 })
 
 describe('saved settings', () => {
-  it('that are wrong are fixed one box at a time, and no other change rides along', async () => {
-    const { own, store, draft, reason } = await openPage({ own: { stopAfter: 0, windw: 8 } })
+  it('that are wrong are fixed one at a time, and hold up no other change', async () => {
+    const { own, store, type } = await openPage({ own: { stopAfter: 0, windw: 8 } })
     await store.choose('mode', 'deny')
-    await store.type('stopAfter', '2')
-    assert.match(reason('stopAfter'), /windw/)
-    await store.reset('windw')
-    assert.deepEqual([own, draft('mode').status], [{ stopAfter: 2 }, 'failed'])
+    await type('stopAfter', '2')
+    assert.deepEqual(own, { stopAfter: 2, windw: 8, mode: 'deny' })
+    await store.choose('windw', undefined)
+    assert.deepEqual([own, store.getState().drafts], [{ stopAfter: 2, mode: 'deny' }, {}])
   })
 
   it('that are no map are reported', async () => {
@@ -199,11 +199,11 @@ describe('saved settings', () => {
   })
 
   it("can take a line out of the row's ignoreArguments", async () => {
-    const { own, store, shown } = await openPage({ base: { ignoreArguments: { ticket: ['comment'] } } })
-    await store.type('ignoreArguments', 'deploy: note')
+    const { own, shown, type } = await openPage({ base: { ignoreArguments: { ticket: ['comment'] } } })
+    await type('ignoreArguments', 'deploy: note')
     assert.deepEqual(own.ignoreArguments, { deploy: ['note'], ticket: [] })
     assert.equal(toText(shown('ignoreArguments')), 'deploy: note')
-    await store.type('ignoreArguments', 'ticket: comment')
+    await type('ignoreArguments', 'ticket: comment')
     assert.deepEqual(own, {})
   })
 })

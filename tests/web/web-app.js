@@ -1,6 +1,6 @@
 /** The host's web profile in Chromium, driven as a person would. */
 import assert from 'node:assert/strict'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium } from 'playwright-core'
@@ -9,7 +9,7 @@ import { incidents } from '../support/seen.js'
 
 export const WEB_HOSTS = [MIDDLE, NEWEST]
 
-const PATIENCE_MS = 90_000
+const PATIENCE_MS = 20_000
 /** Without a GPU, the host's animations take much of a test's time. */
 const VIEW = { viewport: { width: 1200, height: 860 }, reducedMotion: 'reduce' }
 const LOOPBACK_ONLY = [
@@ -134,6 +134,17 @@ export class WebApp {
     await this.box(key).fill(text)
     await this.box(key).blur()
     await this.field(key).locator('[aria-busy=false]').waitFor()
+  }
+
+  /** What the plugin says above the message box in Chat. */
+  warning() {
+    return this.page.locator('.unloop-warning')
+  }
+
+  /** Changes the host's file by hand, and waits until the guard has read it. */
+  async editFile(edit, isRead) {
+    writeFileSync(this.settingsPath, edit(readFileSync(this.settingsPath, 'utf8')))
+    if (isRead) await eventually(async () => assert.ok(isRead(await this.inForce())))
   }
 
   get settingsPath() {

@@ -1,5 +1,5 @@
 /**
- * `released/` holds what the settings page of each released commit saved, by commit and release of DSH. For b566814
+ * The first steps of app.test.js. `released/` holds what the settings page of each released commit saved, by commit and release of DSH. For b566814
  * every key was changed; for 72ce8e3, the keys that it added.
  */
 import assert from 'node:assert/strict'
@@ -7,7 +7,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
 import { it } from 'node:test'
 import { toText } from '../../js/client/typed.js'
 import { faults } from '../support/seen.js'
-import { eventually, WEB_HOSTS, WebApp } from './web-app.js'
+import { eventually } from './web-app.js'
 
 const SAVED = {
   mode: 'deny',
@@ -62,26 +62,31 @@ const ADDED = {
 }
 /** What each sample comes to, and a mode to choose over it. */
 const SAMPLES = [
-  ['b566814', SAVED, 'Stop'],
   ['72ce8e3-stops-on', { mode: 'stop', ...ADDED }, 'Remind'],
   ['72ce8e3-stops-off', { mode: 'remind' }, 'Stop'],
+  ['b566814', SAVED, 'Stop'],
 ]
 
-for (const host of WEB_HOSTS) {
-  it(`settings of earlier releases are in force on DSH ${host}, are shown, and outlast a save`, async (t) => {
-    const app = await WebApp.create({ host })
-    t.after(() => app.close())
-    for (const [sample, saved, mode] of SAMPLES) {
-      const folder = new URL(`released/${sample}/${host}/`, import.meta.url)
-      for (const file of readdirSync(folder))
-        copyFileSync(new URL(file, folder), file === 'settings.yaml' ? app.settingsPath : app.home.patchPath)
-      await app.start({ hasSeenWelcome: true })
-      await app.openSettings()
+/** Puts a sample in the place of the app's files. */
+export function copySample(app, sample = SAMPLES[0][0]) {
+  const folder = new URL(`released/${sample}/${app.home.host}/`, import.meta.url)
+  for (const file of readdirSync(folder))
+    copyFileSync(new URL(file, folder), file === 'settings.yaml' ? app.settingsPath : app.home.patchPath)
+}
 
-      const inForce = await app.inForce()
-      const shown = await app.page.locator('.unloop-field').evaluateAll(shownIn)
-      for (const [key, value] of Object.entries(saved))
-        assert.deepEqual([key, inForce[key], shown[key]], [key, value, toText(value)])
+/** The host has started on the first sample, and the page is open. They leave no saved settings. */
+export function releasedSteps(current) {
+  for (const [at, [sample, saved, mode]] of SAMPLES.entries()) {
+    it(`runs on the settings of ${sample}, shows them, and keeps them over a save`, async () => {
+      const app = current()
+      if (at > 0) copySample(app, sample)
+      const inForce = await eventually(async () => {
+        const inForce = await app.inForce()
+        const shown = await app.page.locator('.unloop-field').evaluateAll(shownIn)
+        for (const [key, value] of Object.entries({ maxTokens: undefined, ...saved }))
+          assert.deepEqual([key, inForce[key], shown[key]], [key, value, toText(value)])
+        return inForce
+      })
 
       await app.type('maxRequests', '500')
       assert.match(readFileSync(app.settingsPath, 'utf8'), /maxRequests: 500/)
@@ -90,7 +95,15 @@ for (const host of WEB_HOSTS) {
       await app.page.getByRole('radio', { name: mode }).click()
       const chosen = { ...inForce, maxRequests: 500, mode: mode.toLowerCase() }
       await eventually(async () => assert.deepEqual(await app.inForce(), chosen))
+      await app.field('mode').locator('[aria-busy=false]').waitFor()
       assert.deepEqual([...app.errors, ...faults(app.server.output)], [])
-    }
+    })
+  }
+
+  it('goes back to the defaults when they are deleted', async () => {
+    const app = current()
+    const withoutOurs = (text) => text.replace(/^(unloop:|- id: unloop)[^]*/m, '')
+    await app.editFile(withoutOurs, ({ maxRequests }) => !maxRequests)
+    await app.button('maxRequests', 'Reset').waitFor({ state: 'detached' })
   })
 }
