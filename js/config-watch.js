@@ -22,13 +22,15 @@ export function watchConfig(ctx, runtime) {
   /** For each agent, the config that its tools were held against. */
   const checked = new WeakMap()
   /** @param {string} [language] */
-  const mistakes = (language) => JSON.parse(engine.mistakes([...tools], language))
+  const mistakes = (language) => {
+    for (const agent of ctx.agents.list()) for (const { name } of ctx.tools.schemas(agent)) tools.add(name)
+    return JSON.parse(engine.mistakes([...tools], language))
+  }
 
   ctx.on('agent/pre-step', ({ agent }, next) => {
-    if (checked.get(agent) === runtime.config) return next()
+    if (checked.get(agent) === runtime.config || runtime.parentOf(agent.session)) return next()
     checked.set(agent, runtime.config)
     log.contain('matching tool names', () => {
-      for (const { name } of ctx.tools.schemas(agent)) tools.add(name)
       for (const { message } of mistakes().unmatched) {
         if (!said.has(message)) log.warn(message)
         said.add(message)

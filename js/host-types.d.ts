@@ -113,7 +113,7 @@ export interface Context {
   /** The profile's folder. */
   baseUrl?: string
   logger: Record<'info' | 'warn' | 'debug', (format: string, ...values: unknown[]) => void>
-  agents: { get(id: string): Agent | undefined }
+  agents: { get(id: string): Agent | undefined; list(): Agent[] }
   tools: {
     guard(check: (execution: Execution) => string | undefined): unknown
     schemas(agent?: Agent): { name: string }[]

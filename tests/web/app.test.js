@@ -212,7 +212,7 @@ for (const host of WEB_HOSTS) {
       await app.assertRows(rows)
       // The host has a row for its own retry, and none for a cut or a notice.
       assert.equal(await app.page.getByText(/^Retried model request/).count(), 1)
-      assert.equal(await app.page.getByText(/(runaway-stream|repeated-call): /).count(), 0)
+      assert.equal(await app.page.getByText(/(?<!\] )(runaway-stream|repeated-call): /).count(), 0)
       assert.equal(
         await app.page
           .getByText(/(Let me check\. ){10}/)

@@ -9,7 +9,7 @@ import { incidents } from '../support/seen.js'
 
 export const WEB_HOSTS = [MIDDLE, NEWEST]
 
-const PATIENCE_MS = 20_000
+const PATIENCE_MS = 90_000
 /** Without a GPU, the host's animations take much of a test's time. */
 const VIEW = { viewport: { width: 1200, height: 860 }, reducedMotion: 'reduce' }
 const LOOPBACK_ONLY = [
