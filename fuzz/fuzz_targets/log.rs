@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         policies: vec![Config::from_value(&touchy).unwrap().into()],
         studied: Some(0),
         explains: true,
+        since: 0,
     };
     let check = |_: &_, update: dsh_unloop::replay::Update| {
         for found in update.into_iter().flat_map(|progress| progress.found) {

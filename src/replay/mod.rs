@@ -1,46 +1,28 @@
 //! Replays session logs through the [`Guard`](crate::guard::Guard) that the live plugin uses.
 //!
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
+//!
+//! [`files`] finds them and gives their lines, and [`format`] reads those. [`session`] tells the steps of a session
+//! apart, and a [`player`] takes them to one guard, whose [`findings`] are the result.
 
-mod archive;
-mod attempt;
-mod context;
-mod event;
-mod evidence;
-mod field;
-mod find;
+mod files;
 mod findings;
-mod lines;
-mod log;
-mod output;
-mod parallel;
-mod part;
+pub(crate) mod format;
 mod player;
-mod problem;
-mod recent_calls;
-mod returned;
 mod running;
 mod session;
-mod shortcut;
 mod surface;
-mod text;
 
-pub use context::Context;
-pub use evidence::Grounds;
-pub use find::{Log, Search};
-pub use parallel::{Update, replay_all};
-pub use problem::LogProblem;
+pub use files::{Log, LogProblem, Search, Update, replay_all};
+use findings::{self as evidence, context as recent_calls};
+pub use findings::{Context, Grounds};
+use format::{event, field, output, returned};
 
 use serde::Serialize;
 
 use crate::account::{Loop, Task};
 use crate::config::Policy;
 use crate::incident::Incident;
-
-const NEWEST_FORMAT: u64 = 4;
-
-/// Hears how many more bytes have been read, and tells whether to go on.
-type Meter<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
 /// What to replay the logs under.
 #[derive(Debug)]

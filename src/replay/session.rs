@@ -2,13 +2,13 @@
 
 use serde_json::Result;
 
-use super::attempt::Streamed;
-use super::event::{Data, Event, StepNumber};
-use super::field::{Reason, read, word};
-use super::output::{Output, Position};
-use super::part::Part;
+use super::format::attempt::Streamed;
+use super::format::event::{Data, Event, StepNumber};
+use super::format::field::{Reason, read, word};
+use super::format::output::{Output, Position};
+use super::format::part::Part;
+use super::format::shortcut::reached_limit;
 use super::player::{Fate, Player};
-use super::shortcut::reached_limit;
 use super::{Progress, Setup};
 use crate::account::{Task, TaskEnd};
 use crate::detect::text::{Channel, density, lines};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use hashlink::LruCache;
 
-use super::event::Replaced;
+use super::format::event::Replaced;
 use crate::guard::{Earlier, Reply};
 use crate::host::{Origin, Source};
 use crate::quote::one_line;

@@ -1,15 +1,36 @@
 //! What one replayed guard has come to: its incidents and loops, with as much detail as was asked for.
 
-use super::evidence::{Decisions, Grounds};
-use super::output::Position;
-use super::recent_calls::RecentCalls;
-use super::{Context, DetailedLoop, Found, Setup};
+pub(super) mod context;
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+use super::format::output::Position;
+use super::{DetailedLoop, Found, Setup};
 use crate::account::{Loop, join_echoes};
+use crate::detect::text::Explanation;
 use crate::guard::{Guard, Verdict};
 use crate::incident::Incident;
+pub use context::Context;
+use context::RecentCalls;
 
 /// A loop that has just ended may still get a notice, and a budget may have run out beside it.
 const LOOPS_HELD: usize = 2;
+const DECISIONS_KEPT: usize = 40;
+
+/// The evidence for one incident.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Grounds {
+    /// For a runaway reply, line by line.
+    Reply(Explanation),
+    /// For any other kind.
+    Decisions {
+        /// What the guard made of the latest calls and messages, the oldest first.
+        decisions: Vec<String>,
+    },
+}
 
 #[derive(Debug)]
 pub(super) struct Findings {
@@ -22,8 +43,8 @@ pub(super) struct Findings {
     pub(super) last_call: String,
     /// Present when loops are wanted in context.
     pub(super) recent_calls: Option<RecentCalls>,
-    /// Present when incidents are to be explained.
-    decisions: Option<Decisions>,
+    /// The end of the guard's `debug` trace, when incidents are to be explained.
+    decisions: Option<VecDeque<String>>,
 }
 
 /// What only a runaway reply has.
@@ -42,7 +63,7 @@ impl Findings {
             sealed: 0,
             last_call: String::new(),
             recent_calls: (setup.studied == Some(policy)).then(RecentCalls::default),
-            decisions: setup.explains.then(Decisions::default),
+            decisions: setup.explains.then(VecDeque::new),
         }
     }
 
@@ -53,7 +74,10 @@ impl Findings {
     /// Takes what `guard` has to tell of its loops and decisions.
     pub(super) fn follow(&mut self, guard: &mut Guard) {
         guard.take_loop_updates().into_iter().for_each(|(record, _)| self.put(record));
-        self.decisions.iter_mut().for_each(|decisions| decisions.add(guard.take_trace()));
+        if let Some(decisions) = &mut self.decisions {
+            decisions.extend(guard.take_trace());
+            decisions.drain(..decisions.len().saturating_sub(DECISIONS_KEPT));
+        }
     }
 
     fn put(&mut self, mut record: Loop) {
@@ -84,7 +108,8 @@ impl Findings {
         self.follow(guard);
         guard.current_loop().into_iter().for_each(|open| self.put(open));
         let (after_cut, grounds) = reply.map_or((None, None), |reply| (Some(reply.after_cut), reply.grounds));
-        let evidence = grounds.or_else(|| self.decisions.as_ref().map(Decisions::grounds)).map(Box::new);
+        let decisions = || Some(Grounds::Decisions { decisions: self.decisions.clone()?.into() });
+        let evidence = grounds.or_else(decisions).map(Box::new);
         let Verdict { incident, wait_ms, loop_id, .. } = verdict;
         let found = Found { policy: self.policy, seq, time, incident, after_cut, wait_ms, evidence };
         if let Some(record) = self.loops[self.sealed..].iter_mut().rfind(|known| Some(known.id) == loop_id) {

@@ -14,27 +14,27 @@ use crate::guard::Splice;
 use crate::host::{Source, resume_command};
 
 /// The turn and the step, if the log numbers them.
-pub(super) type StepNumber = Option<(u64, u64)>;
+pub(crate) type StepNumber = Option<(u64, u64)>;
 
 /// The first line.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Header<'a> {
-    pub(super) r#type: Raw<'a>,
-    pub(super) version: Option<u64>,
+pub(crate) struct Header<'a> {
+    pub(crate) r#type: Raw<'a>,
+    pub(crate) version: Option<u64>,
     id: Raw<'a>,
     parent_session: Raw<'a>,
     origin: Raw<'a>,
     cwd: Raw<'a>,
     agent_preset: Raw<'a>,
     /// Up to v1, how many events a fork inherited.
-    pub(super) seed_length: Option<u64>,
+    pub(crate) seed_length: Option<u64>,
     /// From v2, whether a `session/end-seed` marks the end of inherited events.
-    pub(super) is_seeded: Option<bool>,
+    pub(crate) is_seeded: Option<bool>,
 }
 
 impl Header<'_> {
-    pub(super) fn task(&self) -> Task {
+    pub(crate) fn task(&self) -> Task {
         let (id, folder) = (word(self.id).unwrap_or_default(), word(self.cwd));
         // A person's fork has a parent too, but no `origin`.
         let is_fork = self.is_seeded == Some(true) || self.seed_length.is_some();
@@ -50,45 +50,45 @@ impl Header<'_> {
 /// Any later line.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Event<'a> {
+pub(crate) struct Event<'a> {
     #[serde(borrow)]
-    pub(super) r#type: Cow<'a, str>,
+    pub(crate) r#type: Cow<'a, str>,
     #[serde(alias = "seq0")]
-    pub(super) seq: Option<u64>,
+    pub(crate) seq: Option<u64>,
     #[serde(alias = "time0")]
-    pub(super) time: Option<f64>,
+    pub(crate) time: Option<f64>,
     surface_op: Raw<'a>,
     #[serde(default)]
-    pub(super) data: Data<'a>,
+    pub(crate) data: Data<'a>,
 }
 
 /// The fields of every event that matters, and of a message, which old logs spread over its event.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Data<'a> {
+pub(crate) struct Data<'a> {
     turn: Raw<'a>,
     step: Raw<'a>,
-    pub(super) message: Option<ObjectOrText<Data<'a>>>,
-    pub(super) id: Raw<'a>,
-    pub(super) source: Raw<'a>,
-    pub(super) content: Raw<'a>,
+    pub(crate) message: Option<ObjectOrText<Data<'a>>>,
+    pub(crate) id: Raw<'a>,
+    pub(crate) source: Raw<'a>,
+    pub(crate) content: Raw<'a>,
     #[serde(alias = "subCallId")]
     call_id: Raw<'a>,
     tool_call_id: Raw<'a>,
-    pub(super) name: Raw<'a>,
+    pub(crate) name: Raw<'a>,
     arguments: Raw<'a>,
-    pub(super) is_error: Raw<'a>,
-    pub(super) error: Raw<'a>,
-    pub(super) stream: Raw<'a>,
+    pub(crate) is_error: Raw<'a>,
+    pub(crate) error: Raw<'a>,
+    pub(crate) stream: Raw<'a>,
     chunk: Raw<'a>,
     texts: Raw<'a>,
     /// Packed chunks of a call, or what follows a slash command.
-    pub(super) args: Raw<'a>,
-    pub(super) usage: Raw<'a>,
-    pub(super) reason: Raw<'a>,
-    pub(super) operation: Raw<'a>,
-    pub(super) inherited: Raw<'a>,
-    pub(super) title: Raw<'a>,
+    pub(crate) args: Raw<'a>,
+    pub(crate) usage: Raw<'a>,
+    pub(crate) reason: Raw<'a>,
+    pub(crate) operation: Raw<'a>,
+    pub(crate) inherited: Raw<'a>,
+    pub(crate) title: Raw<'a>,
     target: Raw<'a>,
     start: Raw<'a>,
     removed_count: Raw<'a>,
@@ -98,16 +98,16 @@ pub(super) struct Data<'a> {
 /// The first and last message that an event takes the place of.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Replaced {
+pub(crate) struct Replaced {
     #[serde(alias = "startSeq")]
-    pub(super) start: u64,
+    pub(crate) start: u64,
     #[serde(alias = "endSeq")]
-    pub(super) end: u64,
+    pub(crate) end: u64,
 }
 
 impl<'a> Event<'a> {
     /// Reads `line`. An event of some other plugin may hold any `data`, and is nothing to the replay.
-    pub(super) fn parse(line: &'a str) -> Result<Option<Self>> {
+    pub(crate) fn parse(line: &'a str) -> Result<Option<Self>> {
         #[derive(Deserialize)]
         struct Typed {
             r#type: String,
@@ -119,12 +119,12 @@ impl<'a> Event<'a> {
         })
     }
 
-    pub(super) fn replaces(&self) -> Result<Option<Replaced>> {
+    pub(crate) fn replaces(&self) -> Result<Option<Replaced>> {
         read(self.surface_op.filter(|op| op.get().starts_with('{')))
     }
 
     /// The chunk, or the packed chunks, that a v0 or v1 event holds.
-    pub(super) fn chunks(&self) -> Result<Part<'a>> {
+    pub(crate) fn chunks(&self) -> Result<Part<'a>> {
         match self.data.chunk {
             None => Ok(Part::packed(self.r#type.clone(), read(self.data.texts.or(self.data.args))?)),
             chunk => read(chunk),
@@ -133,13 +133,13 @@ impl<'a> Event<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn step(&self) -> StepNumber {
+    pub(crate) fn step(&self) -> StepNumber {
         let number = |raw: Raw| raw.and_then(|raw| raw.get().parse().ok());
         Some((number(self.turn).unwrap_or(0), number(self.step)?))
     }
 
     /// The message of the event, which may be the event's data itself.
-    pub(super) fn into_message(self) -> Result<Self> {
+    pub(crate) fn into_message(self) -> Result<Self> {
         match self.message {
             None => Ok(self),
             Some(ObjectOrText::Object(message)) => Ok(*message),
@@ -147,18 +147,18 @@ impl<'a> Data<'a> {
         }
     }
 
-    pub(super) fn blocks(&self) -> Result<Vec<Part<'a>>> {
+    pub(crate) fn blocks(&self) -> Result<Vec<Part<'a>>> {
         read(self.content)
     }
 
-    pub(super) fn source(&self) -> Result<Source> {
+    pub(crate) fn source(&self) -> Result<Source> {
         let Tag { kind, plugin, form, summary, sender_session_id, .. } = read(self.source)?;
         let kind = word(kind).unwrap_or_else(|| "user".into());
         let [plugin, form, summary, sender_session_id] = [plugin, form, summary, sender_session_id].map(word);
         Ok(Source { kind, plugin, form, summary, sender_session_id })
     }
 
-    pub(super) fn splice(&self) -> Splice {
+    pub(crate) fn splice(&self) -> Splice {
         let messages = read::<Vec<Data>>(self.inserted).unwrap_or_default();
         let inserted =
             messages.iter().map(|it| (word(it.id).unwrap_or_default(), it.source().unwrap_or_default()));
@@ -166,11 +166,11 @@ impl<'a> Data<'a> {
         Splice { target: word(self.target).unwrap_or_default(), start, removed, inserted: inserted.collect() }
     }
 
-    pub(super) fn call_id(&self) -> Option<String> {
+    pub(crate) fn call_id(&self) -> Option<String> {
         word(self.call_id.or(self.tool_call_id))
     }
 
-    pub(super) fn arguments(&self) -> Result<Text<'a>> {
+    pub(crate) fn arguments(&self) -> Result<Text<'a>> {
         arguments(self.arguments)
     }
 }

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::sync_channel;
 
 use super::lines::Workspace;
-use super::{Log, LogProblem, Meter, Progress, Setup, log};
+use super::{Log, LogProblem, Meter, log};
+use crate::replay::{Progress, Setup};
 
 /// How far the threads may run ahead of the report: in groups of logs, and in messages within one.
 const GROUPS_AHEAD: usize = 64;

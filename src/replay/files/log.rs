@@ -2,11 +2,12 @@
 
 use std::io::Read;
 
-use super::event::{Event, Header};
-use super::field::{is_true, word};
 use super::lines::{LogLines, Workspace};
-use super::session::Playback;
-use super::{LogProblem, Meter, NEWEST_FORMAT, Progress, Setup};
+use super::{LogProblem, Meter, NEWEST_FORMAT};
+use crate::replay::format::event::{Event, Header};
+use crate::replay::format::field::{is_true, word};
+use crate::replay::session::Playback;
+use crate::replay::{Progress, Setup};
 
 /// Incidents are handed on in batches of this many, so that a log full of them takes no more memory.
 const BATCH: usize = 256;

@@ -11,10 +11,10 @@ use super::part::Part;
 
 /// What a call returned.
 #[derive(Debug)]
-pub(super) struct Returned {
-    pub(super) call_id: String,
-    pub(super) text: String,
-    pub(super) is_error: bool,
+pub(crate) struct Returned {
+    pub(crate) call_id: String,
+    pub(crate) text: String,
+    pub(crate) is_error: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -28,7 +28,7 @@ struct Wrapper<'a> {
 
 impl Data<'_> {
     /// Whether the host made this result up, for a call that never came back through its hooks.
-    pub(super) fn is_made_up(&self) -> bool {
+    pub(crate) fn is_made_up(&self) -> bool {
         let code = read::<Tag>(self.error).ok().and_then(|error| word(error.code));
         matches!(
             code.as_deref(),
@@ -37,7 +37,7 @@ impl Data<'_> {
     }
 
     /// Joins a result as the live plugin does: a block that is not text counts by its JSON.
-    pub(super) fn into_result(self) -> Result<Returned> {
+    pub(crate) fn into_result(self) -> Result<Returned> {
         let message = self.into_message()?;
         let mut call_id = word(read::<Tag>(message.source)?.call_id).or_else(|| message.call_id());
         let mut blocks: Vec<&RawValue> = read(message.content)?;

@@ -14,9 +14,9 @@ const ENDING_UNITS: usize = 60;
 
 /// Where an event is in its log.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Position {
-    pub(super) seq: u64,
-    pub(super) time: u64,
+pub(crate) struct Position {
+    pub(crate) seq: u64,
+    pub(crate) time: u64,
 }
 
 #[derive(Debug)]
@@ -27,7 +27,7 @@ struct Piece {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     /// By channel. A line break goes between blocks, outside every piece.
     units: [Vec<u16>; 3],
     pieces: Vec<Piece>,
@@ -37,7 +37,7 @@ pub(super) struct Output {
 
 impl Output {
     /// The content of a committed message.
-    pub(super) fn of_blocks(blocks: &[Part], at: Position) -> Self {
+    pub(crate) fn of_blocks(blocks: &[Part], at: Position) -> Self {
         let mut output = Self::default();
         let mut has_block = [false; 3];
         for (block, channel) in blocks.iter().filter_map(|block| Some((block, block.channel()?))) {
@@ -50,7 +50,7 @@ impl Output {
         output
     }
 
-    pub(super) fn add_chunks(&mut self, chunks: &Part, at: Position) {
+    pub(crate) fn add_chunks(&mut self, chunks: &Part, at: Position) {
         let Some(channel) = chunks.channel() else { return };
         let is_full = self.streamed > CHUNK_UNITS_KEPT || self.pieces.len() >= PIECES_KEPT;
         self.add(channel, chunks, at);
@@ -60,7 +60,7 @@ impl Output {
     }
 
     /// Adds the calls that were streamed. A reply that reaches the token limit is committed without them.
-    pub(super) fn add_dropped_calls(&mut self, streamed: &Self, at: Position) {
+    pub(crate) fn add_dropped_calls(&mut self, streamed: &Self, at: Position) {
         let dropped = &streamed.units[Channel::Arguments as usize];
         if !self.has_calls && !dropped.is_empty() {
             self.units[Channel::Arguments as usize].clone_from(dropped);
@@ -78,18 +78,18 @@ impl Output {
     }
 
     /// In the order in which they were streamed.
-    pub(super) fn pieces(&self) -> impl Iterator<Item = (Channel, &[u16], Position)> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Channel, &[u16], Position)> {
         let units = |piece: &Piece| &self.units[piece.channel as usize][piece.range.clone()];
         self.pieces.iter().map(move |piece| (piece.channel, units(piece), piece.at))
     }
 
     /// All that was streamed in `channel`, which is what a span's offsets count.
-    pub(super) fn channel(&self, channel: Channel) -> Vec<u16> {
+    pub(crate) fn channel(&self, channel: Channel) -> Vec<u16> {
         self.pieces().filter(|piece| piece.0 == channel).flat_map(|piece| piece.1).copied().collect()
     }
 
     /// How it ends, on one short line.
-    pub(super) fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         let Some(last) = self.pieces.iter().rfind(|piece| !piece.range.is_empty()) else {
             return String::new();
         };
@@ -97,20 +97,20 @@ impl Output {
         one_line(&masked_part(units, units.len().saturating_sub(ENDING_UNITS)..units.len()), ENDING_UNITS + 1)
     }
 
-    pub(super) fn parts(&self) -> [&[u16]; 3] {
+    pub(crate) fn parts(&self) -> [&[u16]; 3] {
         self.units.each_ref().map(Vec::as_slice)
     }
 
     /// The units in all channels.
-    pub(super) fn streamed(&self) -> usize {
+    pub(crate) fn streamed(&self) -> usize {
         self.streamed
     }
 
-    pub(super) fn calls(&self) -> usize {
+    pub(crate) fn calls(&self) -> usize {
         if self.has_calls { self.pieces().filter(|piece| piece.0 == Channel::Arguments).count() } else { 0 }
     }
 
-    pub(super) fn reply(&self) -> Reply<'_> {
+    pub(crate) fn reply(&self) -> Reply<'_> {
         Reply {
             text: &self.units[Channel::Text as usize],
             reasoning: &self.units[Channel::Reasoning as usize],

@@ -13,11 +13,11 @@ use serde_json::value::RawValue;
 use super::text::Text;
 use crate::FAILURE_CODE;
 
-pub(super) type Raw<'a> = Option<&'a RawValue>;
+pub(crate) type Raw<'a> = Option<&'a RawValue>;
 
 /// A field that is read at once, because it is most of its line. Other events may use its name for a string.
 #[derive(Debug)]
-pub(super) enum ObjectOrText<T> {
+pub(crate) enum ObjectOrText<T> {
     Object(Box<T>),
     Text,
 }
@@ -45,21 +45,21 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for ObjectOrText<T> {
 }
 
 /// Reads a field that the replay needs. A missing one is empty.
-pub(super) fn read<'a, T: Deserialize<'a> + Default>(raw: Raw<'a>) -> Result<T> {
+pub(crate) fn read<'a, T: Deserialize<'a> + Default>(raw: Raw<'a>) -> Result<T> {
     raw.map_or_else(|| Ok(T::default()), |raw| serde_json::from_str(raw.get()))
 }
 
 /// Reads a name or an id. Plugins are free to put anything there, and what is no string is left out.
-pub(super) fn word(raw: Raw) -> Option<String> {
+pub(crate) fn word(raw: Raw) -> Option<String> {
     serde_json::from_str::<Text>(raw?.get()).ok().map(|text| text.lossy().into_owned())
 }
 
-pub(super) fn is_true(raw: Raw) -> bool {
+pub(crate) fn is_true(raw: Raw) -> bool {
     raw.is_some_and(|raw| raw.get() == "true")
 }
 
 /// A call's arguments as JSON text: a string holds it, and a nested call's value is it.
-pub(super) fn arguments(raw: Raw) -> Result<Text> {
+pub(crate) fn arguments(raw: Raw) -> Result<Text> {
     match raw {
         Some(value) if !value.get().starts_with('"') => Ok(Text::of(value.get())),
         string => read(string),
@@ -69,14 +69,14 @@ pub(super) fn arguments(raw: Raw) -> Result<Text> {
 /// The fields of a message's `source`, a `reason`, and an `error`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Tag<'a> {
-    pub(super) kind: Raw<'a>,
-    pub(super) plugin: Raw<'a>,
-    pub(super) form: Raw<'a>,
-    pub(super) summary: Raw<'a>,
-    pub(super) sender_session_id: Raw<'a>,
-    pub(super) call_id: Raw<'a>,
-    pub(super) code: Raw<'a>,
+pub(crate) struct Tag<'a> {
+    pub(crate) kind: Raw<'a>,
+    pub(crate) plugin: Raw<'a>,
+    pub(crate) form: Raw<'a>,
+    pub(crate) summary: Raw<'a>,
+    pub(crate) sender_session_id: Raw<'a>,
+    pub(crate) call_id: Raw<'a>,
+    pub(crate) code: Raw<'a>,
     message: Raw<'a>,
     error: Raw<'a>,
     failure: Raw<'a>,
@@ -84,15 +84,15 @@ pub(super) struct Tag<'a> {
 
 /// Why a stream or a turn ended.
 #[derive(Debug, Default)]
-pub(super) struct Reason {
-    pub(super) kind: String,
+pub(crate) struct Reason {
+    pub(crate) kind: String,
     /// Of its error.
-    pub(super) code: Option<String>,
+    pub(crate) code: Option<String>,
     message: Option<String>,
 }
 
 impl Reason {
-    pub(super) fn read(raw: Raw) -> Self {
+    pub(crate) fn read(raw: Raw) -> Self {
         let reason = read::<Tag>(raw).unwrap_or_default();
         let error = read::<Tag>(reason.error.or(reason.failure)).unwrap_or_default();
         Self {
@@ -103,7 +103,7 @@ impl Reason {
     }
 
     /// The live guard's message, if it was the live guard that ended it.
-    pub(super) fn live_guard_said(&self) -> Option<&str> {
+    pub(crate) fn live_guard_said(&self) -> Option<&str> {
         (self.code.as_deref() == Some(FAILURE_CODE)).then(|| self.message.as_deref().unwrap_or_default())
     }
 }

@@ -9,7 +9,7 @@ use super::event::Event;
 impl<'a> Event<'a> {
     /// As [`parse`](Self::parse), but without the `stream` if it is where the host puts it. `shortened`
     /// is room for the rest of the line.
-    pub(super) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
+    pub(crate) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
         let quick = around_stream(line).and_then(|(before, after)| {
             shortened.clear();
             shortened.extend([before, after]);
@@ -20,7 +20,7 @@ impl<'a> Event<'a> {
 }
 
 /// Whether a reply's `stream` ends at the token limit, and so may hold calls that its message lacks.
-pub(super) fn reached_limit(stream: &str) -> bool {
+pub(crate) fn reached_limit(stream: &str) -> bool {
     memmem::find(stream.as_bytes(), br#""max-tokens""#).is_some()
 }
 

@@ -7,10 +7,10 @@ use serde::de::{Deserialize, Deserializer, Visitor};
 
 /// A JSON string in WTF-8, which is UTF-8 that may also encode a lone surrogate.
 #[derive(Debug, Default)]
-pub(super) struct Text<'a>(Cow<'a, [u8]>);
+pub(crate) struct Text<'a>(Cow<'a, [u8]>);
 
 impl<'a> Text<'a> {
-    pub(super) fn of(text: &'a str) -> Self {
+    pub(crate) fn of(text: &'a str) -> Self {
         Self(Cow::Borrowed(text.as_bytes()))
     }
 
@@ -30,7 +30,7 @@ impl<'a> Text<'a> {
         })
     }
 
-    pub(super) fn append_to(&self, units: &mut Vec<u16>) {
+    pub(crate) fn append_to(&self, units: &mut Vec<u16>) {
         for (run, surrogate) in self.runs() {
             let start = units.len();
             units.resize(start + run.len(), 0);
@@ -41,12 +41,12 @@ impl<'a> Text<'a> {
     }
 
     /// With U+FFFD for a lone surrogate, as N-API hands a string to the live guard.
-    pub(super) fn lossy(&self) -> Cow<'_, str> {
+    pub(crate) fn lossy(&self) -> Cow<'_, str> {
         self.spelled(|_| char::REPLACEMENT_CHARACTER.into())
     }
 
     /// With an escape for a lone surrogate, as `JSON.stringify` writes a call's arguments.
-    pub(super) fn escaped(&self) -> Cow<'_, str> {
+    pub(crate) fn escaped(&self) -> Cow<'_, str> {
         self.spelled(|unit| format!("\\u{unit:04x}"))
     }
 

@@ -12,9 +12,9 @@ use crate::host::usage::Usage;
 /// A block of a message, a chunk of a stream, or a packed run of chunks.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Part<'a> {
+pub(crate) struct Part<'a> {
     #[serde(borrow)]
-    pub(super) r#type: Cow<'a, str>,
+    pub(crate) r#type: Cow<'a, str>,
     #[serde(alias = "argumentsDelta")]
     text: Option<Text<'a>>,
     #[serde(alias = "args")]
@@ -27,12 +27,12 @@ pub(super) struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// A run of chunks that a v0 or v1 log packs into one event.
-    pub(super) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>) -> Self {
+    pub(crate) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>) -> Self {
         Self { r#type, texts, ..Self::default() }
     }
 
     /// The channel that this part belongs to, if it is the model's output.
-    pub(super) fn channel(&self) -> Option<Channel> {
+    pub(crate) fn channel(&self) -> Option<Channel> {
         match &*self.r#type {
             "reasoning" | "reasoning-delta" | "reasoning-chunks" => Some(Channel::Reasoning),
             "text" | "text-delta" | "text-chunks" => Some(Channel::Text),
@@ -42,25 +42,25 @@ impl<'a> Part<'a> {
     }
 
     /// The chunk that an entry of a `stream` wraps, or else the entry.
-    pub(super) fn unwrapped(&self) -> &Self {
+    pub(crate) fn unwrapped(&self) -> &Self {
         self.chunk.as_deref().unwrap_or(self)
     }
 
     /// Why the stream ended, if this chunk ends it.
-    pub(super) fn finish(&self) -> Option<Reason> {
+    pub(crate) fn finish(&self) -> Option<Reason> {
         (self.r#type == "finish").then(|| Reason::read(self.reason))
     }
 
     /// What the request cost, if this chunk says.
-    pub(super) fn usage(&self) -> Option<Usage> {
+    pub(crate) fn usage(&self) -> Option<Usage> {
         read(self.usage).ok()?
     }
 
-    pub(super) fn text(&self) -> Cow<'_, str> {
+    pub(crate) fn text(&self) -> Cow<'_, str> {
         self.text.as_ref().map_or("".into(), Text::lossy)
     }
 
-    pub(super) fn append_to(&self, units: &mut Vec<u16>) {
+    pub(crate) fn append_to(&self, units: &mut Vec<u16>) {
         self.text.iter().chain(&self.texts).for_each(|text| text.append_to(units));
         arguments(self.arguments).unwrap_or_default().append_to(units);
     }
