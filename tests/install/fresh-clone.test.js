@@ -1,13 +1,14 @@
 /** The repository as it is cloned installs and guards, with no compiler, no flag and no approval. */
 import assert from 'node:assert/strict'
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { after, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { assertSucceeded } from '../support/checks.js'
-import { HOSTS, mustRun, npm } from '../support/index.js'
-import { clone, pathWithoutCompilers, snapshot } from './support/clone.js'
+import { HOSTS, mustRun, npm, start } from '../support/index.js'
+import { hostEnvironment } from '../support/install.js'
+import { clone, commitAll, pathWithoutCompilers, snapshot } from './support/clone.js'
 import { assertGuards, emptyHome, installByPluginManager, linesSaid } from './support/guarding.js'
 import { assertCleanPackage, unpacked } from './support/package.js'
 
@@ -27,15 +28,48 @@ async function assertGuardsByFallback(home) {
   assert.equal(home.journal()[0].kind, 'runaway-stream')
 }
 
-for (const [way, target] of Object.entries(TARGETS)) {
-  for (const host of HOSTS) {
-    test(`${host} is guarded after dsh plugin add with the ${way}`, async (t) => {
-      const home = await emptyHome(t, { host })
-      assertSucceeded(await home.plugin(['add', target], { env }))
-      await assertGuardsByFallback(home)
-    })
-  }
+for (const host of HOSTS) {
+  test(`${host} takes a copy of a clone, upgrades it, and needs the clone no more`, async (t) => {
+    const home = await emptyHome(t, { host })
+    const cwd = await clone(repository, join(home.root, 'clone'))
+    const add = () => home.plugin(['add', `git+${pathToFileURL(cwd)}`], { env })
+    assertSucceeded(await add())
+    writeFileSync(join(cwd, 'docs', 'news.md'), 'An upgrade.')
+    await commitAll(cwd)
+    assertSucceeded(await add())
+    assert.ok(existsSync(join(home.pluginPath, 'docs', 'news.md')))
+    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 })
 
+    await assertGuardsByFallback(home)
+    const PATH = [env.PATH, join(home.profilePath, 'node_modules', '.bin')].join(delimiter)
+    const shell = { cwd: home.path, env: { ...hostEnvironment(home.path), PATH }, shell: true }
+    assertSucceeded(await start(['dsh-unloop doctor'], shell).exit)
+    const scan = await start(['dsh-unloop scan sessions --json'], shell).exit
+    const lines = scan.stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    assert.deepEqual([scan.status, scan.stderr, lines.at(-1).summary.sessions], [1, '', 1])
+  })
+
+  test(`${host} is guarded by a link to a clone, and doctor mends the link once that has moved`, async (t) => {
+    const home = await emptyHome(t, { host })
+    const [cwd, moved] = [await clone(repository, join(home.root, 'clone')), join(home.root, 'moved')]
+    assertSucceeded(await home.plugin(['add', cwd], { env }))
+    await assertGuardsByFallback(home)
+    renameSync(cwd, moved)
+
+    const doctor = () =>
+      start([process.execPath, 'js/cli.js', 'doctor'], { cwd: moved, env: hostEnvironment(home.path) }).exit
+    const { status, stdout, stderr } = await doctor()
+    assert.deepEqual([status, stderr], [1, ''])
+    assert.match(stdout, /is a link to .*clone, which was moved or deleted/)
+    assertSucceeded(await home.plugin(['add', stdout.match(/ add "?(git\+file:[^"\n]+)/)[1]], { env }))
+    assertSucceeded(await doctor())
+  })
+}
+
+for (const [way, target] of Object.entries(TARGETS)) {
   test(`the newest host is guarded after its plugin manager has installed the ${way}`, async (t) => {
     const home = await emptyHome(t)
     await installByPluginManager(home, target, env)

@@ -10,12 +10,16 @@ export async function snapshot(cwd) {
   for (const file of (await mustRun(listing, { cwd: CHECKOUT })).stdout.split('\0')) {
     if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), join(cwd, file))
   }
+  await mustRun(['git', 'init'], { cwd })
+  await commitAll(cwd)
+  return cwd
+}
+
+export async function commitAll(cwd) {
   const settings = ['user.name=test', 'user.email=test@localhost', 'commit.gpgsign=false']
   const git = (...args) => mustRun(['git', ...settings.flatMap((pair) => ['-c', pair]), ...args], { cwd })
-  await git('init')
   await git('add', '--all')
   await git('commit', '--no-verify', '--message', 'Snapshot')
-  return cwd
 }
 
 /** Git for Windows converts line ends unless the repository forbids it. */
