@@ -11,12 +11,8 @@ export declare class AgentGuard {
   runHeadless(profile: string, folder: string, logVersion: number): void
   /** What to tell this agent, now that the subagent with this session id and guard has been stopped. */
   subagentStopped(engine: Engine, id: string, subagent: AgentGuard): Notice | null
-  /** Whether to call `recall` now. */
-  asksForHistory(): boolean
   /** Notes that `message` has taken the place of others, as in a compaction. */
   historyRewritten(engine: Engine, message: InputMessage): void
-  /** Takes all that the model sees. */
-  recall(engine: Engine, history: SessionHistory, now: number): Report | null
   /** Notes that tool results have been pruned from the model's view. */
   resultsForgotten(): void
   /** Takes a message in the user's role. Its notice, if any, comes from `takeNotice`. */
@@ -47,12 +43,12 @@ export declare class AgentGuard {
   beforeCall(engine: Engine, call: ToolCall, now: number): Report | null
   /** A call has returned. A report means a notice to go with its result. */
   afterCall(engine: Engine, call: ToolCall, result: string, isError: boolean, now: number): Report | null
-  /** Whether to call `fold` now. */
-  asksToFold(): boolean
-  /** How to write the latest fold or stop into the session, given all that the model sees. */
-  fold(engine: Engine, history: Array<HistoryPassage>): Array<SessionEdit>
+  /** Reads all that the model sees, if that is due. */
+  recall(engine: Engine, log: SessionLog, now: number): Report | null
+  /** What to write into the session for a fold or a stop that has been decided on. */
+  fold(engine: Engine, log: SessionLog): Array<SessionEdit>
   /** Runs `/unloop` with the words in `input`. */
-  command(engine: Engine, input: string, context: CommandContext, now: number): CommandAnswer
+  command(engine: Engine, input: string, log: SessionLog, isRunning: boolean, now: number): CommandAnswer
   /**
    * A request is about to go out. A report means that the turn is to end instead. `promptTokens` is
    * the host's estimate of its size, which only `maxTokens` needs.
@@ -108,18 +104,6 @@ export interface BuildProblems {
   wasm?: string
 }
 
-/** A call and what it returned. */
-export interface CallExchange {
-  /** The tool's name. */
-  name: string
-  /** As the model wrote them. */
-  arguments: string
-  /** Its text. */
-  result: string
-  /** The host's flag. */
-  isError: boolean
-}
-
 /**
  * Reads a `config` block, given as JSON. The answer, in JSON too, has the `config` that its valid keys make and
  * the `problems` of the others.
@@ -140,24 +124,6 @@ export interface CommandAnswer {
   isError: boolean
   /** What to hide. */
   hide: Array<SessionEdit>
-}
-
-/** What the command needs to know of the session. */
-export interface CommandContext {
-  /** What the model sees. */
-  history: SessionHistory
-  /** The same, as whole steps. */
-  passages: Array<HistoryPassage>
-  /** All messages in the user's role, those that a compaction has replaced too. */
-  inputs: SessionHistory
-  /** The turns that this plugin ended: when, and with what message. */
-  stops: Array<[number, string]>
-  /** The ids of the loops that its notices name, and the times of those stops. */
-  marks: Array<number>
-  /** Oldest first. */
-  lost: Array<LostReply>
-  /** Whether a turn is running. */
-  isRunning: boolean
 }
 
 /** The JSON Schema of a `config` block, as JSON. */
@@ -188,32 +154,6 @@ export interface Failure {
 /** The failure code of a reply that was cut or a turn that was stopped. */
 export declare const FAILURE_CODE: string
 
-/** One message, which has one of `input`, `reply` and `result`. */
-export interface HistoryMessage {
-  /** Its event in the session log. */
-  seq: number
-  /** When it was logged. */
-  time: number
-  /** A message in the user's role. */
-  input?: InputMessage
-  /** An assistant message. */
-  reply?: ReplyMessage
-  /** What a call returned. */
-  result?: string
-}
-
-/** A part of the history, which has at most one of `input`, `exchanges` and `foldedCalls`. */
-export interface HistoryPassage {
-  /** Its events in the session log. */
-  seqs: Array<number>
-  /** A message in the user's role. */
-  input?: InputMessage
-  /** The calls of a reply. */
-  exchanges?: Array<CallExchange>
-  /** How many calls a notice stands for. */
-  foldedCalls?: number
-}
-
 /** What the host knows of the model's context, in tokens. */
 export interface HostContext {
   /** Its size. */
@@ -240,22 +180,6 @@ export interface InputMessage {
   senderSessionId?: string
   /** Its text blocks. */
   blocks: Array<string>
-}
-
-/** A use of `/unloop` in the log. */
-export interface LoggedCommand {
-  /** Its event. */
-  seq: number
-  /** The words after its name. */
-  input: string
-}
-
-/** A reply that the model does not see. */
-export interface LostReply {
-  /** Why not. */
-  fate: 'cut' | 'hidden' | 'folded'
-  /** Its content. */
-  streamed: StreamedReply
 }
 
 /** The largest batch, and so the most that streams past a verdict. */
@@ -352,12 +276,14 @@ export interface SessionEdit {
   notice: Notice
 }
 
-/** What the model sees. */
-export interface SessionHistory {
-  /** In order. */
-  messages: Array<HistoryMessage>
-  /** In order. */
-  commands: Array<LoggedCommand>
+/** The log of an open session, with each event as JSON. */
+export interface SessionLog {
+  /** The messages that the model sees, in order. */
+  shown: () => Array<string>
+  /** The event with this `seq`. */
+  at: (arg: number) => string | null
+  /** All events of these types, in order. */
+  ofTypes: (arg: Array<string>) => Array<string>
 }
 
 /** The part of a reply that a delta belongs to. */

@@ -1,6 +1,5 @@
 /** `/unloop`, where the host has a commands service. */
-import { passagesOf } from './fold.js'
-import { sessionHistory, sessionPast } from './history.js'
+import { logOf } from './history.js'
 import { writeNotice } from './session-format.js'
 
 /**
@@ -11,13 +10,7 @@ export function registerCommand(ctx, runtime) {
   /** @type {Parameters<typeof ctx.commands.register>[0]['handler']} */
   const handler = ({ agent: { session, status }, rawInput }) => {
     const answer = runtime.withAgent('/unloop', session, ({ guard }) => {
-      const view = {
-        history: sessionHistory(session),
-        passages: passagesOf(session, session.surface.nodes),
-        ...sessionPast(session),
-        isRunning: status !== 'idle',
-      }
-      const answer = guard.command(runtime.engine, rawInput, view, Date.now())
+      const answer = guard.command(runtime.engine, rawInput, logOf(session), status !== 'idle', Date.now())
       for (const edit of answer.hide) writeNotice(session, edit, runtime.tokenMeter)
       return answer
     })

@@ -26,9 +26,6 @@ export function noticeMessage(session, { text, summary, loopId }) {
   }
 }
 
-/** @param {{id?: string}} message */
-export const loopIdOf = ({ id }) => Number(id?.match(/^unloop:(\d+):/)?.[1])
-
 /**
  * Records a retry as the host records its own, without which it shows no token total for the turn. A log
  * whose retries are misnumbered cannot be migrated, so each is the only retry of a policy of its own.
@@ -41,21 +38,6 @@ export function appendRetry(session, { turn, step, provider, failure }) {
   session.append('llm/retry', { ...retry, provider, ...policy, failure })
   session.append('llm/retry-started', retry)
 }
-
-/** @param {import('./host-types.js').SessionEvent} event A message of any role. */
-export function messageOf({ type, data }) {
-  return /** @type {import('./host-types.js').Message} */ (type === 'user/message' ? data : data.message)
-}
-
-/** @param {import('./host-types.js').SessionEvent} event A `tool/result`. */
-export function resultOf({ data: { message } }) {
-  const { content, isError = false } = message.role === 'tool' ? message : message.content[0]
-  return { callId: message.source.callId, content, isError }
-}
-
-/** @param {import('./host-types.js').SessionEvent} event */
-export const isOwn = ({ type, data }) =>
-  type === 'user/message' && (data.source.kind === 'plugin:dsh-unloop' || data.source.plugin === 'dsh-unloop')
 
 /**
  * Puts a notice in the place of the messages `seqs`, in the model's view only, or at the end if there are none.
@@ -71,7 +53,7 @@ export function writeNotice(session, { seqs, notice }, tokenMeter) {
   if (!session.surface.nodes.includes(start)) return undefined
   // The token meter learns what a replacement frees from the event just before it.
   if (tokenMeter) {
-    const replaced = seqs.flatMap((seq) => session.eventAt(seq) ?? []).map(messageOf)
+    const replaced = seqs.flatMap((seq) => session.eventAt(seq) ?? []).map(({ data }) => data.message ?? data)
     session.append('compaction/prune', {
       shadowedRange: { start, end },
       shadowedSeqs: seqs,

@@ -4,7 +4,6 @@ use napi_derive::napi;
 
 use crate::engine::Engine;
 use crate::fault;
-use crate::history::SessionHistory;
 use crate::objects::{Delivery, InputMessage, Notice, QueueChange, ReplyMessage, Report};
 use crate::record::SessionRecord;
 use dsh_unloop::guard::{Guard, Input, Splice, TurnEnd, Verdict};
@@ -50,29 +49,12 @@ impl AgentGuard {
         self.inner.subagent_stopped(&engine.policy, &id, &subagent.inner).map(Notice::from)
     }
 
-    /// Whether to call `recall` now.
-    #[napi(catch_unwind)]
-    pub fn asks_for_history(&mut self) -> bool {
-        fault::point("asksForHistory");
-        self.inner.asks_for_history()
-    }
-
     /// Notes that `message` has taken the place of others, as in a compaction.
     #[napi(catch_unwind)]
     pub fn history_rewritten(&mut self, engine: &Engine, message: InputMessage) {
         fault::point("historyRewritten");
         self.inner.history_rewritten(&message.source());
         self.record_loops(engine);
-    }
-
-    /// Takes all that the model sees.
-    #[napi(catch_unwind)]
-    pub fn recall(&mut self, engine: &Engine, history: SessionHistory, now: f64) -> Option<Report> {
-        fault::point("recall");
-        let inputs = history.inputs();
-        let messages = history.guarded(&inputs).map(|logged| logged.message);
-        let verdict = self.inner.recall(&engine.policy, messages, now as u64);
-        self.report(engine, verdict)
     }
 
     /// Notes that tool results have been pruned from the model's view.

@@ -6,7 +6,6 @@ pub mod cli;
 pub mod config;
 pub mod engine;
 pub mod fault;
-pub mod fold;
 pub mod history;
 pub mod objects;
 mod record;

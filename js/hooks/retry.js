@@ -1,5 +1,5 @@
 /** What follows a request that this plugin has failed: a retry, a person's message, or the end of the turn. */
-import { writeFold } from '../fold.js'
+import { writeFold } from '../history.js'
 import { appendRetry, writeNotice } from '../session-format.js'
 import { bringForward } from './queue.js'
 import { tellOfStop } from './stop.js'

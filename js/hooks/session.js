@@ -1,6 +1,5 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
-import { writeFold } from '../fold.js'
-import { sessionHistory } from '../history.js'
+import { logOf, writeFold } from '../history.js'
 import { toInput, toReply, toStreamed } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
 import { pause, wakeIfUrgent } from './queue.js'
@@ -21,8 +20,7 @@ export function watchSession(ctx, runtime) {
       const { messages } = decision
       if (decision.kind === 'reject' || !messages) return decision
       runtime.withAgent('reading the history', session, ({ guard }) => {
-        if (!guard.asksForHistory()) return
-        runtime.announce(guard.recall(engine, sessionHistory(session, messages), Date.now()))
+        runtime.announce(guard.recall(engine, logOf(session, messages), Date.now()))
       })
       runtime.withAgent('agent/pre-step', session, ({ guard }) => {
         for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))

@@ -26,25 +26,17 @@ impl Edit {
 }
 
 impl Guard {
-    /// Whether [`fold`](Self::fold) has anything to write.
-    pub fn asks_to_fold(&self) -> bool {
-        self.folding.is_some()
-    }
-
-    /// How to write the latest fold or stop into the session, given all that the model sees.
-    pub fn fold(&mut self, policy: &Policy, history: &[Passage]) -> Vec<Edit> {
+    /// What to write into the session for a fold or a stop that is due, given all that the model sees.
+    pub fn fold(&mut self, policy: &Policy, history: impl FnOnce() -> Vec<Passage>) -> Vec<Edit> {
         let Some(verdict) = self.folding.take() else { return Vec::new() };
         let language = self.language(policy);
         let mut note = match verdict.action {
             Action::Stop => notice::stopped(&verdict, language),
             _ => SessionNote { headline: verdict.headline(), message: verdict.message.clone() },
         };
+        let history = if verdict.kind.spans_requests() && policy.stops() { history() } else { Vec::new() };
         let task = &history[history.iter().rposition(Passage::starts_task).unwrap_or(0)..];
-        let mut found = if verdict.kind.spans_requests() && policy.stops() {
-            fold::repeats(policy, task)
-        } else {
-            Vec::new()
-        };
+        let mut found = fold::repeats(policy, task);
         let latest = found.pop_if(|repeats| repeats.is_latest);
         if let Some(latest) = &latest {
             note.message += &notice::what_was_folded(latest.calls, language);

@@ -3,20 +3,25 @@
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
 //!
 //! [`files`] finds them and gives their lines, and [`format`] reads those. [`session`] tells the steps of a session
-//! apart, and a [`player`] takes them to one guard, whose [`findings`] are the result.
+//! apart, and a [`player`] takes them to one guard, whose [`findings`] are the result. [`transcript`] and [`past`] read
+//! the log of a session that a host has open.
 
 mod files;
 mod findings;
-pub(crate) mod format;
+mod format;
+mod past;
 mod player;
 mod running;
 mod session;
 mod surface;
+mod transcript;
 
 pub use files::{Log, LogProblem, Search, Update, replay_all};
 use findings::{self as evidence, context as recent_calls};
 pub use findings::{Context, Grounds};
 use format::{event, field, output, returned};
+pub use past::Past;
+pub use transcript::{OpenLog, Transcript};
 
 use serde::Serialize;
 

@@ -18,7 +18,6 @@ use crate::host::usage::Usage;
 use crate::incident::Kind;
 use crate::language::Language;
 use crate::quote::one_line;
-use crate::slash;
 
 const TITLE_UNITS: usize = 60;
 
@@ -145,8 +144,8 @@ impl<'a> Playback<'a> {
                 let splice = data.splice();
                 self.each(|player| player.guard.queue_changed(&splice));
             }
-            "command/run" if word(data.name).as_deref() == Some("unloop") => {
-                if let Some(is_on) = word(data.args).and_then(|args| slash::switch(&args)) {
+            "command/run" => {
+                if let Some(is_on) = data.switch() {
                     self.each(|player| player.guard.set_off(!is_on));
                 }
             }

@@ -58,6 +58,7 @@ pub(crate) struct Event<'a> {
     #[serde(alias = "time0")]
     pub(crate) time: Option<f64>,
     surface_op: Raw<'a>,
+    pub(crate) source_event_seqs: Raw<'a>,
     #[serde(default)]
     pub(crate) data: Data<'a>,
 }
@@ -156,6 +157,11 @@ impl<'a> Data<'a> {
         let kind = word(kind).unwrap_or_else(|| "user".into());
         let [plugin, form, summary, sender_session_id] = [plugin, form, summary, sender_session_id].map(word);
         Ok(Source { kind, plugin, form, summary, sender_session_id })
+    }
+
+    /// Whether this `command/run` switches the guard on, if it switches it at all.
+    pub(crate) fn switch(&self) -> Option<bool> {
+        crate::slash::switch(&word(self.args).filter(|_| word(self.name).as_deref() == Some("unloop"))?)
     }
 
     pub(crate) fn splice(&self) -> Splice {
