@@ -41,6 +41,7 @@ pub const MOST_BATCH_UNITS: u32 = 2048;
 /// The types of the session's events that `course` takes.
 #[napi(catch_unwind)]
 pub fn course_events() -> Vec<&'static str> {
+    fault::point("courseEvents");
     dsh_unloop::guard::COURSE_EVENTS.into()
 }
 

@@ -34,7 +34,7 @@ for (const host of SAMPLE_HOSTS) {
         [true, false, false, true, false, true, false],
       )
       const [status, off, on, typo] = answers(run)
-      assert.match(status.text, /stop.*循环：1 个.*\n- 失控的回复.*已恢复.*\n.*1 次请求.*估算.*截断 1 次/)
+      assert.match(status.text, /stop.*循环：1 个.*\n- 失控的回复.*已结束.*\n.*1 次请求.*估算.*截断 1 次/)
       assert.match(off.text, /已对本会话关闭/)
       assert.match(on.text, /is on/)
       assert.equal(typo.kind, 'error')
@@ -51,7 +51,7 @@ for (const host of SAMPLE_HOSTS) {
         ['Done.'],
       )
       const [again, shown, listed] = answers(restarted)
-      assert.match(again.text, /is on.*Loops: 2\.[^]*Retries: 2 of 2 worked/)
+      assert.match(again.text, /is on.*Loops: 2\.[^]*After cuts: the repetition ended after 2 of 2/)
       assert.ok(shown.text.includes(PLAN + LOOP))
       assert.match(listed.text, /sees: 0\./, 'what was written under /unloop off was wanted')
       assert.deepEqual(notices(restarted.requests[0]), notices(run.requests[4]))

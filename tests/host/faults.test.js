@@ -20,7 +20,8 @@ const STEPS = [
 ]
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
 
-const ONE_FOR_EACH_HOOK = 'Engine recall request stream remains reply beforeCall afterCall command'.split(' ')
+const ONE_FOR_EACH_HOOK =
+  'Engine recall fold pause request stream remains reply beforeCall afterCall command'.split(' ')
 const OFF_THE_MAIN_PATH = ['workFor', 'subagentStopped', 'retryFailed']
 
 async function faultyHome(t) {

@@ -38,8 +38,11 @@ describe('an upgrade', () => {
 
       assert.deepEqual(after.outcomes[0].turns, [{ kind: 'completed' }])
       assert.equal(home.sessions()[0].header.version, 4)
-      assert.deepEqual(notices(after.requests[0]), told)
-      assert.equal(refusals(after.requests[0]).length, 5)
+      const [cut, stopped, ...more] = notices(after.requests[0])
+      assert.deepEqual([cut, more], [told[0], []])
+      assert.match(stopped, /Your turn was stopped/)
+      assert.ok(refusals(before.requests.at(-1)).length > 0)
+      assert.deepEqual(refusals(after.requests[0]), [], 'they are folded with the rest of the loop')
       assert.equal(ownWords(after.requests[1]).trim(), '')
       const [reopened] = await assertReopens(home)
       assert.equal(notices(reopened).length, 3)
