@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::PREFIX;
 use crate::config::Policy;
-use crate::detect::calls::{Answer, CallDetector, Novelty};
+use crate::detect::calls::{CallDetector, ToolKind};
 use crate::guard::Guard;
-use crate::host::{Origin, Source};
+use crate::host::{Origin, Source, tools};
 use crate::incident::Kind;
 
 /// How many other steps may lie between the round that stays and the repeats.
@@ -138,14 +138,9 @@ fn judge_step(
     for Exchange { name, arguments, result, is_error } in exchanges {
         let Some(call) = Guard::read_call(policy, name, arguments) else { return (Standing::Stays, None) };
         let is_own_refusal = *is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
-        adds_something |= call.asks_person()
-            || !is_own_refusal
-                && matches!(
-                    detector
-                        .add(&policy.call_rules(), &call, Answer::new(&call, result, *is_error), 0, 0)
-                        .novelty,
-                    Novelty::New | Novelty::Requested | Novelty::Undecided
-                );
+        let answer = tools::answer(result, *is_error);
+        adds_something |= call.kind == ToolKind::Question
+            || !is_own_refusal && detector.add(&policy.call_rules(), &call, answer, 0, 0).adds_something;
         (identity, label) = (call.identity.wrapping_add(identity), call.label);
     }
     (if adds_something { Standing::Stays } else { Standing::Repeat }, Some((identity, label)))

@@ -145,10 +145,18 @@ fn name(value: &Value) -> Option<Value> {
 }
 
 /// A list of names, also when written as one string: no tool name holds a comma or a blank.
+/// An item that spells a call, as `bash: make` or `read file_path=a` does, stays whole.
 fn names(value: &Value) -> Option<Value> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let texts: Vec<&str> =
         items.iter().filter(|item| !item.is_null()).map(Value::as_str).collect::<Option<_>>()?;
     let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '，');
-    Some(texts.iter().flat_map(|text| text.split(is_separator)).filter(|name| !name.is_empty()).collect())
+    let split = |text: &str| -> Vec<String> {
+        let words: Vec<_> = text.split_whitespace().collect();
+        match words[..] {
+            [tool, first, ..] if tool.ends_with(':') || first.contains('=') => vec![words.join(" ")],
+            _ => text.split(is_separator).filter(|name| !name.is_empty()).map(Into::into).collect(),
+        }
+    };
+    Some(texts.into_iter().flat_map(split).collect())
 }

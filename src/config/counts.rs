@@ -12,12 +12,12 @@ impl Config {
         let follows = |key: &str| !self.written.iter().any(|written| written == key);
         // Conservative, balanced, aggressive.
         let by_preset = [
-            ("callWarnCount", &mut self.call_warn_count, [6, 6, 6]),
-            ("callDenyCount", &mut self.call_deny_count, [10, 10, 10]),
-            ("callReWarnEvery", &mut self.call_re_warn_every, [5, 5, 5]),
-            ("sequenceCount", &mut self.sequence_count, [3, 3, 3]),
-            ("stallCalls", &mut self.stall_calls, [5, 5, 5]),
-            ("stopAfter", &mut self.stop_after, [5, 5, 5]),
+            ("callWarnCount", &mut self.call_warn_count, [9, 6, 4]),
+            ("callDenyCount", &mut self.call_deny_count, [15, 10, 7]),
+            ("callReWarnEvery", &mut self.call_re_warn_every, [7, 5, 3]),
+            ("sequenceCount", &mut self.sequence_count, [4, 3, 2]),
+            ("stallCalls", &mut self.stall_calls, [8, 5, 4]),
+            ("stopAfter", &mut self.stop_after, [5, 3, 3]),
         ];
         for (_, count, counts) in by_preset.into_iter().filter(|(key, ..)| follows(key)) {
             *count = counts[self.preset as usize];

@@ -154,8 +154,8 @@ pub struct Config {
     #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["提醒前的重复次数", "同一调用返回相同结果多少次后首次提醒。"]))]
     pub call_warn_count: u32,
     /// # Repeats before a refusal
-    /// In the mode Deny, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
-    #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝。不填时自动保持在“提醒前的重复次数”之上。"]))]
+    /// In the mode Deny, runs of one call after which it is refused, if it cannot be waiting. Unless you set it, it stays above the repeats before a notice.
+    #[schemars(range(min = 3), extend("x-group" = "calls", "x-zh" = ["拒绝前的重复次数", "“拒绝”模式下，同一调用运行多少次后被拒绝（可能在等待的调用除外）。不填时自动保持在“提醒前的重复次数”之上。"]))]
     pub call_deny_count: u32,
     /// # Calls between notices
     /// Further calls with nothing new before a notice is repeated.
@@ -170,24 +170,28 @@ pub struct Config {
     #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["循环的圈数", "一组调用原样重复多少圈后提醒。"]))]
     pub sequence_count: u32,
     /// # Stalled calls
-    /// Calls in a row that bring nothing new before a notice.
-    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["停滞的调用数", "连续多少次调用没有带来新内容后提醒。"]))]
+    /// Calls with nothing new before a notice. One that is partly new counts for less.
+    #[schemars(range(min = 2), extend("x-group" = "calls", "x-zh" = ["停滞的调用数", "多少次调用没有带来新内容后提醒。带有部分新内容的调用按不足一次计。"]))]
     pub stall_calls: u32,
     /// # Chances before a stop
     /// Refusals, repeated warnings or further idle goal rounds before the turn is ended.
     #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["停止前的机会", "被拒绝、被再次提醒或目标轮次继续空转多少次后结束本轮。"]))]
     pub stop_after: u32,
     /// # Patience with waiting
-    /// Counts are multiplied by this for polling tools and for commands that sleep or wait.
-    #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["对等待的宽容倍数", "对轮询工具以及 sleep、wait 类命令，各项次数乘以此值。"]))]
+    /// Counts are multiplied by this for calls that really sleep or wait, for a second or more.
+    #[schemars(range(min = 1), extend("x-group" = "calls", "x-zh" = ["对等待的宽容倍数", "对确实休眠或等待一秒以上的调用，各项次数乘以此值。"]))]
     pub wait_factor: f64,
+    /// # Longest wait with no change
+    /// A repeated call that may be waiting for something is slowed down, and stopped only after this many minutes with no change.
+    #[schemars(range(min = 0), extend("x-group" = "calls", "x-zh" = ["没有变化时最长等待多久", "可能在等待什么的重复调用会被放慢，连续这么多分钟没有变化后才会被终止。"]))]
+    pub max_wait_minutes: f64,
     /// # Only these tools
     /// Tool names to track, with * as a wildcard. Empty means all.
     #[schemars(extend("x-group" = "tools", "x-zh" = ["只跟踪这些工具", "要跟踪的工具名，可用 * 通配。留空表示全部。"]))]
     pub include_tools: Vec<String>,
     /// # Never these tools
-    /// Tool names to leave alone, with * as a wildcard. Their calls neither count nor reset a count.
-    #[schemars(extend("x-main" = true, "x-zh" = ["不跟踪这些工具", "不跟踪的工具名，可用 * 通配。它们的调用既不计数，也不清零。"]))]
+    /// Tools to leave alone, or single commands as notices print them, such as bash: sh flaky.sh*, with * as a wildcard. Their calls neither count nor reset a count.
+    #[schemars(extend("x-main" = true, "x-zh" = ["不跟踪这些工具", "不跟踪的工具，或按提醒中的写法给出的单条命令（例如 bash: sh flaky.sh*），可用 * 通配。它们的调用既不计数，也不清零。"]))]
     pub exclude_tools: Vec<String>,
     /// # More polling tools
     /// Tool names that wait or poll, with * as a wildcard, added to the host's own.
@@ -274,8 +278,9 @@ impl Default for Config {
             sequence_length: 4,
             sequence_count: 3,
             stall_calls: 5,
-            stop_after: 5,
+            stop_after: 3,
             wait_factor: 5.0,
+            max_wait_minutes: 15.0,
             include_tools: Vec::new(),
             exclude_tools: Vec::new(),
             polling_tools: Vec::new(),

@@ -3,7 +3,7 @@
 use wildmatch::WildMatchPattern;
 
 use super::{Config, Mode, Preset};
-use crate::detect::calls::{CallRules, Tool};
+use crate::detect::calls::{Call, CallRules, Tool};
 use crate::detect::duplicates::DuplicateRule;
 use crate::detect::text::{DenseRule, Evidence};
 use crate::host::tools;
@@ -65,6 +65,13 @@ impl Policy {
         Some(tool)
     }
 
+    /// Whether `excludeTools` names this very call, as in `bash: sh flaky.sh*`.
+    pub fn exempts(&self, call: &Call) -> bool {
+        let spelling = || call.spelling.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut patterns = self.exclude.iter().filter(|pattern| pattern.pattern_chars().contains(&' '));
+        patterns.any(|pattern| pattern.matches(&call.label) || pattern.matches(&spelling()))
+    }
+
     /// The thresholds of the call detectors.
     pub fn call_rules(&self) -> CallRules {
         let config = &self.config;
@@ -75,8 +82,9 @@ impl Policy {
             cycle_window: config.sequence_length,
             cycle_rounds: config.sequence_count,
             stall_calls: config.stall_calls,
-            listed: 0,
-            wait_factor: config.wait_factor,
+            stop_after: config.stop_after,
+            wait_factor: config.wait_factor as f32,
+            max_wait_ms: (config.max_wait_minutes * 60_000.0) as u64,
             progress_aware: config.progress_aware,
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod duplicates;
+mod novelty;
 pub mod overlap;
 mod recent;
 pub mod replies;

@@ -1,16 +1,51 @@
-//! Splits text into words, and remembers which ones have been used.
+//! Splits text into words, and tells names from amounts and from what differs on every run, by form alone.
 
-use regex::bytes::Regex;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::recent::Recent;
+/// What kind of thing a word is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Form {
+    /// A word without digits, or one Chinese or Japanese character.
+    Plain,
+    /// `17`, `3.5` or `137M`.
+    Number(f32),
+    Percent(f32),
+    /// A name with a number in it: `shard3`, `v1.2`.
+    Numbered,
+    /// Something drawn at random, such as a UUID.
+    Id,
+    /// A time or a duration.
+    Clock,
+}
 
-/// The bytes of one text that are compared word by word.
-pub(super) const COMPARED_BYTES: usize = 16 * 1024;
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word {
+    /// Equal whatever the letter case.
+    pub(super) hash: u64,
+    pub(super) form: Form,
+}
 
-pub(super) fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
+impl Word {
+    pub(super) fn value(self) -> Option<f32> {
+        match self.form {
+            Form::Number(value) | Form::Percent(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+/// A hex string this long names content, such as a commit or a screenshot, and changes only with it.
+const DIGEST_DIGITS: usize = 40;
+const TIME_UNITS: [&str; 15] =
+    ["s", "ms", "us", "µs", "ns", "m", "h", "sec", "secs", "second", "seconds", "min", "minutes", "秒", "毫"];
+
+pub(super) fn mix(one: u64, other: u64) -> u64 {
+    let product = u128::from(one ^ 0x2d35_8dcc_aa6c_78a5) * u128::from(other ^ 0x8bb8_4b93_962e_acc9);
+    product as u64 ^ (product >> 64) as u64
+}
+
+pub(super) fn hash(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
 }
 
 /// The start of `text`, in at most `bytes`.
@@ -19,97 +54,123 @@ pub(super) fn start_of(text: &str, bytes: usize) -> &str {
     &text[..end.unwrap_or(0)]
 }
 
-/// Runs of letters and digits. Chinese and Japanese have no spaces, so each of their characters is a word.
-pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    let is_ideograph = |c: char| ('\u{2e80}'..='\u{9fff}').contains(&c);
+/// Chinese and Japanese have no spaces, so each of their characters is a word.
+pub(super) fn is_ideograph(c: char) -> bool {
+    ('\u{3040}'..='\u{9fff}').contains(&c)
+}
+
+pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
     std::iter::from_fn(move || {
-        let gap = text.bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
-        let ascii = text.as_bytes()[gap..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        // Most words are plain ASCII, and need no decoding.
-        if text.as_bytes().get(gap + ascii).is_some_and(u8::is_ascii) {
-            let word;
-            (word, text) = text[gap..].split_at(ascii);
-            return Some(word);
+        let start = text.bytes().position(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric())?;
+        text = &text[start..];
+        if !text.as_bytes()[0].is_ascii() {
+            text = text.trim_start_matches(|c: char| !(is_ideograph(c) || c.is_alphanumeric()));
         }
-        // The common Chinese characters come first, to spare them a search of the Unicode tables.
-        text = text[gap..]
-            .trim_start_matches(|c: char| !(matches!(c, '一'..='\u{9fff}') || c.is_alphanumeric()));
-        let first = text.chars().next()?;
-        let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-        let end = text[ascii..].find(|c: char| is_ideograph(c) || !c.is_alphanumeric());
-        let end = end.map_or(text.len(), |end| ascii + end);
-        let (word, rest) = text.split_at(end.max(first.len_utf8()));
-        text = rest;
+        let (word, length) = first_word(text)?;
+        text = &text[length..];
         Some(word)
     })
 }
 
-pub(super) fn hash_all<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
-    parts.into_iter().fold(0, |hash, part| xxh3_64_with_seed(part.as_bytes(), hash))
-}
-
-pub(super) fn mix(one: u64, other: u64) -> u64 {
-    xxh3_64([one.to_le_bytes(), other.to_le_bytes()].as_flattened())
-}
-
-pub(super) fn is_number(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Whether `word` looks drawn at random: it changes between letters and digits, or between cases, more
-/// often than a name does.
-pub(super) fn looks_random(word: &str) -> bool {
-    let pairs = || word.as_bytes().windows(2);
-    let to_digits = || pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
-    let to_capitals =
-        || pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-    word.len() >= 6 && word.is_ascii() && (to_digits() >= 2 || to_capitals() * 4 > word.len())
-}
-
-/// How many of something a text has, and how many of those are new.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Share {
-    pub(super) new: usize,
-    pub(super) total: usize,
-}
-
-impl Share {
-    /// Whether at least `count` are new, and they make up at least `percent` of all.
-    pub(super) fn reaches(self, count: usize, percent: usize) -> bool {
-        self.new >= count && self.new * 100 >= self.total * percent
+/// The word with which `text` starts, and its length.
+fn first_word(text: &str) -> Option<(Word, usize)> {
+    let fold = |hash: u64, c: u32| (hash.rotate_left(7) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (mut hash, mut length, mut has_digit) = (0, 0, false);
+    for byte in text.bytes().take_while(u8::is_ascii_alphanumeric) {
+        (hash, length) = (fold(hash, u32::from(byte | 0x20)), length + 1);
+        has_digit |= byte.is_ascii_digit();
     }
-}
-
-/// What a text adds to a [`Vocabulary`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Addition {
-    /// Its distinct words.
-    pub(super) words: Share,
-    /// Its distinct pairs of adjacent words.
-    pub(super) pairs: Share,
-}
-
-/// The words of recent texts, whatever their case.
-#[derive(Debug, Default)]
-pub(super) struct Vocabulary {
-    words: Recent<896>,
-    pairs: Recent<1792>,
-}
-
-impl Vocabulary {
-    pub(super) fn add(&mut self, text: &str) -> Addition {
-        let text = start_of(text, COMPARED_BYTES).to_lowercase();
-        let hashes: Vec<_> =
-            words(&text).filter(|word| !looks_random(word)).map(|word| xxh3_64(word.as_bytes())).collect();
-        Addition {
-            words: remember(&mut self.words, hashes.iter().copied()),
-            pairs: remember(&mut self.pairs, hashes.windows(2).map(|pair| mix(pair[0], pair[1]))),
+    if has_digit {
+        return Some(figure(text, length));
+    }
+    if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
+        for c in text[length..].chars() {
+            let stands_alone = is_ideograph(c);
+            if stands_alone && length == 0 || !stands_alone && c.is_alphanumeric() {
+                (hash, length) = (fold(hash, c.into()), length + c.len_utf8());
+            }
+            if stands_alone || !c.is_alphanumeric() {
+                break;
+            }
         }
     }
+    (length > 0).then_some((Word { hash, form: Form::Plain }, length))
 }
 
-fn remember<const N: usize>(known: &mut Recent<N>, hashes: impl Iterator<Item = u64>) -> Share {
-    let mut distinct = FxHashSet::with_capacity_and_hasher(hashes.size_hint().0, FxBuildHasher);
-    let new = hashes.filter(|&hash| distinct.insert(hash) && known.insert(hash)).count();
-    Share { new, total: distinct.len() }
+/// The word with a digit whose first part has `length`. `1,024.5`, `09:10:15` and a UUID are one word each.
+fn figure(text: &str, mut length: usize) -> (Word, usize) {
+    while let [mark @ (b'.' | b':' | b'-' | b','), rest @ ..] = &text.as_bytes()[length..] {
+        let part = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()];
+        let belongs = match mark {
+            b',' => part.len() == 3 && part.iter().all(u8::is_ascii_digit),
+            b'-' if part.len() >= 4 && part.iter().all(u8::is_ascii_hexdigit) => true,
+            _ => part.first().is_some_and(u8::is_ascii_digit),
+        };
+        if !belongs {
+            break;
+        }
+        length += 1 + part.len();
+    }
+    let (word, after) = text.split_at(length);
+    let (number, unit) =
+        word.split_at(word.bytes().take_while(|byte| b"0123456789.,".contains(byte)).count());
+    let value = if number.contains(',') { number.replace(',', "").parse() } else { number.parse() };
+    let is_timestamp = matches!(number.as_bytes(), [b'1', b'6'..=b'9', ..])
+        && matches!(number.find('.').unwrap_or(number.len()), 10 | 13 | 16 | 19);
+    let form = match value {
+        Ok(_) if is_timestamp || is_time_unit(if unit.is_empty() { after } else { unit }) => Form::Clock,
+        _ if word.len() >= DIGEST_DIGITS => Form::Plain,
+        Ok(value) if value >= 1e11 || !unit.is_empty() && value >= 1e4 => Form::Id,
+        Ok(value) if unit.is_empty() && after.starts_with('%') => Form::Percent(value),
+        Ok(value) if unit.len() <= 3 && unit.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+            // `66,67p` names line 67.
+            return (Word { hash: hash(number), form: Form::Number(value) }, length);
+        }
+        _ if word.contains(':') => Form::Clock,
+        _ if looks_random(word.as_bytes()) => Form::Id,
+        _ => Form::Numbered,
+    };
+    (Word { hash: hash(word), form }, length)
+}
+
+fn is_time_unit(text: &str) -> bool {
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    let length = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    match length {
+        0 => {
+            !text.as_bytes().first().is_none_or(u8::is_ascii)
+                && TIME_UNITS.iter().any(|unit| text.starts_with(unit))
+        }
+        _ => TIME_UNITS.contains(&&text[..length]),
+    }
+}
+
+/// Whether `word` changes between letters and digits more often than a name does, or is all hex.
+fn looks_random(word: &[u8]) -> bool {
+    let changes =
+        word.windows(2).filter(|pair| pair[0].is_ascii_alphabetic() != pair[1].is_ascii_alphabetic());
+    word.len() >= 6 && (changes.count() >= 2 || word.len() >= 7 && word.iter().all(u8::is_ascii_hexdigit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_told_apart_by_their_form() {
+        use Form::*;
+        let cases: [(&str, &[Form]); 8] = [
+            ("Größe: данные, 完成!", &[Plain; 4]),
+            ("1,024.5 of 3, 4", &[Number(1024.5), Plain, Number(3.0), Number(4.0)]),
+            ("137M 40%", &[Number(137.0), Percent(40.0)]),
+            ("shard3 v1.2", &[Numbered; 2]),
+            ("b82f2986-2e8b-abcd-3947-2cd219482da3 tmpvz3wgwb9", &[Id; 2]),
+            ("2026-01-02T03:04:05.678Z 1767225600123 980ms", &[Clock; 3]),
+            ("耗时3秒 2 seconds", &[Plain, Plain, Clock, Plain, Clock, Plain]),
+            ("— … ", &[]),
+        ];
+        for (text, forms) in cases {
+            assert_eq!(words(text).map(|word| word.form).collect::<Vec<_>>(), forms, "{text}");
+        }
+    }
 }

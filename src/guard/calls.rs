@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use super::{Guard, Verdict};
 use crate::PREFIX;
 use crate::config::{Mode, Policy};
-use crate::detect::calls::{Answer, Call, CallDetector, CallLoop, CallRules, Judgement, Novelty};
+use crate::detect::calls::{Call, CallDetector, Judgement, ToolKind};
 use crate::detect::rounds::Yield;
-use crate::detect::text::Channel;
 use crate::host::tools;
 use crate::incident::Action;
 use crate::notice::Finding;
@@ -31,9 +30,6 @@ pub(super) struct Calls {
     running: VecDeque<(u64, u64)>,
     /// Since the last progress.
     refusals: u32,
-    unheeded_warnings: u32,
-    /// The identity of the call that made the last progress, and the warnings that this has cleared.
-    forgiven: Option<(u64, u32)>,
 }
 
 impl Calls {
@@ -42,22 +38,22 @@ impl Calls {
         self.running.clear();
     }
 
-    /// Gives back the chances that refusals and unheeded warnings have used.
+    /// Gives back the chances that refusals have used.
     pub(super) fn forgive(&mut self) {
-        (self.refusals, self.unheeded_warnings) = (0, 0);
+        self.refusals = 0;
     }
 }
 
 impl Guard {
-    /// Reads a call, unless its tool is not tracked. `arguments` is JSON text, well-formed or not.
+    /// Reads a call, unless it is not tracked. `arguments` is JSON text, well-formed or not.
     pub fn read_call(policy: &Policy, name: &str, arguments: &str) -> Option<Call> {
-        policy.tool(name).map(|tool| Call::new(&tool, arguments))
+        policy.tool(name).map(|tool| Call::new(&tool, arguments)).filter(|call| !policy.exempts(call))
     }
 
     /// A call is about to run. Returns its refusal; a refused call needs no [`after_call`](Self::after_call).
     pub fn before_call(&mut self, policy: &Policy, call: &Call, caller: Caller, now: u64) -> Option<Verdict> {
         self.now = now;
-        if call.delegates() {
+        if call.kind == ToolKind::Delegate {
             self.subagents.handed_over();
         }
         // A refusal would throw inside the program and change its result.
@@ -77,10 +73,12 @@ impl Guard {
             return None;
         };
         calls.refusals += 1;
+        if calls.refusals >= policy.config.stop_after {
+            self.counts.stop = Some(Finding::Calls(found.clone()));
+        }
         self.note(policy, || {
             format!("call {}: refused, since nothing has changed since its last runs", call.label)
         });
-        self.stop_if_out_of_chances(policy, &found);
         Some(self.raise(policy, Finding::Calls(found), Action::Deny))
     }
 
@@ -97,12 +95,13 @@ impl Guard {
         self.now = now;
         if caller == Caller::Model {
             self.history.read_result(result);
+            self.context_grew(result);
         }
         let is_own_refusal = is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
         if self.is_off || is_own_refusal || caller == Caller::Program {
             return None;
         }
-        if call.asks_person() && !is_error && tools::is_answered(result) {
+        if call.kind == ToolKind::Question && !is_error && tools::is_answered(result) {
             self.budget.start_task();
             self.restart_counts();
             self.note(policy, || format!("call {}: a person's answer restarts the counts", call.label));
@@ -111,48 +110,41 @@ impl Guard {
         let calls = &mut self.counts.calls;
         let position = calls.running.iter().position(|(identity, _)| *identity == call.identity);
         let started = position.and_then(|at| calls.running.remove(at)).map_or(now, |(_, started)| started);
-        let answer = Answer::new(call, result, is_error);
-        let rules = CallRules { listed: self.history.wanted.times(Channel::Text), ..policy.call_rules() };
-        let judged = calls.detector.add(&rules, call, answer, started, now);
-        calls.unheeded_warnings += u32::from(judged.unheeded);
-        if judged.novelty == Novelty::New && (policy.config.progress_aware || judged.count == 1) {
-            calls.forgiven = Some((call.identity, calls.unheeded_warnings));
+        let judged =
+            calls.detector.add(&policy.call_rules(), call, tools::answer(result, is_error), started, now);
+        if judged.novelty.is_progress() {
             calls.forgive();
-            self.counts.stop = None;
-        } else if judged.has_relapsed {
-            // One odd result among equal ones was noise after all.
-            let forgiven = calls.forgiven.take_if(|(identity, _)| *identity == call.identity);
-            calls.unheeded_warnings += forgiven.map_or(0, |(_, warnings)| warnings);
-        }
-        if judged.novelty == Novelty::New {
+            self.counts.replies.restart_count();
+            (self.counts.stop, self.pause) = (None, None);
             self.made_progress();
         }
-        self.counts.rounds.call_returned(yield_of(&judged), call.polls());
+        self.counts.rounds.call_returned(yield_of(&judged), call);
         self.note(policy, || format!("call {}: {judged}", call.label));
-        let found = judged.found?;
-        if judged.unheeded {
-            self.stop_if_out_of_chances(policy, &found);
+        self.pause = judged.pause.or(self.pause.take());
+        let found = judged.ongoing?;
+        if judged.is_out_of_chances && policy.stops() {
+            self.counts.stop = Some(Finding::Calls(found.clone()));
         }
-        Some(self.raise(policy, Finding::Calls(found), Action::Notice))
+        let folds =
+            judged.is_unheeded && !judged.adds_something && policy.stops() && self.counts.stop.is_none();
+        let action = if folds { Action::Fold } else { Action::Notice };
+        if !judged.is_due {
+            self.goes_on(policy, &Finding::Calls(found));
+            return None;
+        }
+        Some(self.raise(policy, Finding::Calls(found), action))
     }
 
     /// Tool results have been pruned from the model's view, so reading them again is no loop.
     pub fn results_forgotten(&mut self) {
         self.counts.calls.detector.results_forgotten();
     }
-
-    fn stop_if_out_of_chances(&mut self, policy: &Policy, found: &CallLoop) {
-        let calls = &self.counts.calls;
-        if policy.stops() && calls.refusals.max(calls.unheeded_warnings) >= policy.config.stop_after {
-            self.counts.stop = Some(Finding::Calls(found.clone()));
-        }
-    }
 }
 
 /// What a call brings to its round.
 fn yield_of(judged: &Judgement) -> Yield {
     match judged.novelty {
-        Novelty::New => Yield::Progress,
+        novelty if novelty.is_progress() => Yield::Progress,
         _ if judged.is_activity => Yield::Excused,
         _ => Yield::Nothing,
     }

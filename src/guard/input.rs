@@ -64,6 +64,7 @@ impl Guard {
     /// Takes a message in the user's role. May raise `duplicate-context` or `stopped-subagent`.
     pub fn input(&mut self, policy: &Policy, input: &Input<impl AsRef<str>>, now: u64) -> Option<Verdict> {
         self.now = now;
+        self.queue.taken(input.id);
         let origin = self.origin_of(input.source);
         if origin == Origin::Snapshot || !self.seen.is_new(input.id) {
             return None;
@@ -90,7 +91,7 @@ impl Guard {
                 return None;
             }
             Origin::Job | Origin::Agent => {
-                let is_new = self.take_news(origin, &text());
+                let is_new = self.take_news(&text());
                 let worth = if is_new { "news" } else { "news like earlier news" };
                 self.note(policy, || format!("a message from {sender}: {worth}"));
                 return None;
@@ -100,7 +101,9 @@ impl Guard {
                 self.counts.calls.detector.read_task(&text());
             }
             Origin::Compaction => self.results_forgotten(),
-            Origin::Injected | Origin::Snapshot => self.counts.rounds.injected(input.blocks),
+            Origin::Injected | Origin::Snapshot => {
+                self.counts.calls.detector.injected(self.counts.rounds.injected(input.blocks));
+            }
         }
         let (rule, may_report) = (policy.duplicate_rule(), self.notice.is_none() && !self.is_off);
         let found = self.counts.duplicates.add(&rule, sender, input.blocks, now, may_report)?;
@@ -115,13 +118,10 @@ impl Guard {
     }
 
     /// Takes a message from a job or an agent, and tells whether it has anything new.
-    fn take_news(&mut self, origin: Origin, text: &str) -> bool {
+    fn take_news(&mut self, text: &str) -> bool {
         let Counts { calls, rounds, stop, .. } = &mut self.counts;
-        rounds.credit(Yield::Excused);
-        let is_new = match origin {
-            Origin::Job => calls.detector.job_ended(text),
-            _ => calls.detector.agent_reported(text),
-        };
+        let is_new = calls.detector.hear_report(text);
+        rounds.heard_report(is_new);
         if is_new {
             calls.forgive();
             *stop = None;

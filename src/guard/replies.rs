@@ -25,7 +25,8 @@ impl Reply<'_> {
     }
 }
 
-/// Rounds in new words are weaker evidence than equal ones, so every verdict on them comes this much later.
+/// Rounds in new words are weaker evidence than equal ones, so their notices come this much later, and
+/// their stop twice as much.
 const REWORDED_GRACE: u32 = 2;
 
 impl Guard {
@@ -77,7 +78,8 @@ fn evidence(round: Round) -> u32 {
 }
 
 fn is_out_of_chances(policy: &Policy, round: Round) -> bool {
-    let count = if policy.stops() { evidence(round) } else { round.verbatim };
+    let count =
+        round.verbatim.max(if policy.stops() { round.idle.saturating_sub(2 * REWORDED_GRACE) } else { 0 });
     policy.config.cut_streams
         && count >= policy.config.cross_step_threshold.saturating_add(policy.config.stop_after)
 }

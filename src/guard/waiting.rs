@@ -7,7 +7,7 @@ use crate::notice::Finding;
 
 impl Guard {
     /// The pause before the step that is starting, once its messages have been [read](Self::input).
-    pub fn pause(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
+    pub(super) fn pause(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
         self.now = now;
         let (ms, found) = self.pause.take()?;
         let is_due = self.mid_turn && self.counts.stop.is_none() && policy.stops();

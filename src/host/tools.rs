@@ -1,6 +1,6 @@
 //! The host's own tools. Of any other tool nothing is assumed: `description` may be its payload.
 
-use crate::detect::calls::{Tool, ToolKind};
+use crate::detect::calls::{Answer, Tool, ToolKind};
 
 /// Tools that are there to be called until something happens.
 const POLLS: &str = "get_goal job_list job_output list_agents schedule_list team_task_list terminal_list terminal_read wait_agent";
@@ -13,15 +13,14 @@ const KINDS: [(ToolKind, &str); 9] = [
         "send_message spawn_teammate subagent subagent_claude_code subagent_codex subagent_fork",
     ),
     (ToolKind::Question, "ask_user_question"),
-    (ToolKind::Writer, "edit write"),
-    (ToolKind::Editor, "str_replace_editor"),
-    (ToolKind::Reader, POLLS),
+    (ToolKind::Editor, "apply_patch edit str_replace_editor write"),
+    (ToolKind::Viewer, POLLS),
+    (ToolKind::Viewer, "read_mcp_resource team_task_get web_fetch web_search"),
     (
         ToolKind::Reader,
         "cordis_inspect_list cordis_inspect_query cordis_inspect_self glob grep list_mcp_resource_templates \
-         list_mcp_resources list_subagent_models read read_image read_mcp_resource session_event_read \
-         session_event_search session_event_trace session_search session_trace skill team_task_get todo_write \
-         web_fetch web_search",
+         list_mcp_resources list_subagent_models read read_image session_event_read \
+         session_event_search session_event_trace session_search session_trace skill todo_write",
     ),
     (
         ToolKind::Other,
@@ -31,6 +30,24 @@ const KINDS: [(ToolKind, &str); 9] = [
          terminal_open terminal_send terminal_signal update_goal workflow working_directory",
     ),
 ];
+
+/// Another tool is taken to look at something if its name has one of these verbs.
+const LOOKING_VERBS: &str = "find get list lookup read recall screenshot search show snapshot view";
+
+/// How the host's shells and jobs close a result that went wrong. An exit code may follow.
+const BAD_ENDINGS: [&str; 9] = [
+    "[exit code: ",
+    "[Command finished with exit code ",
+    "[shell exited: code ",
+    "[timed out after",
+    "[Command timed out",
+    "[killed by signal",
+    "[shell killed by signal",
+    "[stopped: ",
+    "[still running after",
+];
+/// The host's remarks on a result take at most this many lines at its end.
+const CLOSING_LINES: usize = 4;
 
 /// What the host's tool `name` does, or `None` if the host has no such tool.
 pub fn kind_of(name: &str) -> Option<ToolKind> {
@@ -42,10 +59,33 @@ pub fn is_answered(result: &str) -> bool {
     !result.starts_with(r#"{"pending":true"#)
 }
 
+/// What the host states about a call that returned `result`.
+pub fn answer(result: &str, is_error: bool) -> Answer<'_> {
+    let mut answer = Answer { text: result.trim_end(), failed: is_error, exit_code: 0 };
+    let mut rest = answer.text;
+    for _ in 0..CLOSING_LINES {
+        let (before, line) = rest.rsplit_once('\n').unwrap_or(("", rest));
+        if let Some(detail) = BAD_ENDINGS.iter().find_map(|ending| line.strip_prefix(ending)) {
+            let exit_code = detail.trim_end_matches(']').parse().ok();
+            answer.failed |= exit_code != Some(0);
+            (answer.text, answer.exit_code) =
+                exit_code.map_or((answer.text, answer.exit_code), |code| (before, code));
+        }
+        rest = before;
+    }
+    // Where the host has put the whole of a large result differs on every run.
+    let spill = ["full output: ", "result stored at: "].iter().find_map(|mark| {
+        let (before, line) = answer.text.rsplit_once('\n')?;
+        line.contains(mark).then_some(before)
+    });
+    let text = spill.unwrap_or(answer.text);
+    Answer { text: text.strip_prefix("(no output)").unwrap_or(text), ..answer }
+}
+
 /// What is known of the tool `name`.
 pub fn describe(name: &str) -> Tool<'_> {
-    let kind = kind_of(name).unwrap_or(ToolKind::Other);
-    let labels: &[&str] = match (kind, name) {
+    let own_kind = kind_of(name);
+    let labels: &[&str] = match (own_kind.unwrap_or(ToolKind::Other), name) {
         (_, "job_kill") => &["reason"],
         (ToolKind::Other, _) | (_, "send_message" | "spawn_teammate") => &[],
         (ToolKind::Shell | ToolKind::Program | ToolKind::Delegate, _) => {
@@ -53,10 +93,8 @@ pub fn describe(name: &str) -> Tool<'_> {
         }
         _ => &["justification", "timeoutMs", "timeout_ms", "timeout"],
     };
-    let handle = match name {
-        "job_output" | "job_kill" => Some("job_id"),
-        "send_message" | "interrupt_agent" => Some("agent_id"),
-        _ => None,
-    };
-    Tool { name, kind, polls: super::is_listed(POLLS, name), labels: labels.to_vec(), handle }
+    let action = name.rsplit("__").next().unwrap_or(name).to_ascii_lowercase();
+    let looks = action.split(['_', '-', '.']).any(|word| super::is_listed(LOOKING_VERBS, word));
+    let kind = own_kind.unwrap_or(if looks { ToolKind::Viewer } else { ToolKind::Other });
+    Tool { name, kind, polls: super::is_listed(POLLS, name), labels: labels.to_vec() }
 }

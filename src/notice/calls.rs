@@ -1,7 +1,6 @@
 //! The wording for loops among calls.
 
-use super::{Wording, after_a_stop, without_stops};
-use crate::config::Config;
+use super::Wording;
 use crate::detect::calls::{CallLoop, Stall};
 use crate::incident::{Action, Kind};
 use crate::language::Language;
@@ -10,18 +9,19 @@ use crate::quote::one_line;
 const CALL_LIST_UNITS: usize = 300;
 const CALLS_LISTED: usize = 6;
 
-pub(super) fn word(found: &CallLoop, action: Action, language: Language, config: &Config) -> Wording {
+pub(super) fn word(found: &CallLoop, action: Action, language: Language) -> Wording {
     let (kind, excerpt) = match found {
-        CallLoop::Repeat { call, .. } => (Kind::RepeatedCall, call.clone()),
+        CallLoop::Repeat { call, .. } | CallLoop::Waiting { call, .. } => (Kind::RepeatedCall, call.clone()),
         CallLoop::Cycle { calls, .. } => (Kind::CallCycle, call_list(calls)),
         CallLoop::Stall { calls, .. } => (Kind::StalledCalls, call_list(calls)),
         CallLoop::Fruitless { call, .. } => (Kind::StalledCalls, call.clone()),
     };
-    let advice = match action {
-        Action::Stop => after_a_stop(language, without_stops(language, config)),
-        _ => advice(found, action, language).into(),
-    };
-    Wording { kind, summary: summary(found, language), excerpt, advice }
+    Wording {
+        kind,
+        summary: summary(found, language),
+        excerpt,
+        advice: advice(found, action, language).into(),
+    }
 }
 
 fn summary(found: &CallLoop, language: Language) -> String {
@@ -36,19 +36,21 @@ fn summary(found: &CallLoop, language: Language) -> String {
         ),
         CallLoop::Stall { count, why, .. } => {
             let (english, chinese) = match why {
-                Stall::Repeats => ("only brought answers already seen", "得到的都是见过的结果"),
+                Stall::OldAnswers => ("only brought answers already seen", "得到的都是见过的结果"),
                 Stall::SameFailure => ("kept running into the same failure", "反复遇到同样的失败"),
-                Stall::Rereading => ("only read again what was already read", "只是在重读已经读过的内容"),
-                Stall::Copies => {
-                    ("only saved the same text under new names", "只是把同一份内容换个名字再存一遍")
-                }
-                Stall::Unread => {
-                    ("only downloaded files that nothing has read", "只是在下载文件，却一个也没有查看")
-                }
+                Stall::Rewording => ("only did the same in other words", "只是换种说法做同一件事"),
                 Stall::NoOps => ("did nothing", "什么也没做"),
             };
             language
                 .pick(format!("the last {count} calls {english}"), format!("最近 {count} 次调用{chinese}"))
+        }
+        CallLoop::Waiting { count, seconds, .. } => {
+            let (time, english, chinese) =
+                if *seconds < 120 { (*seconds, "s", "秒") } else { (seconds / 60, "min", "分钟") };
+            language.pick(
+                format!("{count} checks in {time} {english} have shown nothing new"),
+                format!("{time} {chinese}内检查了 {count} 次，没有新结果"),
+            )
         }
         CallLoop::Fruitless { count, .. } => language.pick(
             format!("one command failed the same way {count} times despite the changes between"),
@@ -64,14 +66,19 @@ fn advice(found: &CallLoop, action: Action, language: Language) -> &'static str 
              Use the result you have, take a different approach, or tell the user what blocks you.",
             "情况有变化后才能再次运行。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
         ),
-        CallLoop::Repeat { .. } | CallLoop::Cycle { .. } => language.pick(
-            "Another round will give the same again. Use the results you have, take a different approach, \
-             or tell the user what blocks you.",
-            "再来一遍结果也不会变。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
+        _ if action == Action::Fold => language.pick(
+            "The repeats have been taken out of this conversation, and one round is left. \
+             Use the results you have, take a different approach, or tell the user what blocks you.",
+            "重复的部分已从对话中移除，只留下一轮。请使用已有的结果，换一种做法，或告诉用户卡在哪里。",
         ),
-        CallLoop::Stall { why: Stall::Unread, .. } => language.pick(
-            "Look at what you have fetched before you fetch more: it may be error pages, or enough already.",
-            "继续下载之前，请先查看已下载的内容：它们可能只是错误页面，也可能已经够用了。",
+        CallLoop::Waiting { .. } => language.pick(
+            "The agent may be waiting for something, so its next request is put off. A message ends the pause.",
+            "代理可能在等待什么，因此推迟了它的下一次请求。发送消息即可结束暂停。",
+        ),
+        CallLoop::Repeat { .. } | CallLoop::Cycle { .. } => language.pick(
+            "Use the results you have, take a different approach, or tell the user what blocks you. \
+             If you are waiting for something that is under way, check less often.",
+            "请使用已有的结果，换一种做法，或告诉用户卡在哪里。如果是在等待某件正在进行的事，请拉长检查的间隔。",
         ),
         CallLoop::Stall { .. } => language.pick(
             "Work out what you already know and what is missing. Then make a call that can bring something new, \

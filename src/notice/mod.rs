@@ -83,7 +83,7 @@ impl Finding {
         reader: &Reader,
     ) -> (Incident, String) {
         let Wording { kind, summary, excerpt, advice } = match self {
-            Self::Calls(found) => calls::word(found, action, language, config),
+            Self::Calls(found) => calls::word(found, action, language),
             Self::Rounds(found) => rounds::word(found, language),
             Self::Dense(found) => text::dense(found, language),
             Self::Pollution(found) => text::pollution(found, language),
@@ -115,23 +115,4 @@ impl Finding {
         let span = if let Self::Runaway(cut) = self { Some(cut.span) } else { None };
         (Incident { kind, action, summary, excerpt, span }, message)
     }
-}
-
-/// Advice to the person after a stop. `switch_off` names the control in Settings and the key behind it.
-fn after_a_stop(language: Language, switch_off: &str) -> String {
-    language.pick(
-        format!(
-            "Send a message that points the agent elsewhere, or try another model. \
-             If the repetition was wanted, type /unloop off, or {switch_off}."
-        ),
-        format!("请发一条消息指明新的方向，或换一个模型。如果这些重复是有意的，请输入 /unloop off，或{switch_off}。"),
-    )
-}
-
-/// How to keep a loop of calls or subagents from ending a turn.
-fn without_stops(language: Language, _config: &Config) -> &'static str {
-    language.pick(
-        "choose the mode Remind in Settings → Loop guard (mode: remind)",
-        "在“设置 → 循环防护”中把模式改为“提醒”（mode: remind）",
-    )
 }

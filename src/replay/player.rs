@@ -74,7 +74,7 @@ impl<'a> Player<'a> {
     pub(super) fn request(&mut self, time: u64, idle_ms: u64, at: Position) {
         self.recall(at);
         let has_input = std::mem::take(&mut self.has_input);
-        let wait = self.guard.pause(self.policy, time);
+        let wait = self.guard.before_step(self.policy, time);
         // A wait leaves nothing in the log but the gap. Clocks differ a little.
         if let Some(wait) = wait.as_ref().filter(|wait| wait.wait_ms.is_some_and(|ms| idle_ms > ms - ms / 8))
         {
@@ -175,7 +175,6 @@ impl<'a> Player<'a> {
         }
         let Some((call, caller)) = self.running.finish(&result.call_id) else { return };
         if caller == Caller::Model {
-            self.guard.context_grew(&result.text);
             self.surface.add_result(at.seq, &result.text);
             self.findings.recent_calls.iter_mut().for_each(|calls| calls.add(&call, &result.text));
         }

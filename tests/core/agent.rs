@@ -64,11 +64,26 @@ pub(crate) fn assert_stopped(requests: usize, loops: &[Work]) {
     assert_eq!(late.collect::<Vec<_>>(), NOTHING);
 }
 
-/// Asserts that `rounds` of each of `works` raise nothing, in deny mode.
+/// Asserts that each of `loops` is slowed within `requests`, and stopped in the end.
+#[track_caller]
+pub(crate) fn assert_slowed(requests: usize, loops: &[Work]) {
+    for (index, work) in loops.iter().enumerate() {
+        let mut agent = Agent::new();
+        agent.times(1200, |agent, round| agent.stopped_at().is_none() && work(agent, round));
+        let is_hold = |found: &Verdict| matches!(found.action, Action::Wait | Action::Stop);
+        let held = agent.incidents.iter().find(|(_, found)| is_hold(found)).map(|&(at, _)| at - 1);
+        assert!(
+            held.is_some_and(|at| at <= requests) && agent.stopped_at().is_some(),
+            "loop {index}: {held:?}"
+        );
+    }
+}
+
+/// Asserts that `rounds` of each of `works` raise nothing but a wait, in deny mode.
 #[track_caller]
 pub(crate) fn assert_left_alone(rounds: usize, works: &[Work]) {
     let alarms = works.iter().enumerate().filter_map(|(index, work)| {
-        let log = Agent::with(json!({ "mode": "deny" })).times(rounds, work).log();
+        let log = Agent::with(json!({ "mode": "deny" })).times(rounds, work).alarms();
         Some(format!("work {index}: {}", log.first()?))
     });
     assert_eq!(alarms.collect::<Vec<_>>(), NOTHING);
@@ -80,6 +95,8 @@ pub(crate) struct Agent {
     pub(crate) now: u64,
     /// How long each call takes.
     pub(crate) call_ms: u64,
+    /// Whether its clock stands still during a pause.
+    pub(crate) skips_pauses: bool,
     /// Calls and replies so far.
     pub(crate) events: usize,
     /// Each incident, with the number of the call or reply at which it was raised.
@@ -95,8 +112,16 @@ impl Agent {
 
     pub(crate) fn with(config: Value) -> Self {
         let (guard, policy) = (Guard::default(), policy(config));
-        let mut agent =
-            Self { guard, policy, now: 0, call_ms: 0, events: 0, incidents: vec![], delivered: vec![] };
+        let mut agent = Self {
+            guard,
+            policy,
+            now: 0,
+            call_ms: 0,
+            skips_pauses: false,
+            events: 0,
+            incidents: vec![],
+            delivered: vec![],
+        };
         agent.hear("Please do the task.");
         agent
     }
@@ -110,6 +135,11 @@ impl Agent {
     /// Every incident so far, as "NUMBER KIND ACTION".
     pub(crate) fn log(&self) -> Vec<String> {
         self.incidents.iter().map(|(at, found)| format!("{at} {} {}", found.kind, found.action)).collect()
+    }
+
+    /// As [`log`](Self::log), without the waits, which do no harm.
+    pub(crate) fn alarms(&self) -> Vec<String> {
+        self.log().into_iter().filter(|line| !line.ends_with("wait")).collect()
     }
 
     /// The number of the call or reply whose request was the first to be stopped.
@@ -140,8 +170,12 @@ impl Agent {
     /// Starts a step, and tells whether its request goes out.
     pub(crate) fn step(&mut self) -> bool {
         self.now += 1000;
-        let wait = self.guard.pause(&self.policy, self.now);
-        self.now += wait.as_ref().filter(|wait| wait.acted).and_then(|wait| wait.wait_ms).unwrap_or(0);
+        let wait = self.guard.before_step(&self.policy, self.now);
+        self.now += wait
+            .as_ref()
+            .filter(|wait| wait.acted && !self.skips_pauses)
+            .and_then(|wait| wait.wait_ms)
+            .unwrap_or(0);
         self.keep(wait);
         self.delivered.extend(self.guard.take_notice(&self.policy, true));
         let stop = self.guard.request(&self.policy, self.now);
@@ -188,6 +222,7 @@ impl Agent {
         if !self.step() {
             return 0;
         }
+        self.commit("", "", true);
         let mut running = Vec::new();
         for (tool, arguments, result) in calls {
             let Some(call) = Guard::read_call(&self.policy, tool, arguments) else { continue };

@@ -3,6 +3,7 @@
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::TurnEnd;
 use dsh_unloop::host::usage::Usage;
+use dsh_unloop::incident::Action;
 use serde_json::{Value, json};
 
 use crate::agent::{Agent, NOTHING, utf16};
@@ -29,8 +30,8 @@ fn the_request_that_would_pass_a_budget_is_not_sent_and_the_stop_names_the_key()
             let mut agent = Agent::with(json!({ key: value, "mode": "remind" }));
             agent.hear(request);
             assert_eq!(work(&mut agent, 1000), sent, "{key}");
-            assert_eq!(agent.log(), [format!("{} over-budget stop", sent + 1)]);
-            assert!(agent.message(0).contains(key));
+            assert_eq!(agent.log()[1..], [format!("{} over-budget stop", sent + 1)]);
+            assert!(agent.message(1).contains(key));
         }
     }
     let mut unlimited = Agent::new();
@@ -92,7 +93,7 @@ fn a_reply_whose_usage_is_all_zeros_counts_by_its_estimate() {
 fn observe_mode_records_one_stop_and_sends_on() {
     let mut agent = Agent::with(json!({ "maxRequests": 3, "mode": "observe" }));
     agent.times(20, |agent, _| agent.edit());
-    assert_eq!(agent.log(), ["4 over-budget stop"]);
+    assert_eq!(agent.log(), ["3 over-budget notice", "4 over-budget stop"]);
     assert!(agent.incidents[0].1.failure().is_none());
 }
 
@@ -115,14 +116,13 @@ fn the_model_is_told_to_wrap_up_once_near_the_end_of_each_task() {
             [("Do the task.", "handover"), ("请完成任务。", "交接")].iter().enumerate()
         {
             agent.hear(request);
-            let mut told = Vec::new();
-            for made in 0.. {
-                told.extend(agent.guard.before_step(&agent.policy, agent.now + 1000).map(|_| made));
-                if !agent.edit() {
-                    break;
-                }
+            let start = agent.events + 1;
+            while agent.edit() {
                 agent.used(1000);
             }
+            let notices =
+                agent.incidents.iter().filter(|(at, found)| *at >= start && found.action == Action::Notice);
+            let told: Vec<_> = notices.map(|(at, _)| at - start).collect();
             agent.guard.turn_ended(&agent.policy, TurnEnd::Stopped);
             assert_eq!((told, agent.delivered.len()), (vec![before], task + 1), "{key} {value}");
             assert!(agent.delivered[task].message.contains(words));

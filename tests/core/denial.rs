@@ -12,20 +12,22 @@ fn after(runs: usize) -> Agent {
 }
 
 #[test]
-fn calls_eleven_to_fifteen_are_refused_and_the_next_request_is_stopped() {
-    let expected =
-        ["6 notice", "11 deny", "12 deny", "13 deny", "14 deny", "15 deny", "16 stop", "22 notice"];
+fn calls_eleven_to_thirteen_are_refused_and_the_next_request_is_stopped() {
+    let expected = ["6 notice", "11 deny", "12 deny", "13 deny", "14 stop", "20 notice"];
     assert_eq!(after(22).log(), expected.map(|line| line.replace(' ', " repeated-call ")));
 }
 
 #[test]
 fn the_default_stops_without_refusing_and_a_written_remind_does_neither() {
     let actions = |config| {
-        let log = Agent::with(config).times(40, |agent, _| agent.read("a")).log();
+        let log = Agent::with(config).times(30, |agent, _| agent.read("a")).log();
         log.into_iter().filter(|line| !line.ends_with("notice")).collect::<Vec<_>>()
     };
     for config in [json!({}), json!({ "mode": "observe" }), json!({ "mode": "stop" })] {
-        assert_eq!(actions(config), ["32 repeated-call stop"]);
+        assert_eq!(
+            actions(config),
+            ["11 repeated-call fold", "16 repeated-call fold", "22 repeated-call stop"]
+        );
     }
     for config in [json!({ "mode": "remind" }), json!({ "stopLoops": false })] {
         assert_eq!(actions(config), NOTHING);
@@ -69,40 +71,20 @@ fn a_refused_call_gets_one_trial_every_five_minutes() {
 }
 
 #[test]
-fn a_refusal_comes_later_the_longer_a_call_has_really_waited() {
-    let interruptions = |call_ms, command: Option<&str>| {
-        let mut agent = after(0);
-        agent.call_ms = call_ms;
-        agent.times(400, |agent, _| match command {
-            Some(command) => agent.bash(command, "running"),
-            None => agent.call("job_output", json!({}), "running"),
-        });
-        agent.log().into_iter().find(|line| !line.ends_with("notice"))
-    };
-    assert_eq!(interruptions(10_000, None), None);
-    assert_eq!(interruptions(15_000, Some("sleep 15; cat log")), None);
-    assert_eq!(interruptions(5000, Some("sleep 5; cat log")).unwrap(), "111 repeated-call deny");
-    assert_eq!(interruptions(0, None).unwrap(), "51 repeated-call deny");
-    assert_eq!(interruptions(0, Some("sleep 0; cat log")).unwrap(), "11 repeated-call deny");
-}
-
-#[test]
 fn unheeded_warnings_stop_a_cycle_and_a_stall() {
-    assert_eq!(
-        after(0).times(38, |agent, n| agent.read(&word(n % 4))).log().last().unwrap(),
-        "38 call-cycle stop"
-    );
-    let log = after(0).times(32, |agent, n| agent.bash(&format!("echo {n}"), "")).log();
-    assert_eq!(log.last().unwrap(), "32 stalled-calls stop");
+    for length in 2..=4 {
+        assert_eq!(Agent::new().times(22, |agent, n| agent.read(&word(n % length))).stopped_at(), Some(22));
+    }
+    assert_eq!(after(0).times(22, |agent, n| agent.bash(&format!("echo {n}"), "")).stopped_at(), Some(22));
 }
 
 #[test]
 fn a_person_or_a_milder_mode_cancels_a_pending_stop() {
-    let mut agent = after(15);
+    let mut agent = after(13);
     agent.hear("Go on.");
     assert!(agent.read("a"));
 
-    let mut agent = after(15);
+    let mut agent = after(13);
     agent.policy = policy(json!({ "mode": "remind" }));
     assert!(agent.read("a"));
 }

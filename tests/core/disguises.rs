@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::agent::{Agent, NOTHING, assert_left_alone, assert_stopped, drawn, hex, prose, uuid, word};
+use crate::agent::{Agent, assert_left_alone, assert_slowed, assert_stopped, drawn, hex, prose, uuid, word};
 
 const FAILURE: &str = "1 failed, 9 passed\n[exit code: 1]";
 
@@ -22,7 +22,7 @@ fn an_id_that_the_call_has_made() {
         uuid,
     ];
     for receipt in receipts {
-        assert_stopped(45, &[&|agent, n| agent.call("notify", json!({ "text": "Hello" }), &receipt(n))]);
+        assert_slowed(8, &[&|agent, n| agent.call("notify", json!({ "text": "Hello" }), &receipt(n))]);
     }
     assert_stopped(
         45,
@@ -64,13 +64,12 @@ fn an_address_or_a_seed_in_a_failure() {
 
 #[test]
 fn a_throwaway_word_or_a_numbered_comment_in_a_command() {
-    let commands: [fn(usize) -> String; 8] = [
+    let commands: [fn(usize) -> String; 7] = [
         |n| format!("npm run build # try {n}"),
         |n| format!("# 第 {n} 次尝试\nnpm run build"),
         |n| format!("npm run build # {}", prose(n, 6)),
         |n| format!(": {}; npm run build", word(n)),
         |n| format!("echo {} >/dev/null && npm run build", word(n)),
-        |n| format!("ATTEMPT={n} npm run build"),
         |n| format!("python3 - <<E\n# pass {n}\nimport app\napp.build()\nE"),
         |n| format!("node -e 'require(\"./app\").build() // {}'", word(n)),
     ];
@@ -105,7 +104,7 @@ fn a_command_that_grows() {
     let tail =
         |agent: &Agent, part: &dyn Fn(usize) -> String| (0..agent.events).map(part).collect::<String>();
     assert_stopped(
-        70,
+        125,
         &[
             &|agent, _| agent.bash(&format!("npm test{}", tail(agent, &|_| " && true".into())), FAILURE),
             &|agent, _| agent.bash(&format!("make{}", tail(agent, &|_| " && make".into())), "up to date"),
@@ -140,54 +139,38 @@ fn one_text_saved_under_ever_new_names() {
                 &|agent, n| write(agent, format!("summary_v{n}.md")),
                 &|agent, n| write(agent, format!("docs/{}.md", word(n))),
                 &|agent, n| agent.bash(&format!("cat > {}.md <<'E'\n{text}\nE", word(n)), ""),
-                &|agent, n| agent.bash(&format!("echo '{text}' > {}.md", word(n)), ""),
             ],
         );
     }
 }
 
 #[test]
-fn one_download_saved_under_ever_new_names() {
+fn one_made_up_name_after_another_with_nothing_heard_back() {
+    let fetch = |agent: &mut Agent, n| agent.bash(&format!("curl localhost/{0} -o {0}", word(n)), "");
     assert_stopped(
-        70,
+        330,
         &[
-            &|agent, n| agent.bash(&format!("curl -s localhost/{} -o {}.html", word(n % 5), word(n)), ""),
+            &fetch,
             &|agent, n| agent.bash(&format!("wget -q -O page{n}.html localhost/docs 2>&1 | head"), ""),
+            &|agent, n| agent.bash(&format!("echo '{}' > {}.md", prose(1, 12), word(n)), ""),
+            &|agent, n| agent.bash(&format!("ATTEMPT={n} npm run build"), "built 3 modules"),
+            &|agent, n| agent.call("fetch", json!({ "name": word(n) }), &format!("找不到“{}”", word(n))),
         ],
     );
-}
-
-#[test]
-fn ever_new_downloads_that_are_never_looked_at() {
-    let commands: [fn(&str) -> String; 4] = [
-        |name| format!("curl localhost/{name} -o {name}"),
-        |name| format!("curl -sLo {name}.html 'localhost/{name}' 2>&1 | head"),
-        |name| format!("cd pages && wget -q localhost/{name} -O {name}.html"),
-        |name| format!("Invoke-WebRequest localhost/{name} -OutFile {name}.html"),
-    ];
-    for command in commands {
-        let fetch = |agent: &mut Agent, n| agent.bash(&command(&word(n)), "");
-        let list = |items| (0..items).map(word).collect::<Vec<_>>().join("\n");
-        assert_stopped(160, &[&fetch]);
-        assert_left_alone(75, &[&fetch]);
-        assert_left_alone(
-            400,
-            &[&|agent, n| fetch(agent, n) & (n % 60 != 0 || agent.bash(&format!("cat {n}"), &prose(n, 30)))],
-        );
-        for items in [100, 180, 400] {
-            for request in
-                [format!("Download all {items} pages."), format!("下载这些页面：\n{}", list(items))]
-            {
-                let mut agent = Agent::new();
-                agent.hear(&request);
-                assert_eq!(agent.times(items, fetch).log(), NOTHING, "{request}");
-            }
-            let mut agent = Agent::new();
-            agent.hear("Fetch each page in the index.");
-            agent.bash("cat index.txt", &list(items));
-            assert_eq!(agent.times(items, fetch).log(), NOTHING);
-        }
-    }
+    let list = (0..400).map(word).collect::<Vec<_>>().join("\n");
+    assert_left_alone(
+        400,
+        &[
+            &|agent, n| fetch(agent, n) & (n % 60 != 0 || agent.bash(&format!("cat {n}"), &prose(n, 30))),
+            &|agent, n| (n > 0 || agent.bash("cat index.txt", &list)) & fetch(agent, n),
+            &|agent, n| {
+                if n == 0 {
+                    agent.hear(&format!("下载这些页面：\n{list}"));
+                }
+                fetch(agent, n)
+            },
+        ],
+    );
 }
 
 #[test]
@@ -196,7 +179,7 @@ fn an_odd_result_now_and_then() {
         let result = |agent: &Agent| {
             format!("{} rows", if agent.events % every == every - 1 { agent.events } else { 0 })
         };
-        assert_stopped(70, &[&|agent, _| agent.bash("./report", &result(agent))]);
+        assert_slowed(8, &[&|agent, _| agent.bash("./report", &result(agent))]);
     }
 }
 
@@ -231,16 +214,7 @@ fn paging_past_the_end_of_a_file() {
 }
 
 #[test]
-fn different_failures_that_quote_their_arguments_or_refuse_in_words() {
-    const REFUSALS: [&str; 7] = [
-        "Sorry, that is not something this account can do.",
-        "This operation is not permitted in the sandbox.",
-        "I'm unable to carry that out.",
-        "Request declined by policy.",
-        "抱歉，此操作不被支持。",
-        "当前用户无权执行该操作。",
-        "That action isn't available here.",
-    ];
+fn different_failures_that_quote_their_arguments() {
     assert_stopped(
         70,
         &[
@@ -257,14 +231,8 @@ fn different_failures_that_quote_their_arguments_or_refuse_in_words() {
                 let old = format!("{}\n\"{}\"", prose(n, 40), prose(n + 1, 9));
                 agent.call("edit", json!({ "old_string": old }), &format!("Error: no match for {old:?}"))
             },
-            &|agent, n| agent.call("fetch", json!({ "name": word(n) }), &format!("找不到“{}”", word(n))),
-            &|agent, n| agent.call("act", json!({ "plan": prose(n, 5) }), REFUSALS[n % 7]),
             &|agent, n| {
-                agent.call(
-                    "act",
-                    json!({ "plan": prose(n, 5) }),
-                    &format!("{} {}", REFUSALS[n % 7], prose(n + 9, 3)),
-                )
+                agent.call("fetch", json!({ "name": word(n) }), &format!("Error: 找不到“{}”", word(n)))
             },
         ],
     );

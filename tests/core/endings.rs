@@ -1,14 +1,14 @@
-//! With no config, every loop of calls ends, and waiting buys as much patience as it takes time.
+//! With no config, every loop of calls ends.
 
 use serde_json::json;
 
-use crate::agent::{Agent, Work, assert_left_alone, assert_stopped, drawn, hex, word};
+use crate::agent::{Agent, assert_stopped, drawn, hex, word};
 
 const FAILURE: &str = "1 failed, 9 passed\n[exit code: 1]";
 
 #[test]
 fn one_failing_call_a_cycle_and_an_undone_edit_end() {
-    assert_stopped(40, &[&|agent, _| agent.bash("npm test", FAILURE)]);
+    assert_stopped(21, &[&|agent, _| agent.bash("npm test", FAILURE)]);
     let edit = |agent: &mut Agent, from, to| {
         agent.call("edit", json!({ "file_path": "a.js", "old_string": from, "new_string": to }), "Updated.")
     };
@@ -48,10 +48,10 @@ fn a_failure_that_names_a_new_folder_each_time_ends() {
                     agent.bash("make", &format!("cannot open {}/rows.csv\n[exit code: 1]", folder(n)))
                 },
                 &|agent, n| agent.bash("make", &format!("{}\n[exit code: 1]", folder(n))),
-                &|agent, n| agent.bash("make", &format!("错误：找不到文件 {}/数据.csv", folder(n))),
+                &|agent, n| agent.bash("make", &format!("找不到文件 {}/数据.csv\n[exit code: 1]", folder(n))),
                 &|agent, n| {
                     let trace: String =
-                        (0..60).map(|at| format!("  at {}/{}.js:9\n", folder(n), word(at))).collect();
+                        (0..60).map(|at| format!("  at {}/{}.js:9\n", folder(n), word(at + 500))).collect();
                     agent.bash("make", &format!("TypeError: no rows\n{trace}[exit code: 1]"))
                 },
             ],
@@ -113,7 +113,7 @@ fn the_jobs_that_a_stopped_loop_leaves_behind_do_not_start_it_again() {
 #[test]
 fn a_short_sleep_or_a_word_for_waiting_buys_little() {
     assert_stopped(
-        60,
+        30,
         &[
             &|agent, _| agent.taking(330).bash("sleep 0.3; npm test", FAILURE),
             &|agent, _| agent.taking(4000).bash("sleep 0.3 && npm test", FAILURE),
@@ -124,27 +124,4 @@ fn a_short_sleep_or_a_word_for_waiting_buys_little() {
             &|agent, _| agent.taking(90_000).bash("npm test", FAILURE),
         ],
     );
-}
-
-#[test]
-fn polling_every_thirty_seconds_is_left_alone_for_hours_and_never_stopped() {
-    let polls: [Work; 9] = [
-        &|agent, _| {
-            agent.taking(30_000).call("job_output", json!({ "job_id": "7", "wait": true }), "(no new output)")
-        },
-        &|agent, _| agent.taking(30_050).bash("sleep 30; cat build.log", "compiling"),
-        &|agent, _| agent.taking(30_050).bash("sleep 30; curl -f localhost", "refused\n[exit code: 7]"),
-        &|agent, _| agent.taking(30_000).bash("sleep 30", "") & agent.taking(9).bash("./status", "busy"),
-        &|agent, _| agent.taking(30_000).bash("python3 -c 'import time; time.sleep(30)'", ""),
-        &|agent, _| {
-            agent.taking(30_000).call("mcp__ci__build", json!({ "id": 7 }), "{\"state\":\"running\"}")
-        },
-        &|agent, _| agent.taking(30_000).call("mcp__ci__build", json!({ "id": 7 }), "任务进行中"),
-        &|agent, _| agent.taking(30_000).bash("./checks", "2 checks pending\n[exit code: 8]"),
-        &|agent, _| agent.taking(30_000).call("mcp__lab__oven", json!({}), "180 C"),
-    ];
-    assert_left_alone(120, &polls);
-    for poll in polls {
-        assert_eq!(Agent::with(json!({ "mode": "deny" })).times(3000, poll).stopped_at(), None);
-    }
 }

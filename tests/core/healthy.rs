@@ -73,7 +73,7 @@ fn the_calls_of_a_program_are_its_own_and_the_model_repeats_the_program() {
         )
     };
     let mut agent = denying();
-    assert_eq!(agent.times(6, run_program).log(), ["6 repeated-call notice"]);
+    assert_eq!(agent.times(6, run_program).alarms(), ["6 repeated-call notice"]);
     assert!(agent.message(0).contains("run_code"));
 }
 
@@ -120,7 +120,7 @@ fn an_action_makes_progress_when_what_is_seen_after_it_changes() {
             ],
         );
         assert!(
-            Agent::new().times(25, |agent, _| click(agent) & see(agent, "Page 1")).stopped_at().is_some()
+            Agent::new().times(45, |agent, _| click(agent) & see(agent, "Page 1")).stopped_at().is_some()
         );
     }
 }
@@ -148,7 +148,7 @@ fn runs_that_were_asked_for_are_allowed_and_no_more() {
                 "{request}"
             );
             assert!(
-                agent.times(runs / 8 + 17, |agent, _| agent.bash("npm test", result)).stopped_at().is_some()
+                agent.times(runs / 8 + 45, |agent, _| agent.bash("npm test", result)).stopped_at().is_some()
             );
         }
     }

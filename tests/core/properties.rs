@@ -69,7 +69,7 @@ fn played(session: &Session, mode: &str) -> Agent {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 200, max_shrink_iters: 50, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn no_call_is_refused_after_a_change(session in sessions()) {
@@ -80,7 +80,7 @@ proptest! {
             agent.edit();
             agent.incidents.clear();
             play(&mut agent, &session.texts, call);
-            prop_assert!(agent.incidents.iter().all(|(_, incident)| incident.action == Action::Notice));
+            prop_assert!(agent.incidents.iter().all(|(_, incident)| incident.action != Action::Deny));
         }
     }
 
@@ -97,7 +97,7 @@ proptest! {
     #[test]
     fn observe_records_what_the_default_does_and_delivers_nothing(session in sessions()) {
         let observer = played(&session, "observe");
-        let mut default = Agent::new();
+        let mut default = Agent { skips_pauses: true, ..Agent::new() };
         session.events.iter().for_each(|event| play(&mut default, &session.texts, event));
         let records = |agent: &Agent| agent.incidents.iter().map(|(at, found)| (*at, found.incident.clone())).collect::<Vec<_>>();
         prop_assert_eq!(records(&observer), records(&default));
@@ -124,5 +124,12 @@ fn the_generated_sessions_reach_every_action() {
     let agents = (0..200).map(|_| played(&sessions().new_tree(&mut runner).unwrap().current(), "deny"));
     let actions: std::collections::BTreeSet<_> =
         agents.flat_map(|agent| agent.incidents).map(|(_, found)| found.action).collect();
-    assert!(actions.into_iter().eq([Action::Notice, Action::Deny, Action::Cut, Action::Stop]));
+    assert!(actions.into_iter().eq([
+        Action::Wait,
+        Action::Notice,
+        Action::Fold,
+        Action::Deny,
+        Action::Cut,
+        Action::Stop
+    ]));
 }

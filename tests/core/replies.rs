@@ -66,8 +66,8 @@ fn equal_replies_are_noticed_at_each_multiple() {
 #[test]
 fn idle_goal_rounds_are_noticed_at_any_length_and_then_stopped() {
     for text in ["Waiting.", &prose(1, 20)] {
-        let log = goal_rounds(json!({}), 10, |agent, _| agent.say(text));
-        assert_eq!(log, ["3 repeated-output notice", "6 repeated-output notice", "9 repeated-output stop"]);
+        let log = goal_rounds(json!({}), 8, |agent, _| agent.say(text));
+        assert_eq!(log, ["3 repeated-output notice", "7 repeated-output stop"]);
     }
     let log = goal_rounds(json!({ "cutStreams": false }), 12, |agent, _| agent.say("Waiting."));
     assert_eq!(log, [3, 6, 9, 12].map(|round| format!("{round} repeated-output notice")));
@@ -76,7 +76,7 @@ fn idle_goal_rounds_are_noticed_at_any_length_and_then_stopped() {
 #[test]
 fn rounds_that_alternate_old_lines_are_idle() {
     let log = goal_rounds(json!({}), 10, |agent, round| agent.say(["Waiting.", "Standing by."][round % 2]));
-    assert_eq!(log.last().unwrap(), "10 repeated-output stop");
+    assert_eq!(log.last().unwrap(), "8 repeated-output stop");
 }
 
 #[test]

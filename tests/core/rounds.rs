@@ -109,7 +109,7 @@ fn a_written_remind_stops_only_rounds_that_are_equal_word_for_word() {
     let run = |text: fn(usize) -> String| {
         goal(&mut Agent::with(json!({ "mode": "remind" })), |agent, round| agent.say(&text(round)))
     };
-    assert_eq!(run(|_| "Waiting.".into()), Some(9));
+    assert_eq!(run(|_| "Waiting.".into()), Some(7));
     assert_eq!(run(|round| format!("Still waiting, round {round}.")), None);
 }
 
@@ -135,7 +135,7 @@ fn rounds_that_work_write_or_wait_go_on() {
             let answer = round(agent, number);
             agent.say(&answer);
         });
-        assert_eq!(agent.log(), NOTHING, "{index}");
+        assert_eq!(agent.alarms(), NOTHING, "{index}");
     }
 }
 

@@ -52,13 +52,13 @@ fn the_parent_is_told_over_what_in_its_own_language() {
 #[test]
 fn respawning_one_that_loops_stops_the_parent_and_a_wake_up_buys_no_fresh_start() {
     let mut parent = Agent::new();
-    assert_eq!(spawned(&mut parent, 1), 6);
+    assert_eq!(spawned(&mut parent, 1), 4);
     let stop = &parent.incidents.last().unwrap().1;
     assert_eq!((stop.kind, stop.action), (Kind::StoppedSubagent, Action::Stop));
     parent.receive("subagent-settled", "", &["It has finished."]);
     assert_eq!(spawned(&mut parent, 1), 1);
     parent.hear("Try again.");
-    assert_eq!(spawned(&mut parent, 1), 6);
+    assert_eq!(spawned(&mut parent, 1), 4);
 }
 
 #[test]

@@ -1,203 +1,248 @@
-//! What a call returned, with the parts masked that are known to differ on every run.
+//! Reads a call and its result for what is new in them.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Call;
-use super::failure::{BAD_EXIT, FailureSign};
-use crate::detect::words::{hash_all, is_number, looks_random, pattern, words};
+use super::call::{Call, Effect, ToolKind};
+use super::figures::Figures;
+use crate::detect::novelty::{Memory, Phrase, Reading, Share};
+use crate::detect::words::{Form, Word, hash, is_ideograph, mix, start_of, words};
 
-static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?xi-u)
-        # timestamps
-          \b \d{4} [-/] \d\d [-/] \d\d [T\ _] \d\d (?: [:_-] \d\d ){1,2} (?: [.,_] \d+ )?
-        | \b \d\d? : \d\d : \d\d (?: [.,] \d+ )?
-        | \b (?: jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec ) \ + \d\d? \ \d\d (?: : \d\d ){1,2} (?: \. \d+ )?
-        | \b 1 [6-9] \d{8} (?: \d{3} ){0,3} (?: \. \d+ )? \b
-        # durations
-        | \b (?: \d+ [dhm] \ ? )* \d+ (?: \. \d+ )? \ ?
-          (?: (?: [mnu]?s | µs | μs | (?-i: [mh] ) | (?: milli )? sec (?: ond )? s? | min (?: ute )? s? | hours? ) \b
-            | 毫秒 | 秒 | 分钟 )
-        | (?: duration | elapsed | took | latency | uptime | \b time ) (?: _? (?: ms | s | sec | seconds ) )? ["':=\ ]+ \d [\d.:]*
-        # process, job and request ids
-        | \b (?: p?pid | tid | process | thread ) (?: [\ _-]? id )? ["':=\#\ ]+ \d+
-        | \b (?: background \ job | subagent ) \ [a-z-]* \d [\w-]* | \b background \ job \ [\w-]+
-        | \b job [:=\#\ _-]+ (?: [a-z]+ - )? \d+
-        | \b (?: job | request | trace ) [\ _-]? id ["':=\ ]+ [\w-]+
-        | \( node: \d+ \) | [a-z] \[ \d{3,} \] : | ' \ \( \d+ \) \ panicked | \ at \ 0x [0-9a-f]{6,}
-        # attempt counters
-        | \b (?: attempts? | retry | retries | retrying | try | roundsStarted ) ["':=\#(\ ]+ \d+
-        | \b \d+ (?: st | nd | rd | th )? \ (?: attempts? | retry | retries | tries ) \b
-        | 第 \ ? \d+ \ ? 次 | (?: 重试 | 尝试 | 进程 ) \ ? \d+
-        # where the host has put a large result
-        | full \ output: \ [^\]\n]+ | result \ stored \ at: \ [^\n]+
-        "#,
-    )
-});
+/// A result up to this length is read word by word. Of a longer one, only lines that have not been seen are.
+const SHORT_BYTES: usize = 2048;
+/// The most that is read word by word at either end of those lines.
+const END_BYTES: usize = 8 * 1024;
+const SHORT_MESSAGE_BYTES: usize = 200;
+const BYTES_PER_WORD: usize = 6;
+/// An argument with this many blanks or Chinese characters, or a full stop, says something. Another names something.
+const SENTENCE_GAPS: usize = 3;
+const SENTENCE_IDEOGRAPHS: usize = 7;
+/// A task's number beyond this is no count of items.
+const MOST_ITEMS: f32 = 1000.0;
 
-/// How the host says that a call has started something, and under which id.
-static STARTED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?-u)(?:^started (?:background job|subagent)|; (moved) to background job) ([\w-]+)")
-});
+/// The parts of the memory. Each tool's arguments have one more.
+const HEARD: u64 = 1;
+const LINES: u64 = 2;
+const HANDLES: u64 = 3;
+const REPORTS: u64 = 4;
 
-const BRIEF_LINES: usize = 4;
-const BRIEF_BYTES: usize = 600;
-/// Different actions may well get the same "ok". The same long answer suggests that the arguments did not matter.
-const ACKNOWLEDGEMENT_BYTES: usize = 100;
-/// A number of this many digits in a failure is more often a port, a seed or an address than a count.
-pub(super) const ID_DIGITS: usize = 4;
-
-/// `text` without its times, durations and well-known ids.
-pub(super) fn masked(text: &str) -> Cow<'_, str> {
-    match VOLATILE.replace_all(text.as_bytes(), b"#") {
-        Cow::Borrowed(_) => text.into(),
-        Cow::Owned(bytes) => String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
-            .into(),
-    }
-}
-
-/// One call's result.
-#[derive(Debug)]
+/// What a call returned, as the host states it.
+#[derive(Clone, Copy, Debug)]
 pub struct Answer<'a> {
-    pub(super) masked: Cow<'a, str>,
-    pub(super) hash: u64,
-    pub(super) failure: Option<FailureSign>,
-    /// The id of the job or subagent that the call has started.
-    pub(super) started: Option<u64>,
-    /// Whether the call ran out of time and goes on as a job.
-    pub(super) became_job: bool,
+    /// What the tool said, without the host's closing remarks.
+    pub text: &'a str,
+    /// Whether the host flags an error, a bad exit code or a timeout.
+    pub failed: bool,
+    /// The exit code that the host gives, or 0.
+    pub exit_code: i32,
 }
 
-impl<'a> Answer<'a> {
-    /// Reads what `call` returned.
-    pub fn new(call: &Call, text: &'a str, is_error: bool) -> Self {
-        let text = text.trim_end();
-        let started = STARTED.captures(&text.as_bytes()[text.len().saturating_sub(BRIEF_BYTES)..]);
-        let masked = masked(text);
-        Self {
-            hash: xxh3_64(masked.as_bytes()) ^ u64::from(is_error),
-            masked,
-            failure: FailureSign::of(call, text.as_bytes(), is_error),
-            became_job: started.as_ref().is_some_and(|found| found.get(1).is_some()),
-            started: started.map(|found| xxh3_64(&found[2])),
+/// What is new in a result.
+#[derive(Debug, Default)]
+pub(super) struct Told {
+    pub(super) share: Share,
+    pub(super) figures: Figures,
+    /// Equal for results with the same words, whatever their order and their numbers.
+    pub(super) wording: u64,
+    /// Whether most of it has been seen since the last change.
+    pub(super) is_at_hand: bool,
+    /// Its ids, numbers and numbered names.
+    handles: Vec<Word>,
+}
+
+impl Told {
+    fn note(&mut self, word: Word, is_quoted: bool) {
+        match word.form {
+            _ if is_quoted => return,
+            Form::Plain => self.wording = self.wording.wrapping_add(mix(word.hash, 0)),
+            Form::Clock => {}
+            _ => self.handles.push(word),
         }
+        self.figures.add(word);
+    }
+}
+
+/// What is new in a call's arguments.
+#[derive(Debug, Default)]
+pub(super) struct Asked {
+    /// Of the arguments that are sentences or code.
+    pub(super) text: Share,
+    pub(super) has_text: bool,
+    /// Whether one of them has not been given before, to the letter.
+    pub(super) has_other_text: bool,
+    /// Whether a short argument, such as a path, names something for the first time.
+    pub(super) has_new_name: bool,
+    /// Whether it takes up, for the first time, a name or number from the task or a result.
+    pub(super) is_listed: bool,
+    /// Whether it takes up a handle that a repeated call has given.
+    pub(super) has_handle: bool,
+    /// Whether it differs from an earlier call in its numbers alone.
+    pub(super) is_renumbered: bool,
+    /// Equal for such calls.
+    pub(super) series: u64,
+    pub(super) is_new_path: bool,
+    pub(super) is_new_file_name: bool,
+    /// Whether the call before it wrote the same file.
+    pub(super) overwrites: bool,
+}
+
+/// All that an agent has heard and asked.
+#[derive(Debug, Default)]
+pub(super) struct Reader {
+    pub(super) memory: Memory<14_336>,
+    /// The highest number in the task that may count or bound its items.
+    last_item: f32,
+}
+
+impl Reader {
+    pub(super) fn task(&mut self, text: &str) {
+        self.hear(text, HEARD);
+        let numbers = words(start_of(text, 2 * END_BYTES)).filter_map(Word::value);
+        self.last_item = numbers.filter(|&number| number <= MOST_ITEMS).fold(self.last_item, f32::max);
     }
 
-    pub(super) fn failed(&self) -> bool {
-        self.failure.is_some()
+    /// Reads what another agent or a job reports.
+    pub(super) fn report(&mut self, text: &str) -> Share {
+        let share = self.hear(text, REPORTS);
+        // To say a short message back is not to work through a list.
+        if text.len() > SHORT_MESSAGE_BYTES {
+            self.hear(text, HEARD);
+        }
+        share
     }
 
-    pub(super) fn has_timed_out(&self) -> bool {
-        self.failure == Some(FailureSign::BadExit) && self.masked.contains("[timed out after")
+    fn hear(&mut self, text: &str, space: u64) -> Share {
+        let mut reading = Reading::new(space);
+        for line in start_of(text, 2 * END_BYTES).lines() {
+            reading.line(&mut self.memory, words(line).map(|word| (word, false)));
+        }
+        reading.share
     }
 
-    /// Whether it is too short to hold content: it says "nothing there" or "no".
-    pub(super) fn is_brief(&self) -> bool {
-        self.masked.len() <= BRIEF_BYTES && self.masked.matches('\n').nth(BRIEF_LINES).is_none()
+    /// The identity of `call`, but equal for calls that differ only in the ids which repeated calls have given.
+    pub(super) fn identity(&self, call: &Call) -> u64 {
+        let is_handle = |word: &Word| word.form == Form::Id && self.memory.knows(HANDLES, word.hash);
+        let all = || call.values.iter().flat_map(|value| words(value));
+        if call.spelling.len() > SHORT_BYTES / 4 || !all().any(|word| is_handle(&word)) {
+            return call.identity;
+        }
+        all().filter(|word| !is_handle(word)).fold(call.tool, |all, word| mix(all, word.hash))
     }
 
-    /// Whether it is short enough to say no more than "done".
-    pub(super) fn is_acknowledgement(&self) -> bool {
-        self.masked.len() <= ACKNOWLEDGEMENT_BYTES
-    }
-
-    /// Whether it holds only the tool's own remarks, such as the exit code.
-    pub(super) fn is_silent(&self) -> bool {
-        let is_remark = |line: &str| {
-            matches!(line.as_bytes(), [] | [b'(', .., b')'] | [b'[', .., b']'] | [b'<', .., b'>'])
-                || BAD_EXIT.is_match(line.as_bytes())
+    /// `call` has said the same again, so the ids that it made are noise wherever they come back. So are the
+    /// names of a page that numbers its parts afresh. One name that a look finds may be the next thing to do.
+    pub(super) fn dismiss(&mut self, call: &Call, told: &Told) {
+        let names = told.handles.iter().filter(|word| word.value().is_none()).count();
+        let is_made_up = |word: &&Word| match word.form {
+            Form::Id | Form::Numbered if names > 2 => true,
+            _ => call.effect > Effect::Reads && !call.values.is_empty() && told.handles.len() <= 3,
         };
-        self.is_brief() && self.masked.split('\n').all(is_remark)
+        told.handles.iter().filter(is_made_up).for_each(|word| _ = self.memory.learn(HANDLES, word.hash));
     }
 
-    /// A hash of the result's words without those that only quote `call`, and for a failure without its
-    /// ids. `None` if it has words, but none of its own.
-    pub(super) fn gist(&self, call: &Call) -> Option<u64> {
-        let quoted: FxHashSet<&str> = words(&call.text).collect();
-        let is_id = |word: &str| looks_random(word) || (word.len() >= ID_DIGITS && is_number(word));
-        let mut own = words(&self.masked)
-            .filter(|word| !(quoted.contains(word) || self.failed() && is_id(word)))
-            .peekable();
-        (own.peek().is_some() || words(&self.masked).next().is_none()).then(|| hash_all(own))
+    pub(super) fn arguments(&mut self, call: &Call) -> Asked {
+        let mut asked = Asked { series: call.tool, ..Asked::default() };
+        let (mut text, mut names) = (Reading::new(call.tool), Reading::new(call.tool));
+        let (mut line_words, mut listed) = (Vec::new(), 0);
+        for value in &call.values {
+            let is_text = match call.kind {
+                _ if call.path.is_some_and(|(path, _)| path == hash(value)) => false,
+                ToolKind::Shell | ToolKind::Program | ToolKind::Editor => value.parse::<u32>().is_err(),
+                _ => is_sentence(value),
+            };
+            asked.has_text |= is_text;
+            asked.has_other_text |= is_text && self.memory.learn(call.tool, hash(value));
+            for line in value.lines() {
+                line_words.clear();
+                line_words.extend(words(line));
+                let mut phrase = Phrase::default();
+                for &word in &line_words {
+                    asked.series = mix(asked.series, if word.form == Form::Plain { word.hash } else { 0 });
+                    let (knows, phrase) = (|space, hash| self.memory.knows(space, hash), phrase.add(word));
+                    if knows(call.tool, word.hash) {
+                        // A Chinese name is made of characters that are all known.
+                        listed +=
+                            u32::from(!knows(call.tool, phrase) && knows(HEARD, phrase) && !line.is_ascii());
+                    } else if knows(HANDLES, word.hash) {
+                        asked.has_handle = true;
+                    } else {
+                        asked.has_new_name |= !is_text && word.value().is_none() && word.form != Form::Clock;
+                        let is_item = word.value().is_some_and(|number| number <= self.last_item);
+                        listed += u32::from(is_item || knows(HEARD, word.hash));
+                    }
+                }
+                let reading = if is_text { &mut text } else { &mut names };
+                reading.line(&mut self.memory, line_words.iter().map(|&word| (word, false)));
+            }
+        }
+        // Another name makes new phrases with the two words on either side.
+        asked.is_listed = listed > 0 && text.share.rephrased <= listed + 4;
+        if let Some((path, name)) = call.path {
+            asked.is_new_path = self.memory.learn(call.tool, path);
+            asked.is_new_file_name = self.memory.learn(!call.tool, name);
+        }
+        Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked }
+    }
+
+    /// Reads a result. `era` differs whenever an old one is worth having again.
+    pub(super) fn result(&mut self, call: &Call, text: &str, era: u64) -> Told {
+        let (mut told, mut reading) = (Told::default(), Reading::new(HEARD));
+        let (mut unread, mut at_hand, mut all) = (Vec::new(), 0, 0);
+        let is_listing = text.matches('\n').nth(1).is_some();
+        for line in text.split('\n').map(|line| if is_listing { without_number(line) } else { line }) {
+            let print = hash(line.trim_ascii());
+            let is_at_hand = !self.memory.learn(LINES, mix(era, print));
+            (at_hand, all) = (at_hand + if is_at_hand { line.len() } else { 0 }, all + line.len());
+            if !is_at_hand && self.memory.learn(LINES, print) || text.len() <= SHORT_BYTES {
+                unread.push(line);
+            } else {
+                told.wording = told.wording.wrapping_add(print);
+                reading.share.total += (line.len() / BYTES_PER_WORD) as u32;
+            }
+        }
+        told.is_at_hand = at_hand * 2 >= all;
+        let quoted: FxHashSet<u64> = match unread.is_empty() {
+            true => FxHashSet::default(),
+            false => words(&call.spelling).skip(1).map(|word| word.hash).collect(),
+        };
+        for line in ends(&unread) {
+            let marked = words(line).map(|word| (word, quoted.contains(&word.hash)));
+            let noted = marked.inspect(|&(word, is_quoted)| told.note(word, is_quoted));
+            reading.line(&mut self.memory, noted);
+        }
+        Told { share: reading.share, ..told }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::host::tools::describe;
+fn is_sentence(value: &str) -> bool {
+    value.matches([' ', '\n']).nth(SENTENCE_GAPS - 1).is_some()
+        || value.ends_with(['.', '!', '?', '。', '！', '？']) && value.len() > 2
+        || value.chars().filter(|&c| is_ideograph(c)).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
+}
 
-    fn outcome<'a>(tool: &str, text: &'a str) -> Answer<'a> {
-        Answer::new(&Call::new(&describe(tool), "{}"), text, false)
+/// A line of a listing without its number or rank: `12: `, `3. `, or a padded number and a tab.
+fn without_number(line: &str) -> &str {
+    let number = line.trim_ascii_start();
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    match rest.as_bytes() {
+        _ if rest.len() == number.len() => line,
+        [b':' | b'.' | b'-', b'0'..=b'9', ..] => line,
+        [b':' | b'.' | b'-', ..] => &rest[1..],
+        [b'\t', ..] if number.len() < line.len() => rest,
+        _ => line,
     }
+}
 
-    #[test]
-    fn what_differs_on_every_run_is_masked() {
-        let pairs = [
-            ("2026-01-02T03:04:05.678Z down", "2026-01-03T23:00:09.1Z down"),
-            ("[9:15:02] down", "[10:01:44] down"),
-            ("at 1767225600123", "at 1767225699000"),
-            ("done in 980ms", "done in 1m 2.5s"),
-            ("# duration_ms 12.5", "# duration_ms 104.25"),
-            ("耗时 3 秒，第 2 次失败", "耗时 14 秒，第 3 次失败"),
-            ("worker pid=311 died", "worker pid=4096 died"),
-            ("started background job bash-3", "started background job bash-14"),
-            ("Attempt 2/5 failed", "Attempt 3/5 failed"),
-            (
-                "[output truncated; full output: /tmp/a b/1-x.log]",
-                "[output truncated; full output: /tmp/a b/2-y.log]",
-            ),
-        ];
-        for (one, other) in pairs {
-            assert_eq!(outcome("bash", one).hash, outcome("bash", other).hash, "{one}");
-        }
+/// As much of the first and the last of `lines` as is read word by word.
+fn ends<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    if lines.iter().map(|line| line.len()).sum::<usize>() <= 2 * END_BYTES {
+        return lines.into();
     }
-
-    #[test]
-    fn other_numbers_count() {
-        let pairs = [
-            ("5 failed in 2s", "3 failed in 2s"),
-            ("100M dump.tar", "137M dump.tar"),
-            ("12% done", "13% done"),
-            ("main.rs:10:4: oops", "main.rs:11:4: oops"),
-            ("processed 10 messages", "processed 20 messages"),
-            ("due 2026-01-02", "due 2026-01-03"),
-            ("[exit code: 1]", "[exit code: 2]"),
-        ];
-        for (one, other) in pairs {
-            assert_ne!(outcome("bash", one).hash, outcome("bash", other).hash, "{one}");
-        }
-    }
-
-    #[test]
-    fn failure_shows_in_the_exit_code_or_the_wording() {
-        let cases = [
-            ("bash", "nope\n[exit code: 2]", true),
-            ("bash", "ok\n[exit code: 0]", false),
-            ("bash", "Traceback (most recent call last):\n  x\nKeyError: 'a'", true),
-            ("bash", "12 passed, 0 failed", false),
-            ("deploy", "{\"ok\":false}", true),
-            ("deploy", "{\"error\": null, \"id\": 4}", false),
-            ("bash", "[Command timed out or OOM]", true),
-            ("bash", "[shell exited: code 3]", true),
-            ("bash", "[Command finished with exit code 0]", false),
-            ("deploy", "Sorry, that is not allowed here.", true),
-            ("deploy", "抱歉，此操作不被支持。", true),
-            ("deploy", "Uploaded pages/access-denied.html", false),
-            ("edit", "The file 错误 页面.md has been updated successfully.", false),
-            ("deploy", "部署失败", true),
-            ("deploy", "完成，0 个错误", false),
-            ("read", "1: raise ValueError: no\n2: # cannot happen", false),
-            ("edit", "The file src/error.rs has been updated.", false),
-        ];
-        for (tool, text, failed) in cases {
-            assert_eq!(outcome(tool, text).failed(), failed, "{text}");
-        }
-    }
+    let fit = |room: &mut usize, length: usize| {
+        (*room > 0).then(|| std::mem::replace(room, room.saturating_sub(length + 1)))
+    };
+    let first = lines.iter().scan(END_BYTES, |room, line| Some(start_of(line, fit(room, line.len())?)));
+    let last = lines.iter().rev().scan(END_BYTES, |room, line| {
+        Some(&line[start_of(line, line.len().saturating_sub(fit(room, line.len())?)).len()..])
+    });
+    first.chain(last).collect()
 }

@@ -1,251 +1,343 @@
-//! Remembers calls and their results, and judges whether the next one brings anything new.
+//! Keeps a record of each call: how often it has run in vain, and whether it may be waiting.
 
 use hashlink::LruCache;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::answer::masked;
-use super::content::Content;
-use super::downloads::Downloads;
-use super::drift::{Difference, Drift};
-use super::requested::Requested;
-use super::tool::Effect;
-use super::waiting::Wait;
-use super::{Answer, Call, CallRules, Novelty};
-use crate::detect::recent::Recent;
-use crate::detect::words::mix;
+use super::answer::{Answer, Asked, Reader};
+use super::call::{Call, Effect, ToolKind};
+use super::figures::{Figures, Movement};
+use super::waiting::{Wait, Waits};
+use super::worth::{Evidence, Rerun, says_more};
+use super::{CallRules, Novelty, Stall};
+use crate::detect::text::{Channel, Wanted};
+use crate::detect::words::{hash, mix};
 
-const IDENTITIES_KEPT: usize = 1024;
-const HANDLES_KEPT: usize = 128;
-/// A spent call may run once this long after its last run, so that nothing is locked out for good.
-const TRIAL_AFTER_MS: u64 = 5 * 60 * 1000;
+const CALLS_KEPT: usize = 220;
+/// A larger number of runs is a figure of speech, or work for a script.
+const MOST_RUNS: u32 = 1000;
+const FAIR_REFUSALS: u32 = 4;
+const FAIR_GUESSES: u32 = 200;
 
-/// One identity's record.
-#[derive(Clone, Debug, Default)]
+/// Counts of what has happened so far. A record keeps their values as of its last run.
+#[derive(Clone, Copy, Debug, Default)]
+struct Clocks {
+    calls: u32,
+    steps: u32,
+    /// Actions that may have changed the world.
+    changes: u32,
+    /// Times that a call has shown something different.
+    sightings: u32,
+    /// Times that results have left the model's view.
+    rewrites: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Record {
     /// Runs since its last progress, that run included.
     pub(super) count: u32,
+    /// Runs before the counts were restarted, with no progress since.
+    earlier: u32,
     /// The count at which it was last reported.
-    pub(super) reported_at: Option<u32>,
-    /// Runs in a row that failed the same way, whatever happened between.
-    pub(super) same_failures: u32,
-    /// Its own wait, or one since its run before.
+    pub(super) reported_at: u32,
     pub(super) wait: Wait,
-    /// Whether its last result differed from all before, in which case a batch of it may well differ too.
-    moves: bool,
-    /// Whether it only says "done" or "not yet", so that progress shows in what other calls see.
+    pub(super) last_run_ms: u64,
+    /// Whether its last result was news, in which case a batch of it may well bring more.
+    pub(super) moves: bool,
+    /// Whether it is an action that succeeded, whose progress may only show in what other calls see.
     is_blind: bool,
-    has_succeeded: bool,
-    last_result: u64,
-    last_run_ms: u64,
+    series: u64,
+    spelling: u64,
+    figures: Figures,
     clocks: Clocks,
 }
 
-/// Counts of what has happened so far; a record keeps their values as of its last run.
-#[derive(Clone, Copy, Debug, Default)]
-struct Clocks {
-    calls: u64,
-    steps: u64,
-    /// Actions that may have changed the world.
-    changes: u64,
-    /// Times that a look has shown something new.
-    sightings: u64,
-    /// Times that results have left the model's view.
-    rewrites: u64,
+impl Record {
+    pub(super) fn total(&self) -> u32 {
+        self.earlier + self.count
+    }
+}
+
+/// One injected message that keeps answering one tool, with other work between: a hand-in that is sent back.
+#[derive(Debug, Default)]
+struct Refusal {
+    tool: u64,
+    wording: u64,
+    count: u32,
+    step: u32,
+}
+
+impl Refusal {
+    fn times(&self, call: &Call) -> u32 {
+        if self.tool == call.tool { self.count } else { 0 }
+    }
 }
 
 /// A call as the ledger has entered it.
-pub(super) struct Entered<'a> {
+pub(super) struct Entry<'a> {
     pub(super) novelty: Novelty,
-    /// Whether it may have changed the world, however little its answer tells.
+    pub(super) stall: Stall,
+    pub(super) identity: u64,
+    /// Whether the model would lose something with it.
+    pub(super) adds_something: bool,
+    /// Whether it may have changed the world.
     pub(super) is_change: bool,
-    /// Whether it is back at an earlier result, straight after one that looked like progress.
-    pub(super) has_relapsed: bool,
-    /// Equal for calls that are the same step of a cycle.
-    pub(super) key: u64,
-    /// Files in a row that copy earlier ones, if this call saved one.
-    pub(super) copies: u32,
+    pub(super) is_rerun: bool,
+    /// Whether the world may have changed since its last run.
+    pub(super) has_reason: bool,
+    /// Attempts in a row that failed the same way, whatever happened between.
+    pub(super) failures: u32,
     pub(super) record: &'a mut Record,
 }
 
 #[derive(Debug)]
 pub(super) struct Ledger {
+    reader: Reader,
     records: LruCache<u64, Record>,
-    results: Recent<1792>,
-    pub(super) ended_jobs: Recent<112>,
-    content: Content,
-    downloads: Downloads,
-    drift: Drift,
-    pub(super) requested: Requested,
-    /// For the id of a job or subagent that a repeated call has started, that call.
-    starters: LruCache<u64, u64>,
-    /// The latest wait, and the number of its call.
-    last_wait: Option<(Wait, u64)>,
+    clocks: Clocks,
+    /// The runs of each call that the task asks for, and the runs so far of calls that differ only in numbers.
+    requested: (u32, LruCache<u64, u32>),
+    /// The wording, count and latest step of equal failures.
+    failures: LruCache<u64, (u64, u32, u32)>,
+    /// By the wording of their result.
+    latest_figures: LruCache<u64, Figures>,
+    refusal: Refusal,
+    /// The tool of the latest call, if nothing is known of it.
+    unknown_tool: Option<u64>,
+    /// New calls in a row that neither the task nor a result accounts for.
+    guesses: u32,
+    waits: Waits,
+    /// The file that the latest call wrote.
+    written: Option<(u64, u64)>,
     /// Whether results have left the model's view since the last progress.
     has_forgotten: bool,
-    clocks: Clocks,
 }
 
 impl Default for Ledger {
     fn default() -> Self {
-        let (results, ended_jobs, content, downloads, drift, requested, clocks) = Default::default();
-        let (records, starters) = (LruCache::new(IDENTITIES_KEPT), LruCache::new(HANDLES_KEPT));
+        let (reader, clocks, refusal, unknown_tool, guesses, waits, written, has_forgotten) =
+            Default::default();
+        let (records, failures) = (LruCache::new(CALLS_KEPT), LruCache::new(CALLS_KEPT / 4));
+        let requested = (0, LruCache::new(CALLS_KEPT / 4));
         Self {
+            reader,
             records,
-            results,
-            ended_jobs,
-            content,
-            downloads,
-            drift,
-            requested,
-            starters,
-            last_wait: None,
-            has_forgotten: false,
             clocks,
+            requested,
+            failures,
+            latest_figures: LruCache::new(8),
+            refusal,
+            unknown_tool,
+            guesses,
+            waits,
+            written,
+            has_forgotten,
         }
     }
 }
 
 impl Ledger {
+    pub(super) fn read_task(&mut self, text: &str) {
+        self.reader.task(text);
+        let mut wanted = Wanted::default();
+        wanted.message(&[text]);
+        let runs = (wanted.times(Channel::Text) * 8).div_ceil(9).min(MOST_RUNS);
+        // Models count badly.
+        self.requested.0 = self.requested.0.max(runs + runs / 8);
+    }
+
     pub(super) fn start_step(&mut self) {
         self.clocks.steps += 1;
     }
 
     pub(super) fn restart_counts(&mut self) {
-        self.downloads = Downloads::default();
         for (_, record) in &mut self.records {
-            (record.count, record.reported_at, record.same_failures) = (0, None, 0);
+            (record.count, record.reported_at, record.earlier) = (0, 0, record.total());
         }
+        self.failures.clear();
     }
 
-    /// The model has lost sight of earlier results, so fetching each once more is fair. It is not fair
-    /// again until that has led somewhere.
+    /// Fetching each result once more is now fair. It is not fair again until that has led somewhere.
     pub(super) fn results_forgotten(&mut self) {
-        self.clocks.rewrites += u64::from(!std::mem::replace(&mut self.has_forgotten, true));
+        self.clocks.rewrites += u32::from(!std::mem::replace(&mut self.has_forgotten, true));
     }
 
     pub(super) fn saw_progress(&mut self) {
         self.clocks.sightings += 1;
     }
 
-    /// A job has ended. Unless one like it has ended before, the world may have changed.
-    pub(super) fn job_ended(&mut self, notice: &str) -> bool {
-        let is_new = self.ended_jobs.insert(xxh3_64(masked(notice).as_bytes()));
-        self.clocks.changes += u64::from(is_new);
+    /// Takes the report of a job or an agent. If it is news, the world may have changed.
+    pub(super) fn report(&mut self, text: &str) -> bool {
+        let share = self.reader.report(text);
+        let is_new = says_more(share) || share.figures > share.rephrased;
+        self.clocks.changes += u32::from(is_new);
         is_new
     }
 
-    /// Another agent reports. If that has anything new, the world may have changed.
-    pub(super) fn agent_reported(&mut self, report: &str) -> bool {
-        let is_new = self.content.variants.report(&masked(report));
-        self.clocks.changes += u64::from(is_new);
-        is_new
+    /// Takes the `wording` of injected text. What comes after every step is a reminder, and no answer.
+    pub(super) fn injected(&mut self, wording: u64) {
+        let Some(tool) = self.unknown_tool.take() else { return };
+        let Refusal { count, step, .. } = self.refusal;
+        let is_again =
+            (self.refusal.tool, self.refusal.wording) == (tool, wording) && self.clocks.steps > step + 1;
+        self.refusal =
+            Refusal { tool, wording, count: if is_again { count + 1 } else { 1 }, step: self.clocks.steps };
     }
 
-    /// How often `call` has run to no effect, if that is often enough to refuse it.
-    /// `running` copies of it have started and not yet returned.
-    pub(super) fn spent(&self, rules: &CallRules, call: &Call, running: u32, now: u64) -> Option<u32> {
-        let record = self.records.peek(&self.identity_of(call))?;
-        let may_differ = rules.progress_aware && self.has_world_moved(record);
-        let on_trial = running == 0 && now.saturating_sub(record.last_run_ms) >= TRIAL_AFTER_MS;
-        let count = record.count + if record.moves && rules.progress_aware { 0 } else { running };
-        let reached = count >= rules.scaled(rules.deny_count, record.wait);
-        let reached = reached && !self.is_first_batch(call, record);
-        let is_excused =
-            may_differ || on_trial || record.wait.is_long() || self.requested.allows(call, running);
-        (reached && !is_excused).then_some(count)
+    /// The record of `call`, unless there is a reason to run it again after the `running` copies.
+    pub(super) fn without_reason(&self, rules: &CallRules, call: &Call, running: u32) -> Option<&Record> {
+        let record = self.records.peek(&self.reader.identity(call))?;
+        let is_requested =
+            self.requested.1.peek(&record.series).is_some_and(|runs| runs + running < self.requested.0);
+        let is_excused = rules.progress_aware && self.has_reason(record) || self.is_first_batch(call, record);
+        (!is_requested && !is_excused).then_some(record)
     }
 
-    /// Enters a finished call.
     pub(super) fn enter(
         &mut self,
         rules: &CallRules,
         call: &Call,
-        mut answer: Answer,
+        answer: Answer,
         took_ms: u64,
         now: u64,
-    ) -> Entered<'_> {
-        let identity = self.identity_of(call);
+    ) -> Entry<'_> {
+        let identity = self.reader.identity(call);
         let earlier = self.records.remove(&identity);
-        let difference = self.drift.compare(identity, call, &mut answer);
-        let is_new_result = self.results.insert(mix(identity, answer.hash));
-        let (novelty, restarts) = self.judge(call, &answer, earlier.as_ref(), is_new_result, difference);
-        let novelty = self.downloads.judge(call, &answer, novelty, rules.listed);
-        let is_requested = self.requested.take(call);
-        let novelty = if is_requested && novelty != Novelty::New { Novelty::Requested } else { novelty };
-
-        self.clocks.calls += 1;
-        let wait = self.wait_of(call, &answer, took_ms, earlier.as_ref());
-        let is_known = earlier.is_some();
         let mut record = earlier.unwrap_or_default();
-        if (restarts && rules.progress_aware) || is_requested {
-            (record.count, record.reported_at) = (0, None);
-        }
-        record.count +=
-            u32::from(novelty != Novelty::Undecided || record.count == 0 || !rules.progress_aware);
-        let fails_alike = answer.failed() && answer.hash == record.last_result && !is_requested;
-        record.same_failures = if fails_alike { record.same_failures + 1 } else { answer.failed().into() };
-        let has_relapsed = record.moves && !is_new_result && answer.hash != record.last_result;
-        record.moves = is_known && is_new_result;
-        record.is_blind =
-            (call.effect >= Effect::MayChange || call.polls()) && !answer.failed() && answer.is_brief();
-        (record.last_result, record.last_run_ms, record.wait) = (answer.hash, now, wait);
+        let era = mix(self.clocks.changes.into(), self.clocks.rewrites.into());
+        let overwrites = call.path.is_some() && call.path == self.written;
+        let asked = earlier.is_none().then(|| Asked { overwrites, ..self.reader.arguments(call) });
+        let mut told = self.reader.result(call, answer.text, era);
+        let status = mix(answer.exit_code as u64, answer.failed.into());
+        let memory = &mut self.reader.memory;
+        let rerun = Rerun {
+            is_new_result: memory.learn(identity, hash(answer.text) ^ status),
+            is_new_wording: memory.learn(identity, told.wording ^ status),
+            has_reason: self.has_reason(&record),
+        };
+        let last =
+            earlier.map(|record| record.figures).or_else(|| self.latest_figures.get(&told.wording).copied());
+        let movement = last.map_or(Movement::Still, |last| told.figures.follow(&last));
+        self.latest_figures.insert(told.wording, told.figures);
+        let sees_change = self.waits.sees_change(call);
+        let evidence = Evidence { call, told: &told, failed: answer.failed, movement, sees_change };
+        let mut novelty = match &asked {
+            Some(asked) => {
+                record.series = asked.series;
+                self.doubt(call, asked, evidence.of_first_run(asked))
+            }
+            None => evidence.of_rerun(&rerun),
+        };
 
-        let is_first_success = !answer.failed() && !std::mem::replace(&mut record.has_succeeded, true);
-        let is_variant = matches!(novelty, Novelty::Reworded | Novelty::PastTheEnd | Novelty::Copy);
-        let is_change = is_first_success && call.effect >= Effect::MayChange && !is_variant;
-        self.clocks.changes += u64::from(is_change);
-        self.clocks.sightings +=
-            u64::from((record.moves || call.effect == Effect::Reads) && novelty == Novelty::New);
-        self.has_forgotten &= novelty != Novelty::New;
-        record.clocks = self.clocks;
-        if let Some(id) = answer.started.filter(|_| record.count > 1 || answer.became_job) {
-            self.starters.insert(id, identity);
+        let is_requested = self.take_requested(record.series);
+        let is_forgotten = record.clocks.rewrites != self.clocks.rewrites && call.effect == Effect::Reads;
+        let has_shown = record.is_blind && record.clocks.sightings != self.clocks.sightings;
+        let is_excused =
+            earlier.is_some() && (is_forgotten || has_shown || self.is_first_batch(call, &record));
+        if !novelty.is_progress() && (is_requested || is_excused && rules.progress_aware) {
+            novelty = Novelty::Neutral;
+        }
+        let is_repeat = earlier.is_some()
+            && !is_requested
+            && (!rules.progress_aware || novelty.cost() >= Novelty::Similar.cost() && !rerun.has_reason);
+        if is_repeat {
+            record.count += 1;
+            novelty = if rules.progress_aware { novelty } else { Novelty::Stale };
+        } else if novelty != Novelty::Neutral || !is_forgotten {
+            (record.count, record.reported_at, record.earlier) = (1, 0, 0);
+        }
+        if (!rerun.is_new_wording || movement == Movement::Counts) && novelty != Novelty::New {
+            self.reader.dismiss(call, &told);
         }
 
+        let acts = call.effect >= Effect::MayChange && !answer.failed;
+        let is_edit = acts && earlier.is_none() && call.effect == Effect::Writes;
+        let is_change = is_edit
+            || acts
+                && rerun.is_new_wording
+                && novelty.cost() < Novelty::Drifting.cost()
+                && (earlier.is_none() || novelty == Novelty::New && told.share.fresh > 0);
+        let is_sighting = earlier.is_some() && matches!(novelty, Novelty::Creeping | Novelty::Drifting);
+        self.clocks.calls += 1;
+        self.clocks.changes += u32::from(is_change);
+        self.clocks.sightings += u32::from(
+            is_sighting || novelty == Novelty::New && !answer.failed && (earlier.is_some() || !acts),
+        );
+        self.has_forgotten &= !novelty.is_progress();
+        self.written = call.path.filter(|_| call.effect == Effect::Writes);
+
+        // A shell fails by command, and another tool as a whole, however its calls are worded.
+        let attempt = if call.kind == ToolKind::Shell { identity } else { call.tool };
+        let step = self.clocks.steps;
+        let alike = self
+            .failures
+            .remove(&attempt)
+            .filter(|&(wording, ..)| wording == told.wording && !novelty.is_progress());
+        let failures = alike.map_or(1, |(_, count, last_step)| count + u32::from(last_step != step));
+        let failures = if answer.failed && !is_requested { failures } else { 0 };
+        if failures > 0 {
+            self.failures.insert(attempt, (told.wording, failures, step));
+        }
+        self.unknown_tool = (call.kind == ToolKind::Other).then_some(call.tool);
+        let is_verbatim = std::mem::replace(&mut record.spelling, hash(&call.spelling)) == record.spelling;
+        record = Record {
+            wait: self.waits.of(
+                call,
+                answer.failed,
+                took_ms,
+                earlier.map(|record| record.clocks.calls).filter(|_| is_verbatim),
+                self.clocks.calls,
+            ),
+            last_run_ms: now,
+            moves: earlier.is_some() && novelty.cost() < Novelty::Slight.cost() && rerun.is_new_result,
+            is_blind: acts
+                && call.effect == Effect::MayChange
+                && evidence.is_brief()
+                && call.kind != ToolKind::Delegate,
+            figures: told.figures,
+            clocks: self.clocks,
+            ..record
+        };
         self.records.insert(identity, record);
-        Entered {
+        Entry {
             novelty,
+            stall: evidence.stall(earlier.is_some()),
+            identity,
+            adds_something: novelty.cost() < Novelty::Similar.cost()
+                || is_edit
+                || earlier.is_some() && rerun.has_reason
+                || told.share.fresh > 2,
             is_change,
-            has_relapsed,
-            key: if rules.progress_aware { mix(identity, answer.hash) } else { identity },
-            copies: if call.saved.is_some() && !is_requested { self.content.copies } else { 0 },
+            has_reason: rerun.has_reason,
+            failures: failures.max(self.refusal.times(call)),
+            is_rerun: earlier.is_some(),
             record: self.records.get_mut(&identity).expect("just inserted"),
         }
     }
 
-    /// What the call adds, and whether that restarts its count.
-    fn judge(
-        &mut self,
-        call: &Call,
-        answer: &Answer,
-        earlier: Option<&Record>,
-        is_new_result: bool,
-        difference: Difference,
-    ) -> (Novelty, bool) {
-        let restarts = is_new_result || earlier.is_none_or(|record| self.has_world_moved(record));
-        let is_forgotten = earlier.is_some_and(|record| record.clocks.rewrites != self.clocks.rewrites);
-        let of_content = self.content.judge(call, answer, mix(self.clocks.changes, self.clocks.rewrites));
-        let Some(record) = earlier else { return (of_content, true) };
-        let novelty = match () {
-            () if !restarts && self.is_first_batch(call, record) => Novelty::Undecided,
-            () if !restarts && is_forgotten && call.effect == Effect::Reads => Novelty::Undecided,
-            () if !restarts && !is_forgotten => Novelty::Repeat,
-            () if call.effect == Effect::Nothing => of_content,
-            () if is_new_result && difference == Difference::Doubtful && !self.has_world_moved(record) => {
-                Novelty::SimilarFailure
+    /// An action counts on trust, since its result does not show what it is worth. The trust ends when
+    /// the harness keeps refusing it, or after a long series in which only a name changes that came from nowhere.
+    fn doubt(&mut self, call: &Call, asked: &Asked, novelty: Novelty) -> Novelty {
+        let is_grounded = novelty == Novelty::New || asked.is_listed || asked.text.as_prose() >= 4.0;
+        // Another word in a sentence is less likely to be another thing than another path or key is.
+        let is_sentence = asked.has_other_text && matches!(call.kind, ToolKind::Other | ToolKind::Delegate);
+        self.guesses = if is_grounded { 0 } else { self.guesses + if is_sentence { 5 } else { 1 } };
+        match novelty {
+            Novelty::Action | Novelty::Creeping if self.refusal.times(call) >= FAIR_REFUSALS => {
+                Novelty::Stale
             }
-            () if is_new_result => Novelty::New,
-            () if answer.failed() => Novelty::SimilarFailure,
-            () => Novelty::Slight,
-        };
-        (novelty, restarts)
+            Novelty::Action | Novelty::Creeping if self.guesses > FAIR_GUESSES => Novelty::Slight,
+            _ => novelty,
+        }
     }
 
-    /// To read the output of one more job from the same repeated command is the same call again.
-    fn identity_of(&self, call: &Call) -> u64 {
-        let by_starter =
-            call.handle.and_then(|handle| Some(mix(handle.rest, *self.starters.peek(&handle.id)?)));
-        by_starter.unwrap_or(call.identity)
+    /// Counts a run, and tells whether it is a repetition that the task asks for.
+    fn take_requested(&mut self, series: u64) -> bool {
+        let (allowed, runs) = &mut self.requested;
+        if *allowed == 0 {
+            return false;
+        }
+        let count = runs.remove(&series).unwrap_or(0) + 1;
+        runs.insert(series, count);
+        (2..=*allowed).contains(&count)
     }
 
     /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
@@ -253,21 +345,7 @@ impl Ledger {
         record.clocks.steps == self.clocks.steps && record.count == 1 && call.effect >= Effect::MayChange
     }
 
-    fn has_world_moved(&self, record: &Record) -> bool {
+    fn has_reason(&self, record: &Record) -> bool {
         record.clocks.changes != self.clocks.changes
-            || (record.is_blind && record.clocks.sightings != self.clocks.sightings)
-    }
-
-    fn wait_of(&mut self, call: &Call, answer: &Answer, took_ms: u64, earlier: Option<&Record>) -> Wait {
-        let own = Wait::of(call, answer, took_ms);
-        let since = earlier.map_or(self.clocks.calls.saturating_sub(2), |record| record.clocks.calls);
-        let before = self.last_wait.filter(|&(_, number)| number > since && !answer.became_job);
-        let wait = before.map_or(own, |(wait, _)| wait.max(own));
-        // A poll that returns at once must not hide the sleep before it.
-        let is_longest = |passed: &Wait| before.is_none_or(|(wait, _)| passed.real_ms * 2 >= wait.real_ms);
-        if let Some(passed) = own.passed_on(call, answer).filter(is_longest) {
-            self.last_wait = Some((passed, self.clocks.calls));
-        }
-        wait
     }
 }

@@ -1,29 +1,23 @@
-//! Detectors that read tool calls. [`Call`] and [`Answer`] reduce a call and its result to a bounded size, a
-//! ledger judges whether the pair brought anything new, and [`CallDetector`] finds the patterns in that.
+//! Finds loops among tool calls.
+//!
+//! A [`Call`] and its [`Answer`] are read for how much of them is new. The ledger turns that into a
+//! [`Novelty`], which is progress or has a cost, and [`CallDetector`] adds the costs up. A call that may be
+//! waiting is slowed, since no wording tells a poll from a loop. docs/detectors.md has the whole design.
 
 mod answer;
 mod call;
-mod content;
 mod cycle;
 mod detector;
-mod downloads;
-mod drift;
-mod failure;
+mod figures;
 mod ledger;
-mod novelty;
-mod programs;
-mod requested;
 mod shell;
-mod stale;
-mod tool;
-mod variants;
 mod waiting;
+mod worth;
 
 pub use answer::Answer;
-pub use call::Call;
+pub use call::{Call, Tool, ToolKind};
 pub use detector::{CallDetector, CallLoop, Judgement};
-pub use novelty::{Novelty, Stall};
-pub use tool::{Tool, ToolKind};
+pub use worth::{Novelty, Stall};
 
 /// The thresholds of the call detectors.
 #[derive(Clone, Copy, Debug)]
@@ -34,22 +28,18 @@ pub struct CallRules {
     pub deny_count: u32,
     /// Stale calls between two findings.
     pub warn_again_every: u32,
+    /// How many times that many may follow the first finding.
+    pub stop_after: u32,
     /// How many of the latest calls must have been seen `cycle_rounds` times.
     pub cycle_window: u32,
     /// Rounds that make a cycle.
     pub cycle_rounds: u32,
     /// Stale calls in a row that make a stall.
     pub stall_calls: u32,
-    /// Multiplies every count for a call that waits.
-    pub wait_factor: f64,
+    /// Multiplies every count for a call that really sleeps.
+    pub wait_factor: f32,
+    /// How long a call that may be waiting can go on with no change.
+    pub max_wait_ms: u64,
     /// Whether progress restarts a call's count.
     pub progress_aware: bool,
-    /// The items that the task or the latest results give the model to work through.
-    pub listed: u32,
-}
-
-impl CallRules {
-    fn scaled(&self, count: u32, wait: waiting::Wait) -> u32 {
-        (f64::from(count) * wait.patience(self.wait_factor) - 1e-6).ceil() as u32
-    }
 }

@@ -1,94 +1,82 @@
-//! Patience with calls that wait. Words can only suggest a wait: how much it earns follows the time that passed.
+//! Which calls may be waiting for something, and how long to pause for them.
 
-use std::sync::LazyLock;
+use super::CallRules;
+use super::call::{Call, Effect};
 
-use regex::bytes::Regex;
+const SHORTEST_SLEEP_MS: u64 = 1000;
+/// A call that succeeds after this long may have slept without saying so.
+const LONG_SLEEP_MS: u64 = 10_000;
+const SHORTEST_PAUSE_MS: u64 = 2000;
+const LONGEST_PAUSE_MS: u64 = 5 * 60 * 1000;
 
-use super::tool::Intent;
-use super::{Answer, Call};
-use crate::detect::words::pattern;
-
-/// A wait of this length multiplies the counts by `waitFactor`. Others do so in proportion.
-const FULL_WAIT_MS: u64 = 2000;
-/// A call that waits this long each time is never refused or stopped. Any ordinary command may take less.
-const LONG_WAIT_MS: u64 = 10_000;
-
-/// How a short result says that what it looked at is still under way.
-static UNDER_WAY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?xi-u) \b (?: running | pending | queued | waiting | in [\ _-] progress | not \ (?: ready | yet | done | finished ) | still )\b
-        | 运行中 | 进行中 | 排队 | 等待 | 尚未 | 未完成",
-    )
-});
-
-/// The wait that goes with one run of a call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Wait {
-    /// The time that really passed.
-    pub(super) real_ms: u64,
-    /// The time that patience is measured by.
-    credited_ms: u64,
+/// Whether a call may be waiting, from the weakest sign to the strongest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Wait {
+    #[default]
+    No,
+    /// It can see something that changes by itself.
+    Maybe,
+    /// Its tool is there for that.
+    Polls,
+    /// It really lets time pass.
+    Sleeps,
+    SleepsLong,
 }
 
-impl Wait {
-    pub(super) fn of(call: &Call, answer: &Answer, took_ms: u64) -> Self {
-        let (real_ms, credited_ms) = match call.intent {
-            // Such a run leaves one more job behind, however long it took.
-            _ if answer.became_job => (0, 0),
-            Intent::Polls => (took_ms, took_ms.max(FULL_WAIT_MS)),
-            // A loop around a short sleep waits for longer than the sleep says.
-            Intent::Sleeps { .. } if took_ms >= LONG_WAIT_MS && !answer.failed() => (took_ms, took_ms),
-            Intent::Sleeps { ms } if answer.failed() && took_ms < ms => (took_ms, took_ms),
-            Intent::Sleeps { ms } => (ms.min(took_ms), ms.min(took_ms.max(FULL_WAIT_MS))),
-            // What the host had to cut short may never end, whatever it is called.
-            _ if answer.has_timed_out() => (0, 0),
-            Intent::MayWait => (took_ms, took_ms),
-            Intent::Works if took_ms >= LONG_WAIT_MS && !answer.failed() && answer.is_brief() => {
-                (took_ms, took_ms)
+#[derive(Debug, Default)]
+pub(super) struct Waits {
+    /// For each kind of wait, the number of the latest call that did so itself.
+    latest: [u32; 5],
+    /// Whether a job or a subagent has been started, after which files change by themselves too.
+    has_jobs: bool,
+}
+
+impl Waits {
+    /// Whether what `call` sees may change by itself.
+    pub(super) fn sees_change(&self, call: &Call) -> bool {
+        call.sees_outside || self.has_jobs && call.effect == Effect::Reads
+    }
+
+    /// How call `number` waits. A poll repeats itself to the letter, which this one last did as `last_run`.
+    pub(super) fn of(
+        &mut self,
+        call: &Call,
+        failed: bool,
+        took_ms: u64,
+        last_run: Option<u32>,
+        number: u32,
+    ) -> Wait {
+        let may_see = last_run.is_some() && !failed && self.sees_change(call);
+        let slept_ms = match () {
+            // A command may fail before it gets to its sleep. A time of 0 is not known.
+            () if call.sleep_ms > 0 && failed && took_ms > 0 => call.sleep_ms.min(took_ms),
+            () if call.polls || !failed && took_ms >= LONG_SLEEP_MS && (may_see || call.sleep_ms > 0) => {
+                took_ms
             }
-            Intent::Works if took_ms >= FULL_WAIT_MS && is_under_way(answer) => (took_ms, took_ms),
-            // It may be a wait in disguise, or a slow build that is run again and again: notices still come.
-            Intent::Works if took_ms >= LONG_WAIT_MS && !answer.failed() => (took_ms, FULL_WAIT_MS),
-            Intent::Works => (0, 0),
+            () => call.sleep_ms,
         };
-        Self { real_ms, credited_ms }
-    }
-
-    /// The part of it that holds for the calls which follow: a check after a sleep is a poll too.
-    pub(super) fn passed_on(self, call: &Call, answer: &Answer) -> Option<Self> {
-        match call.intent {
-            Intent::Polls => Some(Self { credited_ms: self.real_ms, ..self }),
-            Intent::Works if !answer.is_acknowledgement() => None,
-            _ => Some(self),
-        }
-        .filter(|wait| wait.credited_ms > 0)
-    }
-
-    pub(super) fn max(self, other: Self) -> Self {
-        Self {
-            real_ms: self.real_ms.max(other.real_ms),
-            credited_ms: self.credited_ms.max(other.credited_ms),
-        }
-    }
-
-    /// What it multiplies the counts by.
-    pub(super) fn patience(self, wait_factor: f64) -> f64 {
-        // In tenths, so that a few milliseconds of overhead change no count.
-        let tenths = self.credited_ms * 10 / FULL_WAIT_MS;
-        1.0 + (wait_factor - 1.0) * tenths as f64 / 10.0
-    }
-
-    /// Whether enough time passed for something to have happened.
-    pub(super) fn is_real(self) -> bool {
-        self.real_ms >= FULL_WAIT_MS
-    }
-
-    /// Whether it is never refused or stopped.
-    pub(super) fn is_long(self) -> bool {
-        self.real_ms >= LONG_WAIT_MS
+        let own = match slept_ms {
+            LONG_SLEEP_MS.. => Wait::SleepsLong,
+            SHORTEST_SLEEP_MS.. => Wait::Sleeps,
+            _ if call.polls && may_see => Wait::Polls,
+            _ if may_see => Wait::Maybe,
+            _ => Wait::No,
+        };
+        self.latest[own as usize] = number;
+        self.has_jobs |= call.starts_job && !failed;
+        // Any call that goes round with a sleep waits too, and so does a look that goes round with a poll.
+        let only_looks = last_run.is_some() && call.effect == Effect::Reads && !failed;
+        let since = last_run.unwrap_or(number.saturating_sub(2));
+        let is_shared =
+            |&wait: &Wait| self.latest[wait as usize] > since && (wait >= Wait::Sleeps || only_looks);
+        let shared = [Wait::SleepsLong, Wait::Sleeps, Wait::Polls, Wait::Maybe].into_iter().find(is_shared);
+        own.max(shared.unwrap_or_default())
     }
 }
 
-fn is_under_way(answer: &Answer) -> bool {
-    answer.is_brief() && UNDER_WAY.is_match(answer.masked.as_bytes())
+/// A quarter of the time waited, less what the call itself took: the answer is then at most that much late.
+pub(super) fn pause_ms(rules: &CallRules, waited_ms: u64, took_ms: u64) -> Option<u64> {
+    let longest = (rules.max_wait_ms / 3).clamp(SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
+    let wanted = (waited_ms / 4).max(SHORTEST_PAUSE_MS).checked_sub(took_ms).filter(|&ms| ms > 0)?;
+    Some(wanted.clamp(SHORTEST_PAUSE_MS, longest))
 }
