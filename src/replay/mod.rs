@@ -17,9 +17,7 @@ mod surface;
 mod transcript;
 
 pub use files::{Log, LogProblem, Search, Update, replay_all};
-use findings::{self as evidence, context as recent_calls};
 pub use findings::{Context, Grounds};
-use format::{event, field, output, returned};
 pub use past::Past;
 pub use transcript::{OpenLog, Transcript};
 

@@ -1,12 +1,11 @@
 //! One guard under one policy, called in the order in which the live plugin calls it.
 
-use super::event::Replaced;
-use super::evidence::Grounds;
-use super::field::Reason;
-use super::findings::{Findings, ReplyDetails};
-use super::output::{Output, Position};
-use super::recent_calls::RecentCalls;
-use super::returned::Returned;
+use super::findings::context::RecentCalls;
+use super::findings::{Findings, Grounds, ReplyDetails};
+use super::format::event::Replaced;
+use super::format::field::Reason;
+use super::format::output::{Output, Position};
+use super::format::returned::Returned;
 use super::running::Running;
 use super::surface::Surface;
 use super::{Context, Setup};
@@ -106,6 +105,7 @@ impl<'a> Player<'a> {
             (Fate::Dropped(_), _) if output.streamed() == 0 => self.guard.spend(Cost::default(), at.time),
             // No provider got to report on it: this is the live guard's estimate.
             (Fate::Dropped(_), Some(tokens)) => {
+                self.guard.expect_prompt(tokens - usage.map_or(0, |usage| usage.output_tokens.into()));
                 self.guard.spend(Cost { requests: 1, tokens, estimated_tokens: tokens }, at.time)
             }
             (Fate::Lost, _) if would_drop.is_none() => {}
