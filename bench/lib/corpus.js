@@ -9,20 +9,27 @@ import { jsonLines } from '../../tests/support/records.js'
  * @typedef {{ id: string, source: string, label: 'loop' | 'healthy' | 'unread', onset: number }} Labelled
  * @typedef {Labelled & { text: string, field: 'text' | 'reasoning', lang: string }} Text
  * @typedef {Labelled & { events: Event[] }} Session
- * @typedef {Session & { expect: 'nothing' | 'cut' | 'incident' | 'stop', within?: number }} Case
+ * @typedef {Session & { expect: 'nothing' | 'spared' | 'cut' | 'incident' | 'slowed' | 'stop', within?: number }} Case
  *
  * @typedef {{ type: 'user', text: string, injected?: boolean, source?: string }} Input
  * @typedef {{ type: 'assistant', text?: string, reasoning?: string }} Reply
  * @typedef {{ type: 'tool', name: string, args: object, result: string, isError: boolean, tookMs?: number }} Call
  * @typedef {Input | Reply | Call} Event
  * @typedef {Reply & { calls?: Call[], call?: Call }} Step One request to the model, and the calls that it made.
- * @typedef {{ texts: Text[], sessions: Session[], reports: Session[], modern: Session[], cases: Case[] }} Corpus
+ * @typedef {{ texts: Text[], sessions: Session[], reports: Session[], modern: Session[], cases: Case[], moreCases: Case[] }} Corpus
  */
 
 /** The corpus has no times, so its events are taken to be this far apart. */
 export const EVENT_GAP_MS = 5000
 
-const FILES = ['texts.jsonl.gz', 'sessions.jsonl.gz', 'reports.jsonl', 'modern.jsonl.gz', 'cases.jsonl.gz']
+const FILES = [
+  'texts.jsonl.gz',
+  'sessions.jsonl.gz',
+  'reports.jsonl',
+  'modern.jsonl.gz',
+  'cases.jsonl.gz',
+  'more-cases.jsonl.gz',
+]
 
 /**
  * Reads the command line and the corpus that it names, or exits with status 2.
@@ -37,8 +44,13 @@ export function readCommandLine(script, options) {
     const folder = resolve(process.env.INIT_CWD ?? '', positionals[0])
     const missing = FILES.filter((file) => !existsSync(join(folder, file)))
     if (missing.length > 0) throw new Error(`${folder} lacks ${missing.join(', ')}.`)
-    const [texts, sessions, reports, modern, cases] = FILES.map((file) => readRows(join(folder, file)))
-    return { flags: values, corpus: /** @type {Corpus} */ ({ texts, sessions, reports, modern, cases }) }
+    const [texts, sessions, reports, modern, cases, moreCases] = FILES.map((file) =>
+      readRows(join(folder, file)),
+    )
+    return {
+      flags: values,
+      corpus: /** @type {Corpus} */ ({ texts, sessions, reports, modern, cases, moreCases }),
+    }
   } catch (error) {
     const flags = Object.entries(options).map(
       ([name, { type }]) => `[--${name}${type === 'string' ? ' NAME' : ''}]`,

@@ -75,9 +75,11 @@ export class Agent {
 
   /** Starts a reply, and returns what takes its deltas. */
   request() {
+    // A recorded session keeps its own pace, so no pause is taken.
+    this.#ask((guard, engine) => guard.pause(engine, (this.#now += EVENT_GAP_MS)))
     this.#ask((guard, engine) => {
       guard.takeNotice(engine, false)
-      return guard.request(engine, (this.#now += EVENT_GAP_MS))
+      return guard.request(engine, this.#now)
     })
     return new DeltaBatcher(addon, (channel, text) =>
       this.#ask((guard, engine) => guard.stream(engine, channel, text, Date.now())),
