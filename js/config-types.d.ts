@@ -35,15 +35,15 @@ export interface Config {
    */
   language?: ('auto' | 'en' | 'zh') | null
   /**
-   * Requests to the model that one task may make, with its goal rounds and subagents. Unset means no limit.
+   * Requests to the model that one task may make, with its goal rounds and subagents.
    */
   maxRequests?: number | null
   /**
-   * Tokens that one task may use: input, cached input and output together. Unset means no limit.
+   * Tokens that one task may use: input, cached input and output together.
    */
   maxTokens?: number | null
   /**
-   * Minutes from the start of a task after which no further request is sent. Unset means no limit.
+   * Minutes from the start of a task after which no further request is sent.
    */
   maxMinutes?: number | null
   /**
@@ -74,7 +74,7 @@ export interface Config {
    */
   callWarnCount?: number | null
   /**
-   * In the mode Deny, runs of one call after which it is refused. Unless you set it, it stays above the repeats before a notice.
+   * In the mode Deny, runs of one call after which it is refused, if it cannot be waiting. Unless you set it, it stays above the repeats before a notice.
    * @default 10
    */
   callDenyCount?: number | null
@@ -94,27 +94,32 @@ export interface Config {
    */
   sequenceCount?: number | null
   /**
-   * Calls in a row that bring nothing new before a notice.
+   * Calls with nothing new before a notice. One that is partly new counts for less.
    * @default 5
    */
   stallCalls?: number | null
   /**
    * Refusals, repeated warnings or further idle goal rounds before the turn is ended.
-   * @default 5
+   * @default 3
    */
   stopAfter?: number | null
   /**
-   * Counts are multiplied by this for polling tools and for commands that sleep or wait.
+   * Counts are multiplied by this for calls that really sleep or wait, for a second or more.
    * @default 5
    */
   waitFactor?: number | null
+  /**
+   * A repeated call that may be waiting for something is slowed down, and stopped only after this many minutes with no change.
+   * @default 15
+   */
+  maxWaitMinutes?: number | null
   /**
    * Tool names to track, with * as a wildcard. Empty means all.
    * @default []
    */
   includeTools?: string[] | null
   /**
-   * Tool names to leave alone, with * as a wildcard. Their calls neither count nor reset a count.
+   * Tool names, or single commands such as bash: sh flaky.sh*, with * as a wildcard. Their calls are never counted, and reset no count.
    * @default []
    */
   excludeTools?: string[] | null

@@ -13,7 +13,7 @@ pub(super) fn coerce(schema: &Value, value: &Value) -> Option<Value> {
     match schema["type"].as_str()? {
         "boolean" => value.as_bool().or_else(|| switch(&word(value)?)).map(Value::from),
         // `1.000` is 1 to some and 1000 to others.
-        "integer" if word(value).is_some_and(|text| large_number(&text).is_some()) => None,
+        "integer" | "number" if large_number(schema, value).is_some() => None,
         "integer" => within(schema, value).filter(|n| n.fract() == 0.0).map(|n| json!(n as u64)),
         "number" => within(schema, value).map(Value::from),
         "string" => name(value),
@@ -62,10 +62,7 @@ pub(super) fn hint(schema: &Value, value: &Value, language: Language) -> Option<
         return nearest(&word(value)?, choices.iter().filter_map(Value::as_str))
             .map(|meant| did_you_mean(meant, language));
     }
-    let large = value.as_str().and_then(|text| large_number(text.trim()));
-    if let Some(meant) =
-        large.filter(|large| schema["type"] == "integer" && within(schema, &json!(large)).is_some())
-    {
+    if let Some(meant) = large_number(schema, value) {
         return Some(did_you_mean(meant, language));
     }
     if schema["type"] == "integer" && schema.get("maximum").is_none() {
@@ -109,19 +106,19 @@ fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|n| n.is_finite())
 }
 
-/// The large number that text such as `500k` or `1.000` may stand for.
-fn large_number(text: &str) -> Option<f64> {
-    const UNITS: [(&[char], f64); 4] =
-        [(&['k', 'K', '千'], 1e3), (&['万'], 1e4), (&['m', 'M'], 1e6), (&['亿'], 1e8)];
+/// The large number that text such as `500k` or `1.000` may stand for, if `schema` allows that.
+fn large_number(schema: &Value, value: &Value) -> Option<f64> {
+    const UNITS: [(&[char], f64); 4] = [(&['k', '千'], 1e3), (&['万'], 1e4), (&['m'], 1e6), (&['亿'], 1e8)];
+    let text = word(value)?;
     let scaled =
         |(unit, size): (&[char], f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
     let groups: Vec<_> = text.split(['.', ',', ' ', '_']).collect();
-    let is_grouped = groups.len() > 1 && groups[1..].iter().all(|group| group.len() == 3);
-    UNITS
-        .into_iter()
-        .find_map(scaled)
-        .or_else(|| groups.concat().parse().ok().filter(|_| is_grouped))
-        .map(f64::round)
+    let is_grouped =
+        groups.len() > 1 && !text.starts_with(['0', '.']) && groups[1..].iter().all(|group| group.len() == 3);
+    // Beside minutes, an m is no million.
+    let with_unit = UNITS.into_iter().find_map(scaled).filter(|_| schema["type"] == "integer");
+    let large = with_unit.or_else(|| groups.concat().parse().ok().filter(|_| is_grouped))?;
+    within(schema, &json!(large.round()))
 }
 
 fn maximum(schema: &Value) -> f64 {

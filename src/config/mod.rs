@@ -110,19 +110,19 @@ pub struct Config {
     pub language: LanguageChoice,
 
     /// # Most requests in a task
-    /// Requests to the model that one task may make, with its goal rounds and subagents. Unset means no limit.
+    /// Requests to the model that one task may make, with its goal rounds and subagents.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "u32", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的请求上限", "一个任务（含目标轮次和子代理）最多向模型请求多少次。不填则不限。"]))]
+    #[schemars(with = "u32", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的请求上限", "一个任务（含目标轮次和子代理）最多向模型请求多少次。"]))]
     pub max_requests: Option<u32>,
     /// # Most tokens in a task
-    /// Tokens that one task may use: input, cached input and output together. Unset means no limit.
+    /// Tokens that one task may use: input, cached input and output together.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "u64", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的 token 上限", "一个任务最多使用多少 token，输入、命中缓存的输入和输出合计。不填则不限。"]))]
+    #[schemars(with = "u64", range(min = 1), extend("x-group" = "budgets", "x-zh" = ["每个任务的 token 上限", "一个任务最多使用多少 token，输入、命中缓存的输入和输出合计。"]))]
     pub max_tokens: Option<u64>,
     /// # Most minutes for a task
-    /// Minutes from the start of a task after which no further request is sent. Unset means no limit.
+    /// Minutes from the start of a task after which no further request is sent.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64", range(min = 0.001), extend("x-group" = "budgets", "x-zh" = ["每个任务的时长上限", "任务开始多少分钟后不再发出请求。不填则不限。"]))]
+    #[schemars(with = "f64", range(min = 0.001), extend("x-group" = "budgets", "x-zh" = ["每个任务的时长上限", "任务开始多少分钟后不再发出请求。"]))]
     pub max_minutes: Option<f64>,
 
     /// # Retries after a cut
@@ -189,9 +189,9 @@ pub struct Config {
     /// Tool names to track, with * as a wildcard. Empty means all.
     #[schemars(extend("x-group" = "tools", "x-zh" = ["只跟踪这些工具", "要跟踪的工具名，可用 * 通配。留空表示全部。"]))]
     pub include_tools: Vec<String>,
-    /// # Never these tools
-    /// Tools to leave alone, or single commands as notices print them, such as bash: sh flaky.sh*, with * as a wildcard. Their calls neither count nor reset a count.
-    #[schemars(extend("x-main" = true, "x-zh" = ["不跟踪这些工具", "不跟踪的工具，或按提醒中的写法给出的单条命令（例如 bash: sh flaky.sh*），可用 * 通配。它们的调用既不计数，也不清零。"]))]
+    /// # Tools to leave alone
+    /// Tool names, or single commands such as bash: sh flaky.sh*, with * as a wildcard. Their calls are never counted, and reset no count.
+    #[schemars(extend("x-main" = true, "x-zh" = ["不干预的工具", "工具名或单条命令（例如 bash: sh flaky.sh*），可用 * 通配。它们的调用既不计数，也不清零。"]))]
     pub exclude_tools: Vec<String>,
     /// # More polling tools
     /// Tool names that wait or poll, with * as a wildcard, added to the host's own.

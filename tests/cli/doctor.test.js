@@ -204,10 +204,10 @@ describe('doctor', () => {
   })
 
   const truths = [
-    [{}, /ok +a loop of calls ends the turn after 5 repeated notices\n +ok +no budget is set/],
+    [{}, /ok +a loop of calls ends the turn after 3 repeated notices\n +ok +no budget is set/],
     [{ mode: 'remind' }, /note +mode remind never ends a turn.*`mode: stop`/],
     [{ mode: 'remind', stopLoops: true, stopAfter: 2 }, /ends the turn after 2 repeated notices/],
-    [{ mode: 'deny', stopLoops: false }, /ends the turn after 5 refusals/],
+    [{ mode: 'deny', stopLoops: false }, /ends the turn after 3 refusals/],
     [{ maxRequests: 200, maxMinutes: 0.5 }, /a task is stopped at maxRequests 200 or maxMinutes 0\.5/],
     [
       { mode: 'observe', maxTokens: 9 },

@@ -118,6 +118,8 @@ fn each_problem_names_the_key_the_value_and_what_is_allowed() {
         (json!({ "maxTokens": "50万" }), "Did you mean 500000?"),
         (json!({ "maxTokens": "1.000" }), "Did you mean 1000?"),
         (json!({ "maxTokens": "2 000 000" }), "Did you mean 2000000?"),
+        (json!({ "maxMinutes": "1.440" }), "Did you mean 1440?"),
+        (json!({ "maxMinutes": "90m" }), "it must be a number, 0.001 or more."),
         (json!({ "journal": 1 }), "journal is 1, but it must be true or false."),
         (json!({ "excludeTools": [1] }), r#"a list of tool names, such as [bash, "mcp_*"]."#),
         (
@@ -173,7 +175,7 @@ fn a_pattern_that_matches_no_tool_is_named() {
         let problems = Config::from_value(&block).unwrap().unmatched(&tools, naming);
         Problems(problems).to_string()
     };
-    let sound = json!({ "includeTools": ["BASH", "mcp_*"], "ignoreArguments": { "gone": [] } });
+    let sound = json!({ "includeTools": ["BASH", "mcp_*"], "excludeTools": ["Bash: make*"], "ignoreArguments": { "gone": [] } });
     assert_eq!(unmatched(sound, Naming::Keys), "");
     assert!(
         unmatched(json!({ "includeTools": ["bsh"] }), Naming::Keys)

@@ -58,6 +58,7 @@ describe('text typed into a box', () => {
     return problems[0]?.message ?? config[key]
   }
   const tools = ['read', 'mcp-x_*']
+  const commands = ['bash: echo "a, b"; [ -f x ]', "bash: grep 'x'", 'read file_path=a*']
   const labels = { ticket: ['comment', 'label'], 'mcp_*': ['note'] }
   const cases = [
     ['window', ' ２０ ', 20],
@@ -70,6 +71,8 @@ describe('text typed into a box', () => {
     ['excludeTools', 'read、mcp-x_*', tools],
     ['excludeTools', JSON.stringify(tools), tools],
     ['excludeTools', '- read - mcp-x_*', tools],
+    ['excludeTools', 'read, bash: sh flaky.sh*', ['read', 'bash: sh flaky.sh*']],
+    ['excludeTools', toText(commands), commands],
     ['ignoreArguments', '', {}],
     ['ignoreArguments', toText(labels), labels],
     ['ignoreArguments', JSON.stringify(labels), labels],

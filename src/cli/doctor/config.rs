@@ -36,7 +36,10 @@ pub(super) fn check(home: &Path, own: &[&PatchRow]) -> Vec<Check> {
                 settings.display()
             );
         }
-        validate(&saved.into_iter().fold(block, overlay), &origin)
+        Config::from_value(&saved.into_iter().fold(block, overlay)).map_err(|problems| {
+            let fix = format!("correct or delete each such key in {origin}");
+            Check::failed(format!("the config is not valid:\n{problems}"), fix)
+        })
     });
     match in_force {
         Ok(config) => {
@@ -52,15 +55,6 @@ pub(super) fn check(home: &Path, own: &[&PatchRow]) -> Vec<Check> {
 pub(super) fn block_in_force(home: &Path, own: &[&PatchRow]) -> Result<Value, Check> {
     let block = patch::configuring(own).and_then(|row| row.config.clone()).unwrap_or_default();
     Ok(saved_section(&home.join(SETTINGS_FILE))?.into_iter().fold(block, overlay))
-}
-
-fn validate(block: &Value, origin: &str) -> Result<Config, Check> {
-    Config::from_value(block).map_err(|problems| {
-        Check::failed(
-            format!("the config is not valid:\n{problems}"),
-            format!("correct or delete each such key in {origin}"),
-        )
-    })
 }
 
 fn overlay(under: Value, over: Value) -> Value {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Check;
 use crate::cli::patch::{self, Field, PatchRow, ROW_ID};
 use crate::cli::{mistakes, yaml};
+use crate::config::Config;
 
 /// The text of a file that DSH reads if it is there.
 fn read_optional(file: &Path) -> Result<Option<String>, Check> {
@@ -49,17 +50,18 @@ pub(super) fn read_patch(file: &Path) -> Result<Vec<PatchRow>, Check> {
 pub(super) fn saved_section(file: &Path) -> Result<Option<Value>, Check> {
     let Some(text) = read_optional(file)? else { return Ok(None) };
     let document = yaml::parse(&text).map_err(|cause| not_yaml(file, &cause))?;
-    let sections = document.iter().flat_map(patch::fields).filter(|section| !section.value.is_null());
-    let (own, misspelt): (Vec<_>, Vec<_>) = sections
-        .filter(|section| mistakes::resembles_ours(&section.key))
-        .partition(|section| section.key == ROW_ID);
-    match misspelt.first() {
-        Some(Field { key, line, .. }) => Err(Check::failed(
-            format!("DSH ignores the section {key} at line {line} of {}", file.display()),
-            format!("change its name to {ROW_ID}"),
-        )),
-        None => Ok(own.into_iter().next().map(|section| section.value)),
+    let sections: Vec<_> = document.iter().flat_map(patch::fields).collect();
+    let is_misspelt = |Field { key, value, .. }: &&Field| {
+        key != ROW_ID && mistakes::resembles_ours(key) && Config::keys().any(|key| value.get(key).is_some())
+    };
+    if let Some(Field { key, line, .. }) = sections.iter().find(is_misspelt) {
+        let problem = format!("DSH ignores the section {key} at line {line} of {}", file.display());
+        return Err(Check::failed(problem, format!("put its keys under `{ROW_ID}:`")));
     }
+    Ok(sections
+        .into_iter()
+        .find(|section| section.key == ROW_ID && !section.value.is_null())
+        .map(|own| own.value))
 }
 
 /// Files beside the patch `file` that are named almost like it, as some editors would save it, and that configure
