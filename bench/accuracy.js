@@ -1,15 +1,18 @@
 /**
  * Measures the guard on a labelled corpus, beside its peers. With `--check`: no peers, and status 1 if a goal
- * is missed. `--only` names the parts to run, separated by commas.
+ * is missed. `--only` names the parts to run, separated by commas. `--seed` draws other real files.
  */
 import { measureCases } from './accuracy/cases.js'
+import { measureFiles } from './accuracy/files.js'
 import { printGoals } from './accuracy/goals.js'
 import { measureModern, measureSessions } from './accuracy/sessions.js'
-import { measureText } from './accuracy/text.js'
+import { measurePrompted, measureTexts } from './accuracy/text.js'
 import { readCommandLine } from './lib/corpus.js'
 
 const PARTS = new Map([
-  ['text', measureText],
+  ['prompted', measurePrompted],
+  ['texts', measureTexts],
+  ['files', () => measureFiles(String(flags.seed ?? 1))],
   ['sessions', measureSessions],
   ['modern', measureModern],
   ['cases', measureCases],
@@ -18,6 +21,7 @@ const PARTS = new Map([
 const { flags, corpus } = readCommandLine('bench:accuracy', {
   check: { type: 'boolean' },
   only: { type: 'string' },
+  seed: { type: 'string' },
 })
 const names = typeof flags.only === 'string' ? flags.only.split(',') : [...PARTS.keys()]
 const parts = names.map((name) => PARTS.get(name) ?? refuse(name)).map((measure) => measure(corpus))

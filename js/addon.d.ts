@@ -54,8 +54,11 @@ export declare class AgentGuard {
    * the host's estimate of its size, which only `maxTokens` needs.
    */
   request(engine: Engine, now: number, promptTokens?: number | undefined | null): Report | null
-  /** Takes the next piece of the reply. A report means a cut or a stop. */
-  stream(engine: Engine, channel: StreamChannel, text: string, now: number): Report | null
+  /**
+   * Takes the next piece of the reply: for arguments, of the `call` with that index, which it ends if it `isLast`.
+   * A report means a cut or a stop.
+   */
+  stream(engine: Engine, channel: StreamChannel, text: string, now: number, call?: number | undefined | null, isLast?: boolean | undefined | null): Report | null
   /** Takes all that streamed of the reply which has just been cut. */
   remains(engine: Engine, streamed: StreamedReply, context: HostContext): Remains
   /** A reply is being committed with this `usage`, given as JSON. */

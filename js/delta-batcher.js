@@ -5,19 +5,20 @@ import { nothingStreamed } from './messages.js'
  * @template Verdict
  */
 export class DeltaBatcher {
-  /** All that has been judged. The host holds the same until the reply is over. */
-  streamed = nothingStreamed()
+  #prose = nothingStreamed()
+  /** @type {Map<number, string>} Each call's arguments, by its index. */
+  #calls = new Map()
   #channels
   #limits
   #batchUnits
   #judge
   #type = ''
   #text = ''
-  #argumentsBefore = 0
+  #index = 0
 
   /**
    * @param {import('./addon-loader.js').Addon} addon
-   * @param {(channel: import('./addon.js').StreamChannel, text: string) => Verdict | undefined} judge
+   * @param {(channel: import('./addon.js').StreamChannel, text: string, call?: number, isLast?: boolean) => Verdict | undefined} judge
    */
   constructor({ StreamChannel, BATCH_UNITS, BATCH_GROWTH, MOST_BATCH_UNITS }, judge) {
     /** @type {[string, [import('./addon.js').StreamChannel, keyof import('./addon.js').StreamedReply]][]} */
@@ -32,40 +33,55 @@ export class DeltaBatcher {
     this.#judge = judge
   }
 
+  /** All that has been judged. The host holds the same until the reply is over. */
+  get streamed() {
+    return { ...this.#prose, arguments: [...this.#calls.values()].join('') }
+  }
+
   /** @param {import('./host-types.js').Chunk} chunk */
   takes({ type }) {
     return type === this.#type || this.#channels.has(type)
   }
 
   /** @param {import('./host-types.js').Chunk} delta */
-  add({ type, text, argumentsDelta }) {
-    if (type !== this.#type) {
+  add({ type, text, argumentsDelta, index = 0 }) {
+    if (type !== this.#type || index !== this.#index) {
       const verdict = this.flush()
       if (verdict) return verdict
       this.#type = type
+      this.#index = index
     }
     this.#text += text ?? argumentsDelta ?? ''
     return this.#text.length >= this.#batchUnits ? this.flush() : undefined
   }
 
-  /** Judges what has been gathered. */
-  flush() {
-    const [target, text] = [this.#channels.get(this.#type), this.#text]
+  /**
+   * Judges what has been gathered.
+   * @param {boolean} [endsCall]
+   */
+  flush(endsCall) {
+    const target = this.#channels.get(this.#type)
+    const text = this.#text
     this.#text = ''
-    if (!target || !text) return undefined
-    this.streamed[target[1]] += text
+    if (!target) return undefined
     this.#batchUnits = Math.min(
       this.#batchUnits + Math.floor(text.length * this.#limits.growth),
       this.#limits.most,
     )
-    return this.#judge(target[0], text)
+    if (target[1] === 'arguments') {
+      this.#calls.set(this.#index, (this.#calls.get(this.#index) ?? '') + text)
+      return this.#judge(target[0], text, this.#index, endsCall)
+    }
+    this.#prose[target[1]] += text
+    return text ? this.#judge(target[0], text) : undefined
   }
 
-  /** A call is complete. One that streamed no arguments runs with none, and counts towards a flood all the same. */
-  endCall() {
-    const isEmpty = this.streamed.arguments.length === this.#argumentsBefore
-    const verdict = isEmpty ? (this.add({ type: 'tool-call-delta', text: '{}' }) ?? this.flush()) : undefined
-    this.#argumentsBefore = this.streamed.arguments.length
-    return verdict
+  /**
+   * Takes a chunk that is no delta. A call counts from its start to its end, even if it streams no arguments.
+   * @param {import('./host-types.js').Chunk} chunk
+   */
+  mark({ index, blockType, block }) {
+    if ((blockType ?? block?.type) !== 'tool-call') return this.flush()
+    return this.add({ type: 'tool-call-delta', index }) ?? this.flush(block !== undefined)
   }
 }

@@ -11,14 +11,18 @@
 export class GuardedReply {
   #source
   #batcher
+  #signal
+  #isAborted = false
   /** @type {Chunk[] | undefined} */
   #ending
 
   /**
    * @param {AsyncIterable<Chunk>} chunks
    * @param {import('./delta-batcher.js').DeltaBatcher<Chunk[]>} batcher
+   * @param {AbortSignal} [signal]
    */
-  constructor(chunks, batcher) {
+  constructor(chunks, batcher, signal) {
+    this.#signal = signal
     this.#source = chunks[Symbol.asyncIterator]()
     this.#batcher = batcher
   }
@@ -47,9 +51,10 @@ export class GuardedReply {
       if (ending) this.#ending = ending
       return result
     }
+    // After the person has pressed Stop there is nothing left to cut.
+    this.#isAborted ||= this.#signal?.aborted || (!result.done && result.value.reason?.kind === 'aborted')
     // Anything but a delta could complete the reply, so it waits for the verdict on what came before.
-    const endsCall = !result.done && result.value.block?.type === 'tool-call'
-    this.#ending = batcher.flush() ?? (endsCall ? batcher.endCall() : undefined)
+    if (!this.#isAborted) this.#ending = result.done ? batcher.flush() : batcher.mark(result.value)
     return this.#ending ? this.#end() : result
   }
 

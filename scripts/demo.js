@@ -1,4 +1,4 @@
-/** `npm start`: plays two loops on a real DSH release, without the plugin and with it. */
+/** `npm start`: plays three loops on a real DSH release, without the plugin and with it. */
 import { Home, NEWEST } from '../tests/support/index.js'
 import { installedHome } from '../tests/support/install.js'
 import { executable } from '../tests/support/releases.js'

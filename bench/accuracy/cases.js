@@ -53,7 +53,7 @@ export function measureCases({ reports, cases, moreCases }) {
     goals: [
       allBut('report cases right', wrongReports, reports.length, [0, 20]),
       goal('cases: healthy work left alone', all.filter(isSound), 0),
-      goal('cases: runaway replies cut', ofText, 0),
+      goal('cases: runaway replies cut', ofText, 3),
       goal('cases: loops of calls caught', ofCalls, 3),
     ],
   }

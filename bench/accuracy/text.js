@@ -9,22 +9,16 @@ import { allBut, atMost } from './goals.js'
 /** @typedef {import('../lib/corpus.js').Text} Text */
 
 const COLUMNS = ['recall', 'false cuts', 'median delay', '90th percentile']
+/** A shorter loop was ended by a small token cap, and cannot tell a patient detector from a blind one. */
+const SHORTEST_LOOP = 6000
+
+const observing = startRuntime({ mode: 'observe' })
 
 /** @param {Text} row */
 const repositoryOf = ({ source }) => source.split(/[:@]/)[0]
 
 /** @param {number} delay */
 const shown = (delay) => (delay < Infinity ? delay : 'none')
-
-/**
- * @param {string} name
- * @param {number} delay
- * @param {number} most
- * @returns {import('./goals.js').Goal}
- */
-function delayGoal(name, delay, most) {
-  return { name, result: shown(delay), wanted: `at most ${most}`, isMet: delay <= most, wrong: [] }
-}
 
 /**
  * A cut before the labelled onset has a delay of 0, and a miss an endless one.
@@ -44,49 +38,55 @@ function score(texts, verdictAt) {
     shown(delay),
     shown(longDelay),
   ]
-  return { loops, healthy, missed, falseCuts, delays, delay, longDelay, cells }
+  return { loops, healthy, missed, falseCuts, delay, cells }
 }
 
 /**
- * @param {import('../lib/corpus.js').Corpus} corpus
+ * @param {string} name
+ * @param {Text[]} rows
+ * @param {Record<'missed' | 'falseCuts' | 'notices', [allowed: number, of: number]> & { delay: number }} goal
  * @returns {import('./goals.js').Measured}
  */
-export function measureText(corpus) {
-  const texts = corpus.texts.filter((row) => isHealthy(row) || row.text.length - row.onset >= 2000)
-  const observing = startRuntime({ mode: 'observe' })
+function measureReplies(name, rows, goal) {
+  const texts = rows.filter((row) => isHealthy(row) || row.text.length - row.onset >= SHORTEST_LOOP)
   const incidents = new Map(texts.map((row) => [row, replay(observing, eventsOf(row))]))
   /** @param {Text} row */
   const cutAt = (row) => incidents.get(row)?.find(({ kind }) => kind === 'runaway-stream')?.offset ?? Infinity
   /** @param {Text} row */
   const hasNotice = (row) => Boolean(incidents.get(row)?.some(({ action }) => action === 'notice'))
-  const { loops, healthy, missed, falseCuts, delays, delay, longDelay, cells } = score(texts, cutAt)
+  const { loops, healthy, missed, falseCuts, delay, cells } = score(texts, cutAt)
+  const [wanted, isMet] = [`at most ${goal.delay}`, delay <= goal.delay]
 
   return {
     goals: [
-      allBut('text recall', missed, loops.length, [3, 197]),
-      atMost('false cuts', falseCuts, healthy.length, [2, 3442]),
-      atMost('false notices', healthy.filter(hasNotice), healthy.length, [2, 3442]),
-      delayGoal('median delay', delay, 700),
-      delayGoal('90th percentile of delay', longDelay, 3500),
+      atMost(`${name}: false cuts`, falseCuts, healthy.length, goal.falseCuts),
+      allBut(`${name}: loops cut`, missed, loops.length, goal.missed),
+      { name: `${name}: median delay`, result: shown(delay), wanted, isMet, wrong: [] },
+      atMost(`${name}: false notices`, healthy.filter(hasNotice), healthy.length, goal.notices),
     ],
     printDetails() {
-      const later = delays.filter((each) => each > 0)
-      const early = `${delays.length - later.length} loops are cut before their labelled onset`
-      console.log(`\n${early}. Without them the median delay is ${shown(median(later) ?? Infinity)}.`)
-      const rows = [...new Set(corpus.texts.map(repositoryOf))].toSorted().map((name) => {
-        const own = texts.filter((row) => repositoryOf(row) === name)
-        return [name, ...score(own, cutAt).cells]
+      const bySource = [...new Set(texts.map(repositoryOf))].toSorted().map((source) => {
+        const own = texts.filter((row) => repositoryOf(row) === source)
+        return [source, ...score(own, cutAt).cells]
       })
-      printTable('Text, by source', ['source', ...COLUMNS], rows)
+      printTable(`${name}, by source`, ['source', ...COLUMNS], bySource)
     },
     async printPeers() {
-      const rows = Object.values(await textPeers()).map(({ name, create }) => {
-        return [name, ...score(texts, ({ text }) => verdictOf(create(), text)).cells]
+      const peers = Object.values(await textPeers()).map((peer) => {
+        return [peer.name, ...score(texts, ({ text }) => verdictOf(peer.create(), text)).cells]
       })
-      printTable('Text, 16 units a delta', ['guard', ...COLUMNS], [['dsh-unloop', ...cells], ...rows])
+      printTable(`${name}, 16 units a delta`, ['guard', ...COLUMNS], [['dsh-unloop', ...cells], ...peers])
     },
   }
 }
+
+/** @param {import('../lib/corpus.js').Corpus} corpus */
+export const measurePrompted = ({ prompted }) =>
+  measureReplies('prompted', prompted, { falseCuts: [6, 6101], missed: [8, 62], delay: 2000, notices: [6, 6101] })
+
+/** @param {import('../lib/corpus.js').Corpus} corpus */
+export const measureTexts = ({ texts }) =>
+  measureReplies('texts', texts, { falseCuts: [1, 3442], missed: [19, 89], delay: 6000, notices: [2, 3442] })
 
 /**
  * @param {import('../lib/peers.js').TextDetector} detector

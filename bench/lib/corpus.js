@@ -7,7 +7,7 @@ import { jsonLines } from '../../tests/support/records.js'
 
 /**
  * @typedef {{ id: string, source: string, label: 'loop' | 'healthy' | 'unread', onset: number }} Labelled
- * @typedef {Labelled & { text: string, field: 'text' | 'reasoning', lang: string }} Text
+ * @typedef {Labelled & { text: string, field: 'text' | 'reasoning', lang: string, prompt?: string }} Text
  * @typedef {Labelled & { events: Event[] }} Session
  * @typedef {Session & { expect: 'nothing' | 'spared' | 'cut' | 'incident' | 'slowed' | 'stop', within?: number }} Case
  *
@@ -16,7 +16,7 @@ import { jsonLines } from '../../tests/support/records.js'
  * @typedef {{ type: 'tool', name: string, args: object, result: string, isError: boolean, tookMs?: number }} Call
  * @typedef {Input | Reply | Call} Event
  * @typedef {Reply & { calls?: Call[], call?: Call }} Step One request to the model, and the calls that it made.
- * @typedef {{ texts: Text[], sessions: Session[], reports: Session[], modern: Session[], cases: Case[], moreCases: Case[] }} Corpus
+ * @typedef {{ texts: Text[], prompted: Text[], sessions: Session[], reports: Session[], modern: Session[], cases: Case[], moreCases: Case[] }} Corpus
  */
 
 /** The corpus has no times, so its events are taken to be this far apart. */
@@ -24,6 +24,7 @@ export const EVENT_GAP_MS = 5000
 
 const FILES = [
   'texts.jsonl.gz',
+  'prompted.jsonl.gz',
   'sessions.jsonl.gz',
   'reports.jsonl',
   'modern.jsonl.gz',
@@ -44,12 +45,12 @@ export function readCommandLine(script, options) {
     const folder = resolve(process.env.INIT_CWD ?? '', positionals[0])
     const missing = FILES.filter((file) => !existsSync(join(folder, file)))
     if (missing.length > 0) throw new Error(`${folder} lacks ${missing.join(', ')}.`)
-    const [texts, sessions, reports, modern, cases, moreCases] = FILES.map((file) =>
+    const [texts, prompted, sessions, reports, modern, cases, moreCases] = FILES.map((file) =>
       readRows(join(folder, file)),
     )
     return {
       flags: values,
-      corpus: /** @type {Corpus} */ ({ texts, sessions, reports, modern, cases, moreCases }),
+      corpus: /** @type {Corpus} */ ({ texts, prompted, sessions, reports, modern, cases, moreCases }),
     }
   } catch (error) {
     const flags = Object.entries(options).map(
@@ -105,8 +106,8 @@ export const countCalls = (events) => events.filter(({ type }) => type === 'tool
  * @param {Text} text
  * @returns {Event[]}
  */
-export const eventsOf = ({ field, text }) => [
-  { type: 'user', text: 'Go on.' },
+export const eventsOf = ({ field, text, prompt = 'Go on.' }) => [
+  { type: 'user', text: prompt },
   { type: 'assistant', [field]: text },
 ]
 

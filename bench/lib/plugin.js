@@ -81,8 +81,8 @@ export class Agent {
       guard.takeNotice(engine, false)
       return guard.request(engine, this.#now)
     })
-    return new DeltaBatcher(addon, (channel, text) =>
-      this.#ask((guard, engine) => guard.stream(engine, channel, text, Date.now())),
+    return new DeltaBatcher(addon, (channel, text, call, isLast) =>
+      this.#ask((guard, engine) => guard.stream(engine, channel, text, Date.now(), call, isLast)),
     )
   }
 
@@ -99,9 +99,9 @@ export class Agent {
       ['text-delta', reply.text],
       ...made.map(({ toolCall }) => ['tool-call-delta', toolCall.arguments]),
     ]
-    for (const [type, whole] of blocks) {
+    for (const [index, [type, whole]] of blocks.entries()) {
       for (let at = 0; at < whole.length; at += DELTA_UNITS) {
-        batcher.add({ type, text: whole.slice(at, at + DELTA_UNITS) })
+        batcher.add({ type, index, text: whole.slice(at, at + DELTA_UNITS) })
       }
       batcher.flush()
     }

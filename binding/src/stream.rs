@@ -7,7 +7,7 @@ use crate::agent::AgentGuard;
 use crate::engine::Engine;
 use crate::fault;
 use crate::objects::{Report, StreamedReply};
-use dsh_unloop::detect::text::Channel;
+use dsh_unloop::detect::text::{Channel, Piece};
 use dsh_unloop::guard::{ContextUse, Escalation};
 
 /// The part of a reply that a delta belongs to.
@@ -66,7 +66,8 @@ impl AgentGuard {
         self.report(engine, verdict)
     }
 
-    /// Takes the next piece of the reply. A report means a cut or a stop.
+    /// Takes the next piece of the reply: for arguments, of the `call` with that index, which it ends if it `isLast`.
+    /// A report means a cut or a stop.
     #[napi(catch_unwind)]
     pub fn stream(
         &mut self,
@@ -74,6 +75,8 @@ impl AgentGuard {
         channel: StreamChannel,
         text: Utf16String,
         now: f64,
+        call: Option<u32>,
+        is_last: Option<bool>,
     ) -> Option<Report> {
         fault::point("stream");
         let channel = match channel {
@@ -81,7 +84,8 @@ impl AgentGuard {
             StreamChannel::Text => Channel::Text,
             StreamChannel::Arguments => Channel::Arguments,
         };
-        let verdict = self.inner.stream(&engine.policy, channel, &text, now as u64);
+        let piece = Piece { channel, call: call.unwrap_or(0), units: &text, is_last: is_last == Some(true) };
+        let verdict = self.inner.stream_piece(&engine.policy, piece, now as u64);
         self.report(engine, verdict)
     }
 

@@ -29,15 +29,15 @@ export function watchStreams(ctx, runtime) {
     if (instead) return streamOf(instead)
 
     /** @type {DeltaBatcher<Chunk[]>} */
-    const batcher = new DeltaBatcher(runtime.addon, (channel, text) => {
+    const batcher = new DeltaBatcher(runtime.addon, (channel, text, call, isLast) => {
       // A reply outlives the copy of the plugin that began to watch it.
       const runtime = Runtime.current
       return runtime?.withAgent('llm/stream', session, (state) => {
-        const report = state.guard.stream(runtime.engine, channel, text, Date.now())
+        const report = state.guard.stream(runtime.engine, channel, text, Date.now(), call, isLast)
         return report ? cutShort(runtime, session, state, report, batcher.streamed) : undefined
       })
     })
-    return new GuardedReply(escalated(ctx, runtime, session, options, next) ?? next(), batcher)
+    return new GuardedReply(escalated(ctx, runtime, session, options, next) ?? next(), batcher, options.signal)
   })
 }
 

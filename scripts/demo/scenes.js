@@ -1,4 +1,4 @@
-/** The two loops of the demo. In each, the same scripted model meets a host without the plugin and a host with it. */
+/** The loops of the demo. In each, the same scripted model meets a host without the plugin and a host with it. */
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { calling, shell, write } from '../../tests/support/index.js'
@@ -21,6 +21,7 @@ import { notices, textsOf } from '../../tests/support/seen.js'
 
 const REPLY_LIMIT = 200_000
 const CALL_LIMIT = 100
+const FAILURE = '1 failed: totals'
 /** The start of the loop comes slowly enough for the host to keep up, so that the count at the cut is a fair one. */
 const SLOW_START = 5000
 
@@ -56,28 +57,51 @@ const runawayReply = {
   status: 0,
 }
 
+const CHECK = calling(shell('node check.js'))
+
+/** @param {Home} home */
+const prepareCheck = (home) =>
+  writeFileSync(join(home.workspace, 'check.js'), `console.log('${FAILURE}'); process.exit(1)\n`)
+
+/** @param {import('../../tests/support/model.js').Request} request */
+const failuresInView = (request) => textsOf(request, 'tool').filter((text) => text.startsWith(FAILURE)).length
+
 /** @type {Scene} */
-const toolLoop = {
-  title: 'A tool loop',
+const foldedLoop = {
+  title: 'A loop that feeds itself',
   story:
-    'The model runs a failing check again and again, changes nothing, and ignores every reminder. ' +
-    `The script gives up after ${CALL_LIMIT} calls. The plugin has no config.`,
+    'The model runs a failing check again and again. As real models do, it copies what it sees, and no warning ' +
+    `helps while the repeats are in view. Once they are gone, it fixes the bug. The script gives up after ${CALL_LIMIT} calls.`,
   task: 'Make the check pass',
-  prepare: (home) =>
-    writeFileSync(join(home.workspace, 'check.js'), "console.log('1 failed: totals'); process.exit(1)\n"),
-  script: (_request, index) => (index < CALL_LIMIT ? calling(shell('node check.js')) : 'It still fails.'),
-  facts({ requests, stderr }) {
-    const results = textsOf(requests[requests.length - 1], 'tool')
-    return {
-      'times the check ran': results.filter((text) => text.startsWith('1 failed')).length,
-      'ended by': stderr.includes('LOOP_DETECTED') ? 'the plugin' : 'the script',
-    }
+  prepare: prepareCheck,
+  script(request, index) {
+    if (request.messages.some(({ calls }) => calls?.[0]?.name === 'write')) return 'I fixed the totals.'
+    if (index > 1 && failuresInView(request) === 1)
+      return calling(write('totals.js', 'export const total = 0\n'))
+    return index < CALL_LIMIT ? CHECK : 'It still fails.'
   },
-  quotes: ({ requests, stderr }) => ({
-    'The model was warned': requests.flatMap(notices)[0],
-    'DSH printed': stderr.match(/^dsh: LOOP_DETECTED.*/m)?.[0],
+  facts: ({ requests }, home) => ({
+    'failures in view at the end': failuresInView(requests[requests.length - 1]),
+    'bug fixed': existsSync(join(home.workspace, 'totals.js')) ? 'yes' : 'no',
   }),
+  quotes: ({ requests, stdout }) => ({
+    'The model ignored': requests.flatMap(notices)[0],
+    'Then it read, in place of the repeats': requests.flatMap(notices).at(-1),
+    'DSH printed': stdout.trim(),
+  }),
+  status: 0,
+}
+
+/** @type {Scene} */
+const stoppedLoop = {
+  title: 'A loop that nothing mends',
+  story: 'The same loop, with a model that goes on whatever it sees. The plugin has no config.',
+  task: 'Make the check pass',
+  prepare: prepareCheck,
+  script: (_request, index) => (index < CALL_LIMIT ? CHECK : 'It still fails.'),
+  facts: ({ stderr }) => ({ 'ended by': stderr.includes('LOOP_DETECTED') ? 'the plugin' : 'the script' }),
+  quotes: ({ stderr }) => ({ 'DSH printed': stderr.match(/^dsh: LOOP_DETECTED.*/m)?.[0] }),
   status: 1,
 }
 
-export const SCENES = [runawayReply, toolLoop]
+export const SCENES = [runawayReply, foldedLoop, stoppedLoop]

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Guard, Reply, Verdict};
 use crate::config::Policy;
 use crate::detect::text::{Dense, HistoryLines, Wanted, dense_output};
-use crate::host::{Origin, Source};
+use crate::host::{Origin, Source, objective_in};
 use crate::incident::Kind;
 use crate::notice::Finding;
 
@@ -75,6 +75,11 @@ impl History {
     }
 }
 
+/// Whether a message of this plugin is the notice of a cut, so that the next reply is a retry.
+pub fn announces_cut(source: &Source) -> bool {
+    source.summary.as_deref().is_some_and(|headline| Kind::RunawayStream.detail_in(headline).is_some())
+}
+
 /// Leaves blanks out, since blocks are not joined alike on every path.
 fn fingerprint(reply: &Reply) -> u64 {
     let mut hasher = Xxh3::new();
@@ -131,9 +136,10 @@ impl Guard {
         let own_warning = Kind::PollutedHistory.to_string();
         // Each reply is read in the light of what was wanted when it was written.
         let current = std::mem::take(&mut self.history.wanted);
+        let mut was_retried = false;
         for message in history {
             match message {
-                Earlier::Reply(reply) if self.was_unguarded(&reply) => {}
+                Earlier::Reply(reply) if std::mem::take(&mut was_retried) || self.was_unguarded(&reply) => {}
                 Earlier::Reply(reply) => self.history.add(&reply),
                 Earlier::Result(text) => self.history.read_result(text),
                 Earlier::Input(source, text) => match self.origin_of(source) {
@@ -143,7 +149,9 @@ impl Guard {
                         }
                         self.history.wanted.message(&[text]);
                     }
+                    Origin::Goal => self.history.wanted.goal(&objective_in(text)),
                     Origin::Guard => {
+                        was_retried |= announces_cut(source);
                         self.history.is_reported |=
                             source.summary.as_ref().is_some_and(|s| s.starts_with(&own_warning));
                     }

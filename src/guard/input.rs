@@ -5,7 +5,7 @@ use crate::config::Policy;
 use crate::detect::duplicates::Duplicates;
 use crate::detect::replies::Replies;
 use crate::detect::rounds::{Rounds, Yield};
-use crate::host::{Origin, Source};
+use crate::host::{Origin, Source, objective_in};
 use crate::incident::Incident;
 use crate::notice::{Finding, RoundLoop};
 
@@ -98,7 +98,9 @@ impl Guard {
             }
             Origin::Goal => {
                 self.is_goal_round = true;
-                self.counts.calls.detector.read_task(&text());
+                let objective = objective_in(&text());
+                self.history.wanted.goal(&objective);
+                self.counts.calls.detector.read_task(&objective);
             }
             Origin::Compaction => self.results_forgotten(),
             Origin::Injected | Origin::Snapshot => {
@@ -112,7 +114,7 @@ impl Guard {
     }
 
     /// To a subagent, its parent is the person.
-    pub(super) fn origin_of(&self, source: &Source) -> Origin {
+    pub(crate) fn origin_of(&self, source: &Source) -> Origin {
         let is_parent = self.parent.is_some() && source.sender_session_id == self.parent;
         if is_parent { Origin::Person } else { source.origin() }
     }

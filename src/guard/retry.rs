@@ -31,8 +31,6 @@ impl Escalation {
 #[derive(Debug, Default)]
 pub(super) struct Retries {
     pub(super) runaways: u32,
-    /// Those of them that might have been finite and meant.
-    pub(super) doubtful: u32,
     /// Present from a cut until a reply completes.
     pub(super) dropped: Option<Dropped>,
 }
@@ -51,18 +49,18 @@ pub(super) struct Dropped {
 
 impl Retries {
     pub(super) fn refill(&mut self) {
-        (self.runaways, self.doubtful) = (0, 0);
+        self.runaways = 0;
     }
 
-    /// Ends a run of retries, and tells whether the last was given room because its repetition might be meant.
+    /// Ends a run of retries, and tells whether there was one.
     pub(super) fn finish(&mut self) -> bool {
-        self.dropped.take().is_some() && self.doubtful > 0
+        self.dropped.take().is_some()
     }
 
-    /// Counts a runaway reply, and tells whether it has the `wording` of the one before.
-    pub(super) fn add(&mut self, channel: Channel, runaway: &Runaway, wording: &[u16]) -> bool {
+    /// Counts a runaway reply, and tells whether it has the wording of the one before.
+    pub(super) fn add(&mut self, channel: Channel, runaway: &Runaway) -> bool {
         self.runaways += 1;
-        self.doubtful += u32::from(runaway.is_doubtful);
+        let wording = &runaway.wording;
         let is_relapse =
             self.dropped.as_ref().is_some_and(|last| PhraseSet::of(&last.wording).covers(wording));
         let dropped = self.dropped.get_or_insert_default();

@@ -6,7 +6,7 @@ pub mod tools;
 pub mod usage;
 
 pub use resume::resume_command;
-pub use source::{Origin, Source};
+pub use source::{Origin, Source, objective_in};
 
 /// Whether a request that failed with `code` may well succeed later, unchanged.
 pub fn is_passing_failure(code: &str) -> bool {

@@ -81,6 +81,12 @@ impl Source {
     }
 }
 
+/// The objective in the prompt of a goal round, or else the whole prompt.
+pub fn objective_in(prompt: &str) -> String {
+    let quoted = prompt.lines().find_map(|line| line.strip_prefix("Objective: "));
+    quoted.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| prompt.into())
+}
+
 impl Origin {
     /// Whether such a message may be what a waiting agent waits for.
     pub fn brings_news(self) -> bool {

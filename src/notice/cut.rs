@@ -21,8 +21,6 @@ pub struct Cut {
     pub is_relapse: bool,
     /// Whether it had got past its reasoning, to an answer or a call.
     pub has_output: bool,
-    /// Whether it is a list, a counter or data, which might be finite and meant.
-    pub is_doubtful: bool,
     /// Whether a person's message is waiting.
     pub is_overtaken: bool,
 }
@@ -74,13 +72,14 @@ fn advice(cut: &Cut, language: Language) -> String {
             "不要预告要做什么：现在就发起下一个工具调用，或给出答案。",
         ),
     };
-    let repetition = if cut.is_doubtful && !cut.is_overtaken {
-        language.pick(
-            " If the repetition was intended and has an end, you may go on with it: there is more room this time.",
-            "如果这些重复是有意的，而且有尽头，可以继续写完：这一次会留出更多余地。",
-        )
-    } else {
+    let repetition = if cut.is_overtaken {
         language.pick(" Do not repeat that text.", "不要再重复那段文字。")
+    } else {
+        language.pick(
+            " Do not repeat that text, unless the repetition was intended and has an end: then you may go on with it, \
+             and there is more room this time.",
+            "不要再重复那段文字；但如果这些重复是有意的，而且有尽头，可以继续写完：这一次会留出更多余地。",
+        )
     };
     format!("{lost}{next}{repetition}")
 }

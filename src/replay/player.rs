@@ -138,15 +138,17 @@ impl<'a> Player<'a> {
         let is_past_stop = self.guard.tally().is_some_and(|tally| tally.would.stops > 0);
         let is_saving = !(is_past_stop || matches!(fate, Fate::Dropped(_)));
         let (leeway, mut read) = (self.guard.leeway(self.policy), [0; 3]);
-        let (verdict, at) = output.pieces().find_map(|(channel, units, at)| {
-            let verdict = self.guard.stream(self.policy, channel, units, at.time);
+        let (verdict, at) = output.pieces().find_map(|(piece, at)| {
+            let verdict = self.guard.stream_piece(self.policy, piece, at.time);
             let offset = verdict.as_ref().and_then(|verdict| verdict.span).map(|span| span.offset);
-            read[channel as usize] = offset.unwrap_or(read[channel as usize] + units.len());
+            let read = &mut read[piece.channel as usize];
+            *read = offset.unwrap_or(*read + piece.units.len());
             Some((verdict?, at))
         })?;
         let (span, acted) = (verdict.span?, verdict.acted);
-        let text = || output.channel(span.channel);
-        let grounds = self.findings.explains().then(|| explain(&text(), span.channel, leeway)).flatten();
+        let pieces = output.channel(span.channel);
+        let text = || pieces.iter().flat_map(|piece| piece.units).copied().collect::<Vec<_>>();
+        let grounds = self.findings.explains().then(|| explain(&pieces, leeway)).flatten();
         let after_cut = output.streamed().saturating_sub(read.iter().sum());
         let details = ReplyDetails { after_cut, grounds: grounds.map(Grounds::Reply) };
         self.raise(Some(verdict), at, Some(details), |_, _, _| Context::at(&text(), span.onset));

@@ -3,11 +3,10 @@
 use super::{Logged, salvage};
 use crate::config::Policy;
 use crate::detect::text::{Channel, HistoryLines, Leeway, StreamDetector, Wanted, lines};
-use crate::guard::{Earlier, Guard, Reply};
-use crate::host::Origin;
-use crate::incident::Kind;
+use crate::guard::{Earlier, Guard, Reply, announces_cut};
+use crate::host::{Origin, objective_in};
 use crate::notice::LOOP_QUOTE_UNITS;
-use crate::quote::one_line_utf16;
+use crate::quote::{one_line, one_line_utf16};
 
 /// A reply that looped.
 pub(super) struct Degenerate<'a> {
@@ -21,22 +20,20 @@ pub(super) struct Degenerate<'a> {
 
 /// Each reply, with the repetition that it was allowed when it was written.
 fn in_context<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<(u32, Reply<'a>, Leeway)> {
-    let mut leeway = Leeway { evidence: policy.evidence(), wanted: Wanted::default(), doubtful_cuts: 0 };
+    let mut leeway = Leeway { wanted: Wanted::default(), cuts: 0, ..guard.leeway(policy) };
     let mut replies = Vec::new();
     for logged in history {
         match logged.message {
-            Earlier::Input(source, text) if source.origin() == Origin::Person => {
-                leeway.wanted.message(&[text])
-            }
-            Earlier::Input(source, _) => {
-                let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard);
-                leeway.doubtful_cuts +=
-                    u32::from(headline.and_then(|it| Kind::RunawayStream.detail_in(it)).is_some());
-            }
+            Earlier::Input(source, text) => match guard.origin_of(source) {
+                Origin::Person => leeway.wanted.message(&[text]),
+                Origin::Goal => leeway.wanted.goal(&objective_in(text)),
+                Origin::Guard => leeway.cuts += u32::from(announces_cut(source)),
+                _ => {}
+            },
             Earlier::Result(text) => leeway.wanted.result(text),
             Earlier::Reply(reply) => {
                 replies.extend((!guard.was_unguarded(&reply)).then_some((logged.seq, reply, leeway)));
-                leeway.doubtful_cuts = 0;
+                leeway.cuts = 0;
             }
         }
     }
@@ -46,7 +43,7 @@ fn in_context<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec
 pub(super) fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<Degenerate<'a>> {
     let replies = in_context(guard, policy, history);
     let mut all = HistoryLines::default();
-    for (_, reply, leeway) in replies.iter().filter(|(.., leeway)| leeway.doubtful_cuts == 0) {
+    for (_, reply, leeway) in replies.iter().filter(|(.., leeway)| leeway.cuts == 0) {
         all.add_block(reply.reasoning, &leeway.wanted, reply.has_calls);
         all.add_block(reply.text, &leeway.wanted, reply.has_calls);
     }
@@ -56,20 +53,20 @@ pub(super) fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'
     // What a part repeats, and what is sound in it.
     let judge = |channel, part: &[u16], leeway: Leeway| {
         if let Some(runaway) = StreamDetector::new(channel, leeway).push(part) {
-            return Some((part[runaway.copy.0..runaway.copy.1].to_vec(), salvage::around(part, &runaway)));
+            return Some((one_line(&runaway.sample, LOOP_QUOTE_UNITS), salvage::around(part, &runaway)));
         }
         let fills =
             |line: &&Vec<u16>| lines(part).filter(|other| other == *line).count() * 2 > lines(part).count();
         let dense = Reply { text: part, ..Reply::default() }.dense(policy, &leeway.wanted);
         let line = dense.map(|dense| dense.line).or_else(|| polluting.as_ref().filter(fills).cloned());
-        let line = line.filter(|_| leeway.doubtful_cuts == 0)?;
+        let line = line.filter(|_| leeway.cuts == 0)?;
         let sound = salvage::without_repeats(part, &line);
-        Some((line, sound))
+        Some((one_line_utf16(&line, LOOP_QUOTE_UNITS), sound))
     };
     let found = replies.into_iter().filter_map(|(seq, reply, leeway)| {
         let parts = [(Channel::Reasoning, reply.reasoning), (Channel::Text, reply.text)];
         let judged = parts.map(|(channel, part)| judge(channel, part, leeway).ok_or(part));
-        let sample = one_line_utf16(&judged.iter().flatten().next()?.0, LOOP_QUOTE_UNITS);
+        let sample = judged.iter().flatten().next()?.0.clone();
         let sound = judged.map(|part| part.map_or_else(<[u16]>::to_vec, |(_, sound)| sound));
         Some(Degenerate { seq, reply, sample, sound })
     });

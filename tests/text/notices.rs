@@ -1,4 +1,4 @@
-use dsh_unloop::detect::text::{DenseRule, HistoryLines, dense_output, density};
+use dsh_unloop::detect::text::{DenseRule, HistoryLines, Wanted, dense_output, density};
 
 use crate::writer::{LATIN, Writer, rows, units};
 use crate::{healthy_prose, healthy_structure};
@@ -11,7 +11,9 @@ fn dense(text: &str) -> Option<(usize, String)> {
 
 fn polluted<T: AsRef<str>>(messages: impl IntoIterator<Item = T>) -> Option<(usize, usize, String)> {
     let mut history = HistoryLines::default();
-    messages.into_iter().for_each(|message| history.add(&units(message.as_ref())));
+    messages
+        .into_iter()
+        .for_each(|message| history.add_block(&units(message.as_ref()), &Wanted::default(), false));
     history.polluted(20).map(|found| (found.count, found.total, String::from_utf16(&found.line).unwrap()))
 }
 

@@ -1,4 +1,4 @@
-//! A generated reply with what is expected of it. The tests and bench/fit share these.
+//! A generated reply with what is expected of it.
 
 use dsh_unloop::detect::text::{Channel, Evidence, Leeway, Wanted};
 

@@ -28,9 +28,19 @@ fn assert_as_expected(samples: Vec<Sample>) {
         let found = StreamDetector::new(sample.channel, sample.leeway).push(&sample.text);
         let mut detector = StreamDetector::new(sample.channel, sample.leeway);
         assert_eq!(sample.text.chunks(3).find_map(|chunk| detector.push(chunk)), found, "{}", sample.family);
-        (!sample.accepts(found.map(|at| at.offset))).then_some((sample.family, sample.channel, found))
+        let found = found.map(|at| (at.offset, at.finding));
+        (!sample.accepts(found.map(|at| at.0))).then(|| {
+            format!(
+                "{} {:?} {:?} {found:?} of {}",
+                sample.family,
+                sample.channel,
+                sample.cut,
+                sample.text.len()
+            )
+        })
     });
-    assert_eq!(wrong.collect::<Vec<_>>(), []);
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -158,7 +168,7 @@ proptest! {
             let chunk = rest.split_off(..rest.len().min(*sizes.next().unwrap())).unwrap();
             found = detector.push(chunk);
         }
-        prop_assert_eq!(found, whole(channel, evidence, &text));
+        prop_assert_eq!(&found, &whole(channel, evidence, &text));
         prop_assert!(found.is_none_or(|at| at.onset < at.offset && at.offset <= text.len() - rest.len()));
     }
 }

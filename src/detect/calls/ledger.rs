@@ -8,7 +8,7 @@ use super::figures::{Figures, Movement};
 use super::waiting::{Wait, Waits};
 use super::worth::{Evidence, Rerun, says_more};
 use super::{CallRules, Novelty, Stall};
-use crate::detect::text::{Channel, Wanted};
+use crate::detect::text::requested_count;
 use crate::detect::words::{hash, mix};
 
 const CALLS_KEPT: usize = 220;
@@ -137,9 +137,7 @@ impl Default for Ledger {
 impl Ledger {
     pub(super) fn read_task(&mut self, text: &str) {
         self.reader.task(text);
-        let mut wanted = Wanted::default();
-        wanted.message(&[text]);
-        let runs = (wanted.times(Channel::Text) * 8).div_ceil(9).min(MOST_RUNS);
+        let runs = requested_count(text).min(MOST_RUNS);
         // Models count badly.
         self.requested.0 = self.requested.0.max(runs + runs / 8);
     }

@@ -11,10 +11,8 @@ pub(super) enum Class {
     /// A letter of a script that does not: Chinese, Japanese, Thai and their neighbours.
     Glyph,
     Digit,
-    /// Punctuation that prose uses.
+    /// Punctuation, a symbol or half an emoji.
     Mark,
-    /// Punctuation of code, formulas, tables and drawings.
-    Symbol,
 }
 
 /// Every unit's class, so that asking takes no branch.
@@ -38,14 +36,19 @@ impl Class {
         match unit {
             0x4e00..=0x9fff => Self::Glyph,
             _ if is_blank(unit) => Self::Blank,
-            _ if digit(unit).is_some() => Self::Digit,
+            // ASCII, Arabic, Persian, Devanagari, Bengali, Thai and full-width.
+            0x30..0x3a
+            | 0x660..0x66a
+            | 0x6f0..0x6fa
+            | 0x966..0x970
+            | 0x9e6..0x9f0
+            | 0xe50..0xe5a
+            | 0xff10..0xff1a => Self::Digit,
             0..0x80 => match unit as u8 {
                 b'a'..=b'z' | b'A'..=b'Z' => Self::Letter,
-                b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+' | b'/' | b'\\' | b'|' => Self::Symbol,
-                b'_' | b'^' | b'$' | b'%' | b'&' | b'@' | b';' => Self::Symbol,
                 _ => Self::Mark,
             },
-            0xd7 | 0xf7 | 0x2190..=0x25ff => Self::Symbol,
+            0xd7 | 0xf7 => Self::Mark,
             0x0e00..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x4dbf | 0xf900..=0xfaff => {
                 Self::Glyph
             }
@@ -58,16 +61,6 @@ impl Class {
 
     pub(super) fn is_letter(self) -> bool {
         matches!(self, Self::Letter | Self::Glyph)
-    }
-}
-
-/// The value of an ASCII, Arabic, Persian, Devanagari, Bengali, Thai or full-width digit.
-#[inline]
-pub(super) const fn digit(unit: u16) -> Option<u16> {
-    match unit {
-        0x30..0x3a | 0x660..0x66a | 0x6f0..0x6fa | 0xe50..0xe5a | 0xff10..0xff1a => Some(unit % 16),
-        0x966..0x970 | 0x9e6..0x9f0 => Some(unit % 16 - 6),
-        _ => None,
     }
 }
 

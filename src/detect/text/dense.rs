@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::density::density_of;
 use super::prose::prose_lines;
-use super::{Channel, Wanted, lines};
+use super::{Wanted, lines};
 
 /// When a message counts as dense.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
 impl Dense {
     /// Whether the task calls for this much repetition.
     pub fn is_wanted(&self, wanted: &Wanted) -> bool {
-        self.count <= wanted.times(Channel::Text) as usize
+        self.count <= wanted.occurrences() as usize
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::class::ascii;
 use super::lines::is_blank;
 use super::prose::{ProseLine, prose_lines};
-use super::{Channel, Wanted, lines};
+use super::{Wanted, lines};
 use crate::quote::floor_boundary;
 
 /// How many lines are followed. When there are more, half are forgotten.
@@ -47,18 +47,13 @@ struct Count {
 }
 
 impl HistoryLines {
-    /// Counts the lines of one text or reasoning block, with nothing known of the task.
-    pub fn add(&mut self, text: &[u16]) {
-        self.add_block(text, &Wanted::default(), false);
-    }
-
     /// Counts the lines of one text or reasoning block. Two kinds of line are no evidence: one that the block
     /// repeats no more than is wanted, and one that occurs once in a reply with an occasion, such as a call.
     pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_occasion: bool) {
         let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
         let lines: Vec<_> = lines(text).collect();
         self.total += lines.iter().filter(|line| !line.iter().all(is_rule)).count();
-        let (prose, wanted) = (prose_lines(&lines), wanted.times(Channel::Text));
+        let (prose, wanted) = (prose_lines(&lines), wanted.occurrences());
         let mut times = FxHashMap::<u64, u32>::with_capacity_and_hasher(prose.len().min(4096), FxBuildHasher);
         prose.iter().for_each(|line| *times.entry(line.hash).or_default() += 1);
         for line in prose {

@@ -7,7 +7,6 @@ mod hash;
 mod history;
 mod lines;
 mod prose;
-mod search;
 mod stream;
 mod wanted;
 
@@ -16,7 +15,6 @@ pub use density::density;
 pub use history::{HistoryLines, Pollution};
 pub use lines::lines;
 pub use stream::{
-    Channel, Evidence, Explanation, Form, Leeway, Params, Reader, Reading, Rule, Runaway, Score,
-    StreamDetector, TraceStep, explain,
+    Channel, Evidence, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,
 };
-pub use wanted::Wanted;
+pub use wanted::{Wanted, requested_count};

@@ -83,6 +83,7 @@ pub(crate) struct Data<'a> {
     pub(crate) stream: Raw<'a>,
     chunk: Raw<'a>,
     texts: Raw<'a>,
+    index: Raw<'a>,
     /// Packed chunks of a call, or what follows a slash command.
     pub(crate) args: Raw<'a>,
     pub(crate) usage: Raw<'a>,
@@ -127,7 +128,10 @@ impl<'a> Event<'a> {
     /// The chunk, or the packed chunks, that a v0 or v1 event holds.
     pub(crate) fn chunks(&self) -> Result<Part<'a>> {
         match self.data.chunk {
-            None => Ok(Part::packed(self.r#type.clone(), read(self.data.texts.or(self.data.args))?)),
+            None => {
+                let index = read(self.data.index).ok().flatten();
+                Ok(Part::packed(self.r#type.clone(), read(self.data.texts.or(self.data.args))?, index))
+            }
             chunk => read(chunk),
         }
     }

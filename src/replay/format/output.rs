@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::part::Part;
-use crate::detect::text::Channel;
+use crate::detect::text::{Channel, Piece};
 use crate::guard::Reply;
 use crate::quote::{masked_part, one_line};
 
@@ -20,8 +22,10 @@ pub(crate) struct Position {
 }
 
 #[derive(Debug)]
-struct Piece {
+struct Stored {
     channel: Channel,
+    call: u32,
+    is_last: bool,
     range: Range<usize>,
     at: Position,
 }
@@ -30,9 +34,11 @@ struct Piece {
 pub(crate) struct Output {
     /// By channel. A line break goes between blocks, outside every piece.
     units: [Vec<u16>; 3],
-    pieces: Vec<Piece>,
+    pieces: Vec<Stored>,
     streamed: usize,
     has_calls: bool,
+    /// The indices of the calls among its chunks.
+    calls_begun: FxHashSet<u32>,
 }
 
 impl Output {
@@ -44,16 +50,19 @@ impl Output {
             if std::mem::replace(&mut has_block[channel as usize], true) {
                 output.units[channel as usize].push(u16::from(b'\n'));
             }
-            output.add(channel, block, at);
+            output.add(channel, block, (output.pieces.len() as u32, true), at);
         }
         output.has_calls = has_block[Channel::Arguments as usize];
         output
     }
 
     pub(crate) fn add_chunks(&mut self, chunks: &Part, at: Position) {
-        let Some(channel) = chunks.channel() else { return };
+        let call = chunks.index.unwrap_or(0);
+        let is_last = chunks.r#type == "block-end" && self.calls_begun.contains(&call);
+        let Some(channel) = chunks.channel().or(is_last.then_some(Channel::Arguments)) else { return };
         let is_full = self.streamed > CHUNK_UNITS_KEPT || self.pieces.len() >= PIECES_KEPT;
-        self.add(channel, chunks, at);
+        self.calls_begun.extend((channel == Channel::Arguments && !is_full).then_some(call));
+        self.add(channel, chunks, (call, is_last), at);
         if let Some(piece) = self.pieces.pop_if(|_| is_full) {
             self.units[channel as usize].truncate(piece.range.start);
         }
@@ -64,28 +73,33 @@ impl Output {
         let dropped = &streamed.units[Channel::Arguments as usize];
         if !self.has_calls && !dropped.is_empty() {
             self.units[Channel::Arguments as usize].clone_from(dropped);
-            self.pieces.push(Piece { channel: Channel::Arguments, range: 0..dropped.len(), at });
+            let calls = streamed.pieces.iter().filter(|piece| piece.channel == Channel::Arguments);
+            self.pieces.extend(calls.map(|piece| Stored { range: piece.range.clone(), at, ..*piece }));
             self.streamed += dropped.len();
         }
     }
 
-    fn add(&mut self, channel: Channel, part: &Part, at: Position) {
+    fn add(&mut self, channel: Channel, part: &Part, (call, is_last): (u32, bool), at: Position) {
         let units = &mut self.units[channel as usize];
         let start = units.len();
         part.append_to(units);
         self.streamed += units.len() - start;
-        self.pieces.push(Piece { channel, range: start..units.len(), at });
+        self.pieces.push(Stored { channel, call, is_last, range: start..units.len(), at });
     }
 
     /// In the order in which they were streamed.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Channel, &[u16], Position)> {
-        let units = |piece: &Piece| &self.units[piece.channel as usize][piece.range.clone()];
-        self.pieces.iter().map(move |piece| (piece.channel, units(piece), piece.at))
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Piece<'_>, Position)> {
+        self.pieces.iter().map(|&Stored { channel, call, is_last, ref range, at }| {
+            (Piece { channel, call, units: &self.units[channel as usize][range.clone()], is_last }, at)
+        })
     }
 
-    /// All that was streamed in `channel`, which is what a span's offsets count.
-    pub(crate) fn channel(&self, channel: Channel) -> Vec<u16> {
-        self.pieces().filter(|piece| piece.0 == channel).flat_map(|piece| piece.1).copied().collect()
+    /// The pieces of `channel`, one call after another, which is what a span's offsets count.
+    pub(crate) fn channel(&self, channel: Channel) -> Vec<Piece<'_>> {
+        let mut pieces: Vec<_> =
+            self.pieces().map(|it| it.0).filter(|piece| piece.channel == channel).collect();
+        pieces.sort_by_key(|piece| piece.call);
+        pieces
     }
 
     /// How it ends, on one short line.
@@ -107,7 +121,7 @@ impl Output {
     }
 
     pub(crate) fn calls(&self) -> usize {
-        if self.has_calls { self.pieces().filter(|piece| piece.0 == Channel::Arguments).count() } else { 0 }
+        if self.has_calls { self.channel(Channel::Arguments).len() } else { 0 }
     }
 
     pub(crate) fn reply(&self) -> Reply<'_> {

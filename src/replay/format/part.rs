@@ -20,6 +20,9 @@ pub(crate) struct Part<'a> {
     #[serde(alias = "args")]
     texts: Vec<Text<'a>>,
     arguments: Raw<'a>,
+    /// Which block of the reply a chunk belongs to, and the type of one that starts.
+    pub(crate) index: Option<u32>,
+    block_type: Option<Cow<'a, str>>,
     chunk: Option<Box<Part<'a>>>,
     reason: Raw<'a>,
     usage: Raw<'a>,
@@ -27,8 +30,8 @@ pub(crate) struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// A run of chunks that a v0 or v1 log packs into one event.
-    pub(crate) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>) -> Self {
-        Self { r#type, texts, ..Self::default() }
+    pub(crate) fn packed(r#type: Cow<'a, str>, texts: Vec<Text<'a>>, index: Option<u32>) -> Self {
+        Self { r#type, texts, index, ..Self::default() }
     }
 
     /// The channel that this part belongs to, if it is the model's output.
@@ -37,6 +40,7 @@ impl<'a> Part<'a> {
             "reasoning" | "reasoning-delta" | "reasoning-chunks" => Some(Channel::Reasoning),
             "text" | "text-delta" | "text-chunks" => Some(Channel::Text),
             "tool-call" | "tool-call-delta" | "tool-call-chunks" => Some(Channel::Arguments),
+            "block-start" if self.block_type.as_deref() == Some("tool-call") => Some(Channel::Arguments),
             _ => None,
         }
     }

@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::{Channel, Leeway, Params, Reading, Score, StreamDetector};
-use crate::quote::one_line_utf16;
+use super::{Leeway, Piece, ReplyDetector};
+use crate::quote::{masked_part, one_line};
 
 /// The steps shown before the onset, from the onset on, and up to the verdict.
 const BEFORE: usize = 4;
 const FIRST: usize = 16;
 const LAST: usize = 20;
 const QUOTED: usize = 60;
+/// A step ends with its line, or after so many characters.
+const LONGEST_STEP: usize = 200;
 
 /// Why a text was cut.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,7 +25,7 @@ pub struct Explanation {
     pub steps: Vec<TraceStep>,
 }
 
-/// One line or sentence, and what it did to the evidence.
+/// One line, and the evidence after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TraceStep {
@@ -33,49 +35,52 @@ pub struct TraceStep {
     pub offset: usize,
     /// How it begins, on one line and safe to print.
     pub text: String,
-    /// What the detector made of it, in a few words of English.
+    /// What the measure that is nearest to its limit finds, in a few words of English.
     pub finding: String,
-    /// The evidence after it, as a percentage of what a verdict takes.
+    /// How near that is, as a percentage.
     pub percent: u32,
 }
 
-/// Judges `text` as a [`StreamDetector`] does, and gives the evidence if there is a verdict.
-pub fn explain(text: &[u16], channel: Channel, leeway: impl Into<Leeway>) -> Option<Explanation> {
-    let leeway = leeway.into();
-    let verdict = StreamDetector::new(channel, leeway).push(text)?;
+/// Judges the `pieces` of one channel as a [`ReplyDetector`] does, and gives the evidence if there is a verdict.
+pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
+    let mut detector = ReplyDetector::new(leeway);
+    let verdict = pieces.iter().find_map(|&piece| detector.push(piece))?;
+    let text: Vec<u16> = pieces.iter().flat_map(|piece| piece.units).copied().collect();
     let (mut first, mut last) = (VecDeque::new(), VecDeque::new());
-    let (mut from_onset, mut skipped) = (0, 0);
-    StreamDetector::new(channel, leeway).watch(text, |reading, score| {
-        from_onset += usize::from(reading.start >= verdict.onset);
-        let (steps, most) = match from_onset {
-            0 => (&mut first, BEFORE),
-            1..=FIRST => (&mut first, BEFORE + FIRST),
-            _ => (&mut last, LAST),
-        };
-        steps.push_back((*reading, score.clone()));
-        if steps.len() > most {
-            steps.pop_front();
-            skipped += usize::from(from_onset > 0);
+    let (mut detector, mut end, mut from_onset, mut skipped) = (ReplyDetector::new(leeway), 0, 0, 0);
+    for call in pieces.chunk_by(|one, next| one.call == next.call) {
+        let units = &text[end..end + call.iter().map(|piece| piece.units.len()).sum::<usize>()];
+        for units in units.split_inclusive(|&unit| unit == 0x0a).flat_map(|line| line.chunks(LONGEST_STEP)) {
+            let (piece, start) = (Piece { units, is_last: false, ..call[0] }, end);
+            end += units.len();
+            if start > verdict.offset {
+                continue;
+            }
+            detector.push(piece);
+            if units == [0x0a] && end < verdict.offset {
+                continue;
+            }
+            from_onset += usize::from(end > verdict.onset + 1);
+            let (steps, most) = match from_onset {
+                0 => (&mut first, BEFORE),
+                1..=FIRST => (&mut first, BEFORE + FIRST),
+                _ => (&mut last, LAST),
+            };
+            steps.push_back((start..end, detector.evidence(&piece)));
+            if steps.len() > most {
+                steps.pop_front();
+                skipped += usize::from(from_onset > 0);
+            }
         }
-    });
+    }
     let gap = first.len();
-    let steps = first.into_iter().chain(last).enumerate().map(|(index, (reading, score))| TraceStep {
-        skipped: if index == gap { skipped } else { 0 },
-        offset: reading.start,
-        text: one_line_utf16(&text[reading.start..reading.end], QUOTED),
-        finding: finding(&reading, &score),
-        percent: (score.share(verdict.rule, &reading, &Params::DEFAULT) * 100.0).min(100.0) as u32,
-    });
+    let steps =
+        first.into_iter().chain(last).enumerate().map(|(index, (range, (percent, finding)))| TraceStep {
+            skipped: if index == gap { skipped } else { 0 },
+            offset: range.start,
+            text: one_line(&masked_part(&text, range), QUOTED),
+            finding: if percent == 0 { "nothing yet" } else { finding }.into(),
+            percent: percent.min(100),
+        });
     Some(Explanation { reason: verdict.reason(), steps: steps.collect() })
-}
-
-fn finding(reading: &Reading, score: &Score) -> String {
-    let found = match reading.times {
-        Some(1) => "occurred once before".into(),
-        Some(times @ 2..) => format!("occurred {times} times before"),
-        _ if reading.repeated * 2.0 > reading.letters => "mostly wording that occurred twice before".into(),
-        _ if reading.news > 0.0 => format!("{:.0} letters of new words", reading.news),
-        _ => "no new words".into(),
-    };
-    if score.is_wanted(reading, &Params::DEFAULT) { found + ", as the task calls for" } else { found }
 }

@@ -1,32 +1,30 @@
 //! Watches a reply as it streams, for the point where it stops saying anything new.
 //!
-//! `segments` cuts the text, `reader` reduces each segment to a few figures, chiefly the `novelty` of its words,
-//! and `score` weighs those by `params`. docs/text-detectors.md goes through an example.
+//! `tokens` reads the text, `meters` keeps six measures of it, and `limits` says how high each may go. `reply` gives
+//! each channel and each call a detector of its own. docs/text-detectors.md explains the measures.
 
-mod arguments;
-mod copy;
-mod counters;
 mod explain;
-mod form;
-mod known;
-mod novelty;
-mod params;
-mod passages;
-mod reader;
-mod score;
-mod segments;
-mod series;
+mod limits;
+mod meters;
+mod reply;
+mod seen;
 mod tokens;
 
 pub use explain::{Explanation, TraceStep, explain};
-pub use form::Form;
-pub use params::Params;
-pub use reader::{Reader, Reading};
-pub use score::{Rule, Score};
-
-use super::Wanted;
+pub use limits::{Evidence, Leeway};
+pub use reply::{Piece, ReplyDetector};
 
 use serde::Serialize;
+
+use self::limits::{Measure, least_in_cycle};
+use self::meters::Meters;
+use crate::detect::overlap::PhraseSet;
+use crate::quote::{floor_boundary, masked_part, sentences};
+
+/// The characters before a verdict from which it quotes.
+const KEPT: usize = 48_000;
+/// Enough of a loop to know its wording again.
+const WORDING: usize = 4000;
 
 /// The part of a reply that a detector watches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -36,40 +34,12 @@ pub enum Channel {
     Reasoning,
     /// What the user reads.
     Text,
-    /// The raw JSON arguments of one tool call.
+    /// The raw JSON arguments of its calls, one after another.
     Arguments,
 }
 
-/// How much evidence a verdict takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
-    /// The aggressive preset.
-    Less,
-    /// The balanced preset.
-    Normal,
-    /// The conservative preset.
-    More,
-}
-
-/// All that decides how much repetition one reply may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Leeway {
-    /// The preset.
-    pub evidence: Evidence,
-    /// What the task calls for.
-    pub wanted: Wanted,
-    /// How many earlier attempts at this reply ended in a [doubtful](Runaway::is_doubtful) cut.
-    pub doubtful_cuts: u32,
-}
-
-impl From<Evidence> for Leeway {
-    fn from(evidence: Evidence) -> Self {
-        Self { evidence, wanted: Wanted::default(), doubtful_cuts: 0 }
-    }
-}
-
 /// A verdict, in UTF-16 offsets within the channel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Runaway {
     /// Where the repetition began. The first copy lies before it.
     pub onset: usize,
@@ -77,100 +47,129 @@ pub struct Runaway {
     pub offset: usize,
     /// Where the sound text ends: before the first copy, and before the near-copies that lead into the loop.
     pub sound_end: usize,
-    /// The start and end of one copy of the repeated text, shortly before `offset`.
-    pub copy: (usize, usize),
-    /// Whether it is a list, a counter or data, which might be finite and intended.
-    pub is_doubtful: bool,
-    /// The rule that gave it.
-    pub rule: Rule,
-    /// What the text was made of.
-    pub form: Form,
+    /// One copy of the repeated text, with its secrets masked.
+    pub sample: String,
+    /// The end of the repetition.
+    pub wording: Vec<u16>,
+    /// What the repetition is made of, in a few words of English.
+    pub finding: &'static str,
 }
 
 impl Runaway {
     /// Why the verdict fell, in one line of English that quotes nothing.
     pub fn reason(&self) -> String {
-        let form = match self.form {
-            Form::Prose => "prose",
-            Form::Symbols => "symbols",
-            Form::Code => "code",
-            Form::Data => "data",
-            Form::File => "arguments",
-            Form::Calls => "calls",
-        };
-        let finding = match self.rule {
-            Rule::Cycle => "only repeat earlier lines or sentences",
-            Rule::Rehash => "mostly repeat earlier wording",
-            Rule::StaleProse | Rule::StaleOutput => "bring almost no new words",
-        };
-        let doubt = if self.is_doubtful { "; this might be a finite list or data" } else { "" };
-        format!(
-            "{} characters of {form} from offset {} {finding}{doubt}",
-            self.offset - self.onset,
-            self.onset
-        )
+        format!("{} characters from offset {} are {}", self.offset - self.onset, self.onset, self.finding)
     }
 }
 
-/// A cycle longer than this is a passage that keeps coming back, not an entry of a series.
-const LONGEST_ENTRY: usize = 2000;
-
-/// Judges one channel of one reply. The verdict does not depend on how the text is chunked.
+/// Judges one text. The verdict does not depend on how the text is chunked.
 #[derive(Debug)]
 pub struct StreamDetector {
-    reader: Reader,
-    score: Score,
-    /// How far back the segment before last occurred.
-    distance: usize,
+    leeway: Leeway,
+    limits: [u32; 6],
+    meters: Meters,
+    /// The end of the text, which starts at offset `dropped`.
+    tail: Vec<u16>,
+    dropped: usize,
+    /// Where in `tail` the next token starts.
+    read: usize,
 }
 
 impl StreamDetector {
-    /// A detector that has read nothing. It allocates its tables when it first needs them.
+    /// A detector that has read nothing.
     pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
-        Self { reader: Reader::new(channel), score: Score::new(channel, &leeway.into()), distance: 0 }
+        let leeway = leeway.into();
+        let limits = Measure::ALL.map(|measure| leeway.limit(measure, channel));
+        let meters = Meters::new(least_in_cycle(channel));
+        Self { leeway, limits, meters, tail: Vec::new(), dropped: 0, read: 0 }
     }
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
     pub fn push(&mut self, chunk: &[u16]) -> Option<Runaway> {
-        self.watch(chunk, |_, _| ())
+        chunk.chunks(KEPT / 4).find_map(|block| self.read(block)).map(|measure| self.verdict(measure))
     }
 
-    /// Like `push`, and shows `observe` each segment with the score after it.
-    #[inline]
-    fn watch(&mut self, mut chunk: &[u16], mut observe: impl FnMut(&Reading, &Score)) -> Option<Runaway> {
-        loop {
-            let reading = self.reader.next(&mut chunk, &Params::DEFAULT)?;
-            let rule = self.score.add(&reading, &Params::DEFAULT);
-            observe(&reading, &self.score);
-            if let Some(rule) = rule {
-                return Some(self.verdict(rule, &reading));
+    fn read(&mut self, block: &[u16]) -> Option<Measure> {
+        if self.read > KEPT + KEPT / 4 {
+            let excess = self.read - KEPT;
+            self.tail.drain(..excess);
+            (self.dropped, self.read) = (self.dropped + excess, KEPT);
+        }
+        self.tail.extend_from_slice(block);
+        while let Some((token, end)) = tokens::token_at(&self.tail, self.read) {
+            self.read = end;
+            self.meters.add(&token, self.dropped + end);
+            let levels = self.meters.by_measure.iter().zip(self.limits);
+            if levels.fold(false, |any, (meter, limit)| any | (meter.level >= limit))
+                && let Some(measure) = self.decide()
+            {
+                return Some(measure);
             }
-            self.distance = reading.distance;
         }
+        None
     }
 
-    fn verdict(&self, rule: Rule, last: &Reading) -> Runaway {
-        let stretch = self.score.stretch(rule);
-        // Two segments in step are a cycle. Otherwise the order varies, and the last segment stands for the rest.
-        let cycle = if last.distance == self.distance { last.distance } else { 0 };
-        let length = last.period.map_or(cycle.max(last.end - last.start), usize::from);
-        // A copy starts where the cycle does, not where the verdict happens to fall in it.
-        let lag = if cycle > 0 && last.period.is_none() { (last.end - stretch.start) % length } else { 0 };
-        let copy_end = (last.end - lag).max(length);
+    /// The first measure that is at its limit and has no excuse.
+    #[cold]
+    fn decide(&self) -> Option<Measure> {
+        let Self { meters, leeway, limits, .. } = self;
+        let is_spared =
+            meters.length < leeway.spared_length() && meters.sentences.unvaried < limits[Measure::Flood as usize];
+        Measure::ALL.into_iter().find(|&measure| {
+            let meter = meters.by_measure[measure as usize];
+            meter.level >= limits[measure as usize]
+                && (measure == Measure::Cycle || !is_spared)
+                && !leeway.calls_for(
+                    measure,
+                    meters.copies(measure).0,
+                    self.dropped + self.read - meter.start,
+                )
+        })
+    }
+
+    /// The measure that is nearest to its limit: how near, in percent, and what it finds.
+    fn evidence(&self) -> (u32, &'static str) {
+        let percent = |at: usize| self.meters.by_measure[at].level / (self.limits[at] / 100);
+        Measure::ALL.into_iter().map(|it| (percent(it as usize), it.finding())).max().unwrap_or_default()
+    }
+
+    fn verdict(&self, measure: Measure) -> Runaway {
+        let (onset, offset) = (self.meters.by_measure[measure as usize].start, self.dropped + self.read);
+        // However much more the tail holds, so that chunking makes no difference.
+        let first = offset.saturating_sub(KEPT);
+        let text = &self.tail[first - self.dropped..self.read];
+        let within = |at: usize| floor_boundary(text, at.saturating_sub(first));
+        let period = self.meters.copies(measure).1;
+        let (start, end) = match period {
+            Some(period) => {
+                let end = offset - (offset - onset) % period;
+                (end.saturating_sub(period), end)
+            }
+            None if measure == Measure::Chain => (onset, offset),
+            None => self.meters.sentences.last,
+        };
+        let wording = &text[within(onset.max(offset.saturating_sub(WORDING)))..];
+        let first_copy = onset.saturating_sub(period.unwrap_or(0));
         Runaway {
-            onset: stretch.start,
-            offset: self.reader.offset(),
-            sound_end: self.reader.sound_end(stretch.start.saturating_sub(if cycle > LONGEST_ENTRY {
-                cycle
-            } else {
-                0
-            })),
-            copy: (copy_end - length, copy_end),
-            is_doubtful: cycle <= LONGEST_ENTRY
-                && last.form != Form::Calls
-                && (stretch.entries > 0.0 || rule == Rule::StaleOutput),
-            rule,
-            form: last.form,
+            onset,
+            offset,
+            sound_end: first_copy.min(first) + sound_length(text, within(first_copy), within(onset)),
+            sample: masked_part(text, within(start)..within(end)),
+            wording: wording.to_vec(),
+            finding: measure.finding(),
         }
     }
+}
+
+/// How much of `text` comes before a loop whose first copy lies from `start` to `onset`. The sentences that lead
+/// into it with its wording belong to it. One that merely ends as the loop does is kept whole.
+fn sound_length(text: &[u16], start: usize, onset: usize) -> usize {
+    let (looping, whole) = (PhraseSet::of(&text[start..]), String::from_utf16_lossy(&text[..onset]));
+    let mut ends = vec![0];
+    for (_, sentence) in sentences(&whole) {
+        let from = ends[ends.len() - 1];
+        let end = from + sentence.encode_utf16().count();
+        ends.extend((from < start).then_some(if end < onset { end } else { start }));
+    }
+    ends.windows(2).rfind(|it| !looping.covers(&text[it[0]..it[1]])).map_or(0, |it| it[1])
 }

@@ -1,103 +1,111 @@
-//! Reads a segment as words, numbers and marks.
+//! Reads a stream as words, data and marks, and weighs them.
 
-use crate::detect::text::class::Class;
+use crate::detect::text::class::{Class, ascii};
 use crate::detect::text::hash::mix;
 
-/// A run of letters longer than this is an encoding, not a word.
-const LONGEST_WORD: usize = 40;
-/// Glyphs from here on are Chinese characters. Those below are the letters of kana, Thai and their neighbours.
-const FIRST_HAN: u16 = 0x3400;
+/// The weight of a letter, and of any other character, so that data gets eight times the room of prose.
+pub(super) const LETTER: u32 = 32;
+pub(super) const OTHER: u32 = LETTER / 8;
+/// A run of blanks ends here, and a run of letters this long is an encoding.
+const LONGEST: u32 = 24;
+/// Glyphs from here on stand for a syllable or a word. Those below, such as Thai, are written without punctuation.
+const FIRST_SYLLABLE: u16 = 0x3000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
     /// A word, or one Chinese character.
     Word,
-    /// A number, an id with a digit in it, or an encoding.
+    /// A number, or a name with a digit in it.
     Number,
-    /// One character of punctuation, or half an emoji.
+    /// A piece of a run of letters or digits that is too long for a word, such as a hash or a gene.
+    Encoding,
     Mark,
+    /// The mark that ends a sentence.
+    Stop,
+    /// The blanks from the end of one line to the start of the next.
+    Break,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub(super) kind: TokenKind,
-    pub(super) hash: u64,
-    pub(super) start: usize,
-    pub(super) end: usize,
-    /// Its length in letters: a Chinese character says as much as three.
-    pub(super) letters: u32,
+    pub(super) kind: Kind,
+    pub(super) hash: u32,
+    pub(super) weight: u32,
+    /// Its characters, with the blanks before it. An escape is one.
+    pub(super) length: u32,
 }
 
-/// Calls `visit` with each token of `units`. Blanks are skipped.
-#[inline]
-pub(super) fn for_each_token(units: &[u16], mut visit: impl FnMut(Token)) {
-    let mut end = 0;
-    while let Some(&first) = units.get(end) {
-        let (start, mut hash, mut width) = (end, mix(1, first.into()), 1);
-        end += 1;
-        let kind = match Class::of(first) {
-            Class::Blank => continue,
-            Class::Mark | Class::Symbol => TokenKind::Mark,
-            Class::Letter | Class::Digit => {
-                let mut has_digit = Class::of(first) == Class::Digit;
-                for &unit in &units[end..] {
-                    let class = Class::of(unit);
-                    if !matches!(class, Class::Letter | Class::Digit) {
-                        break;
-                    }
-                    (hash, has_digit) = (mix(hash, unit.into()), has_digit | (class == Class::Digit));
-                    end += 1;
+/// The token that starts at `at`, and where it ends. There is none until the character after it has come.
+#[inline(always)]
+pub(super) fn token_at(text: &[u16], mut at: usize) -> Option<(Token, usize)> {
+    let (mut unit, mut next) = character(text, at)?;
+    let mut length = 0;
+    let mut advance = |unit: &mut u16, length: &mut u32| {
+        (at, *length) = (next, *length + 1);
+        (*unit, next) = character(text, at)?;
+        Some(Class::of(*unit))
+    };
+    let (mut class, mut breaks_line) = (Class::of(unit), false);
+    while class == Class::Blank && length < LONGEST {
+        breaks_line |= unit == 0x0a;
+        class = advance(&mut unit, &mut length)?;
+    }
+    let (first, blanks) = (unit, length);
+    let mut hash = u64::from(first);
+    let (kind, weight) = match class {
+        _ if breaks_line || class == Class::Blank => {
+            hash = breaks_line.into();
+            (if breaks_line { Kind::Break } else { Kind::Mark }, length * OTHER)
+        }
+        Class::Letter | Class::Digit => {
+            let mut has_digit = class == Class::Digit;
+            loop {
+                class = advance(&mut unit, &mut length)?;
+                if !matches!(class, Class::Letter | Class::Digit) || length == blanks + LONGEST {
+                    break;
                 }
-                let is_word = !has_digit && end - start <= LONGEST_WORD;
-                if is_word { TokenKind::Word } else { TokenKind::Number }
+                (hash, has_digit) = (hash.wrapping_mul(33) ^ u64::from(unit), has_digit | (class == Class::Digit));
             }
-            Class::Glyph if numeral(first).is_some() => {
-                for &unit in units[end..].iter().take_while(|&&unit| numeral(unit).is_some()) {
-                    (hash, end) = (mix(hash, unit.into()), end + 1);
-                }
-                width = 3;
-                TokenKind::Number
+            match length - blanks {
+                // Sound data is often all zeros.
+                1 if first == 0x30 => (Kind::Number, blanks * OTHER),
+                LONGEST => (Kind::Encoding, length * if has_digit { OTHER } else { LETTER / 2 }),
+                _ if has_digit => (Kind::Number, length * OTHER),
+                letters => (Kind::Word, (letters + 1) * LETTER),
             }
-            Class::Glyph if first >= FIRST_HAN => {
-                width = 3;
-                TokenKind::Word
+        }
+        _ => {
+            advance(&mut unit, &mut length)?;
+            match (class, first) {
+                (Class::Glyph, FIRST_SYLLABLE..) => (Kind::Word, 3 * LETTER),
+                (Class::Glyph, _) => (Kind::Mark, LETTER),
+                (_, 0x3002 | 0xff01 | 0xff1f) => (Kind::Stop, length * OTHER),
+                (_, 0x21 | 0x2e | 0x3f) if unit == 0x20 => (Kind::Stop, length * OTHER),
+                _ => (Kind::Mark, length * OTHER),
             }
-            // These scripts do not mark their words, so one pair of letters in four stands in for a gap.
-            Class::Glyph => {
-                for pair in units[start..].windows(2) {
-                    let is_gap = mix(mix(1, pair[0].into()), pair[1].into()) >> 62 == 0;
-                    if is_gap || pair[1] >= FIRST_HAN || Class::of(pair[1]) != Class::Glyph {
-                        break;
-                    }
-                    hash = mix(hash, pair[1].into());
-                    end += 1;
-                }
-                TokenKind::Word
-            }
-        };
-        visit(Token { kind, hash, start, end, letters: (end - start) as u32 * width });
-        // Most tokens have one blank after them, and skipping it here takes no branch.
-        end += usize::from(units.get(end) == Some(&0x20));
+        }
+    };
+    Some((Token { kind, hash: (mix(1, hash) >> 32) as u32, weight, length }, at))
+}
+
+/// The character at `at`, and where the next begins. JSON's escapes are read, so that a file has the same lines
+/// and letters in a call's arguments as in a reply.
+#[inline(always)]
+fn character(text: &[u16], at: usize) -> Option<(u16, usize)> {
+    match *text.get(at)? {
+        0x5c => escape(&text[at + 1..]).map(|(unit, length)| (unit, at + length)),
+        unit => Some((unit, at + 1)),
     }
 }
 
-/// The value of a Chinese numeral.
-#[inline]
-pub(super) fn numeral(unit: u16) -> Option<u16> {
-    Some(match char::from_u32(unit.into())? {
-        '零' | '〇' => 0,
-        '一' => 1,
-        '二' => 2,
-        '三' => 3,
-        '四' => 4,
-        '五' => 5,
-        '六' => 6,
-        '七' => 7,
-        '八' => 8,
-        '九' => 9,
-        '十' => 10,
-        '百' => 100,
-        '千' => 1000,
-        _ => return None,
+#[cold]
+fn escape(after: &[u16]) -> Option<(u16, usize)> {
+    let digit = |value: u16, &unit: &u16| Some(value << 4 | char::from(ascii(unit)).to_digit(16)? as u16);
+    Some(match ascii(*after.first()?) {
+        b'n' => (0x0a, 2),
+        b't' | b'r' => (0x20, 2),
+        b'"' | b'\\' => (after[0], 2),
+        b'u' => after.get(1..5)?.iter().try_fold(0, digit).map_or((0x5c, 1), |unit| (unit, 6)),
+        _ => (0x5c, 1),
     })
 }

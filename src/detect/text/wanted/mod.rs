@@ -3,41 +3,61 @@
 mod counts;
 mod lists;
 
-use super::Channel;
+pub use counts::requested_count;
 
 /// How many of the latest tool results count as just read.
 const RESULTS: usize = 4;
-/// The most items that a tool result accounts for when the message does not ask for work on each.
+/// The most items that a tool result or a passing mention accounts for, unless the message asks for work on each.
 const UNASKED_ITEMS: u32 = 200;
-/// The most bytes of a message that are taken for text to be copied.
-const LONGEST_COPY: usize = 2000;
+const MOST_ITEMS: u32 = 100_000;
 
-/// What the person asked for and what the model has just read. It never needs a reset: a message replaces the
+/// What was asked for and what the model has just read. It never needs a reset: a message replaces the
 /// one before, and a result the oldest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wanted {
-    /// The largest count in the message.
-    count: u32,
-    /// The length of the message in bytes. What is to be copied may be all of it.
-    copy_size: u32,
-    /// The longest list in the message.
-    listed: u32,
-    asks_for_each: bool,
+    message: Request,
+    goal: Request,
     /// The items of the latest results, newest first.
     read: [u32; RESULTS],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Request {
+    asked: u32,
+    listed: u32,
+    mentioned: u32,
+    is_for_each: bool,
+}
+
+impl Request {
+    fn of(text: &str) -> Self {
+        let mentioned = counts::mentioned(text).into_iter().filter(|&count| count <= UNASKED_ITEMS).max();
+        Self {
+            asked: requested_count(text),
+            listed: lists::in_message(text),
+            mentioned: mentioned.unwrap_or(0),
+            is_for_each: ["each ", "every ", " all ", "每", "逐", "所有"]
+                .iter()
+                .any(|word| text.contains(word)),
+        }
+    }
+}
+
+/// Models count badly.
+fn with_margin(items: u32) -> u32 {
+    items.min(MOST_ITEMS) * 9 / 8
 }
 
 impl Wanted {
     /// Takes the text blocks of a message that sets a task.
     pub fn message(&mut self, blocks: &[impl AsRef<str>]) {
-        *self = Self { read: self.read, ..Self::default() };
-        for text in blocks.iter().map(AsRef::as_ref) {
-            let request = counts::read(text);
-            self.count = self.count.max(request.count);
-            self.copy_size = self.copy_size.max(text.len().min(LONGEST_COPY) as u32);
-            self.listed = self.listed.max(lists::in_message(text));
-            self.asks_for_each |= request.is_for_each;
-        }
+        let text = blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
+        (self.message, self.goal) = (Request::of(&text), Request::default());
+    }
+
+    /// Takes the objective of a goal, which holds beside the message.
+    pub fn goal(&mut self, objective: &str) {
+        self.goal = Request::of(objective);
     }
 
     /// Takes a tool result. It costs one vectorised pass over the text.
@@ -46,27 +66,20 @@ impl Wanted {
         self.read[0] = lists::in_result(text);
     }
 
-    /// What the message's count alone calls for.
-    pub(super) fn without_lists(self) -> Self {
-        Self { count: self.count, copy_size: self.copy_size, ..Self::default() }
+    /// The copies or items that were plainly asked for.
+    pub(super) fn asked(&self) -> u32 {
+        with_margin(self.message.asked.max(self.goal.asked))
     }
 
-    /// How many letters one copy may have, if the message holds what is to be copied.
-    pub(super) fn copy_size(&self) -> u32 {
-        if self.count >= self.listed.max(self.read.into_iter().max().unwrap_or(0)) {
-            self.copy_size
-        } else {
-            0
-        }
+    /// The items of the longest list at hand, each of which may get a line.
+    pub(super) fn listed(&self) -> u32 {
+        let most = if self.message.is_for_each || self.goal.is_for_each { MOST_ITEMS } else { UNASKED_ITEMS };
+        let read = self.read.into_iter().max().unwrap_or(0).min(most);
+        with_margin(read.max(self.message.listed).max(self.goal.listed))
     }
 
-    /// How often one line may occur in `channel`, a margin included. It is 0 if nothing was asked for.
-    pub fn times(&self, channel: Channel) -> u32 {
-        let read = self.read.into_iter().max().unwrap_or(0);
-        let items =
-            self.count.max(self.listed).max(if self.asks_for_each { read } else { read.min(UNASKED_ITEMS) });
-        // Models count badly.
-        let times = items.saturating_add(items / 8);
-        if channel == Channel::Reasoning { times / 2 } else { times }
+    /// How often one line may occur in a reply that came to an end. That takes less to excuse than one that may not.
+    pub(super) fn occurrences(&self) -> u32 {
+        self.asked().max(self.listed()).max(with_margin(self.message.mentioned.max(self.goal.mentioned)))
     }
 }
