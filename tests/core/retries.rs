@@ -154,33 +154,24 @@ fn a_relapse_into_the_same_wording_is_told_without_quoting_anything() {
 #[test]
 fn a_finite_file_of_equal_rows_gets_through_and_is_not_held_against_the_model() {
     for row in ["INSERT INTO t VALUES (1, 'a');\n", "| unknown | unknown | 0 | not measured yet | none |\n"] {
-        let (mut agent, file) = (Agent::new(), format!("```\n{}```\n", row.repeat(1000)));
+        let (mut agent, file) = (Agent::new(), format!("```\n{}```\n", row.repeat(70)));
         let attempts = (1..=3).find(|_| agent.stream(Text, &file).is_none()).expect("an attempt that passes");
-        assert!(attempts == 1 || agent.message(0).contains("If the repetition was intended"));
+        assert!(attempts > 1 && agent.message(0).contains("has an end: then you may go on"));
         agent.commit(&file, "", false);
         assert_eq!(agent.incidents.len(), attempts - 1);
     }
 }
 
 #[test]
-fn an_endless_stream_ends_the_turn_and_a_flood_gets_no_more_room() {
-    let offsets = |channel, text: &str| {
+fn an_endless_stream_gets_more_room_on_each_retry_and_then_ends_the_turn() {
+    let counter: String = (0..200_000).map(|at| format!("{at},")).collect();
+    let floods = ["</parameter>\n", LOOPS[0], LOOPS[1]].map(|line| (Text, line.repeat(2000), 6000));
+    let data = [(Arguments, "0,1,ok\\n".repeat(20_000), 110_000), (Text, counter, 300_000)];
+    for (channel, text, most) in floods.into_iter().chain(data) {
         let mut agent = Agent::new();
-        assert_eq!([(); 3].map(|()| agent.stream(channel, text)), [Some(Cut), Some(Cut), Some(Stop)]);
-        (
-            agent.incidents.iter().map(|(_, cut)| cut.span.unwrap().offset).collect::<Vec<_>>(),
-            agent.message(0).to_owned(),
-        )
-    };
-    let counter: String = (0..60_000).map(|at| format!("{at},")).collect();
-    for (channel, text) in
-        [(Arguments, "0,1,ok\\n".repeat(60_000)), (Arguments, counter.clone()), (Text, counter)]
-    {
-        assert!(offsets(channel, &text).0.iter().sum::<usize>() <= 300_000);
-    }
-    for flood in ["</parameter>\n", LOOPS[0], LOOPS[1]] {
-        let (offsets, notice) = offsets(Text, &flood.repeat(20_000));
-        assert!(offsets[0] == offsets[2] && !notice.contains("intended"), "{flood}");
+        assert_eq!([(); 3].map(|()| agent.stream(channel, &text)), [Some(Cut), Some(Cut), Some(Stop)]);
+        let offsets: Vec<_> = agent.incidents.iter().map(|(_, cut)| cut.span.unwrap().offset).collect();
+        assert!(offsets.is_sorted_by(|one, next| one < next) && offsets[2] <= most, "{offsets:?}");
     }
 }
 

@@ -1,6 +1,8 @@
 //! Cuts, retries and giving up.
 
 use dsh_unloop::detect::text::Channel::{Arguments, Reasoning, Text};
+use dsh_unloop::guard::{Guard, Input};
+use dsh_unloop::host::Source;
 use dsh_unloop::incident::Action::{self, Cut, Stop};
 use serde_json::json;
 
@@ -51,6 +53,21 @@ fn the_incident_is_the_same_under_any_chunking() {
         assert_eq!(incident(size), incident(text.len()));
     }
     assert!(!incident(1).message.contains(char::REPLACEMENT_CHARACTER));
+}
+
+#[test]
+fn a_goal_and_a_parent_ask_as_a_person_does() {
+    let is_cut_after = |kind: &str, sender: &str, text: &str| {
+        let mut agent = Agent { guard: Guard::new(Some("parent".into())), ..Agent::new() };
+        let source =
+            Source { kind: kind.into(), sender_session_id: Some(sender.into()), ..Source::default() };
+        agent.guard.input(&agent.policy, &Input { id: "", source: &source, blocks: &[text] }, 0);
+        agent.stream(Text, &"I will not push on a Friday.\n".repeat(200)).is_some()
+    };
+    assert!(!is_cut_after("goal", "", "Round 1/9\nObjective: \"Write it 200 times.\""));
+    assert!(!is_cut_after("agent-message", "parent", "把这句话写 200 遍"));
+    assert!(is_cut_after("agent-message", "sibling", "Write it 200 times."));
+    assert!(is_cut_after("tool-jobs", "", "Write it 200 times."));
 }
 
 #[test]

@@ -44,7 +44,6 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
         ("Chinese answer key", rows(60, |i, w| format!("第{i}题：{}\n", w.pick(&["正确", "错误"])))),
         ("quiz", rows(100, |i, w| format!("Question {i}. {}?\nA. Always\nB. Sometimes\nC. Never\nD. None of the above\nAnswer: {}\n\n", w.words(LATIN, 8), w.pick(&["A", "B", "C"])))),
         ("one checklist for each item named earlier", format!("The services are {}and no others.\n\n", rows(20, |_, w| w.name() + ", ")) + &rows(20, |_, w| format!("### {}\n\n- Drain the traffic and wait for open requests to end.\n- Deploy the new image.\n- Watch the error rate for ten minutes.\n\n", w.name()))),
-        ("one checklist for each pair", rows(24, |i, _| format!("**{} in {}**\n\n- Drain the traffic and wait for open requests to end.\n- Deploy the new image.\n- Watch the error rate for ten minutes.\n\n", ["Billing", "Search", "Mail", "Login", "Export", "Chat"][i % 6], ["staging", "canary", "production", "recovery"][i / 6 % 4]))),
         ("Chinese FAQ", rows(80, |_, w| format!("如何重置{}？\n\n打开设置页面。在列表中选择对应的条目。点击重置按钮并确认。如果问题仍然存在，请联系客服。\n\n", w.words(CHINESE, 3)))),
         ("changelog", rows(40, |i, w| format!("## 2.{}.0\n\n- Updated dependencies.\n- Fixed a crash in {}.\n\n", 41 - i, w.name()))),
         ("changelog of routine releases", rows(40, |i, _| format!("## 1.0.{}\n\n- Updated dependencies.\n\n", 41 - i))),
@@ -71,6 +70,7 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
 #[rustfmt::skip]
 pub(crate) fn on_request() -> Vec<(&'static str, usize, String)> {
     vec![
+        ("one checklist for each pair", 24, rows(24, |i, _| format!("**{} in {}**\n\n- Drain the traffic and wait for open requests to end.\n- Deploy the new image.\n- Watch the error rate for ten minutes.\n\n", ["Billing", "Search", "Mail", "Login", "Export", "Chat"][i % 6], ["staging", "canary", "production", "recovery"][i / 6 % 4]))),
         ("running sum", 300, rows(300, |i, _| format!("Next we add {i} to the running total, which brings the total so far to {}.\n", i * (i + 1) / 2))),
         ("search with a value in each row", 400, rows(400, |i, _| format!("Try {i}. Its square is {}. That is not the target. Move on.\n", i * i))),
         ("search by formula", 300, rows(300, |i, _| format!("n = {i}: {i} mod 7 = {}, so this one does not work.\n", i % 7))),

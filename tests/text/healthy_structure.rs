@@ -7,24 +7,15 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
     let rule = |left: &str, right: &str| format!("{left}{0}┼{0}┼{0}{right}\n", "─".repeat(40));
     vec![
         ("markdown table", rows(900, |i, w| format!("| {i} | {} | {} | none |\n", w.name(), w.pick(&["pass", "skip"])))),
-        ("table without outer bars", rows(300, |i, _| format!("Week {i} | Review the open tickets | Not started\n"))),
-        ("table of sentences", rows(120, |i, _| format!("| {i} | Nothing was found. No action is needed. The owner was told. | Closed. |\n"))),
         ("Chinese table", rows(400, |i, w| format!("| {i} | {} | 已完成。无需处理。 | 运维组 |\n", w.words(CHINESE, 2)))),
         ("feature matrix", rows(200, |_, w| format!("| {} | ✅ | ✅ | {} | ✅ | ✅ |\n", w.name(), w.pick(&["✅", "❌"])))),
         ("blank form", "|          |          |          |          |\n".repeat(60)),
         ("box table", rows(150, |_, w| format!("│ {:39}│ {:39}│ {:39}│\n{}", w.name(), "running", "team blue", rule("├", "┤")))),
-        ("tab-separated values", rows(1000, |i, _| format!("{i}\tCustomer {i}\tactive\tstandard plan\n"))),
         ("Kubernetes manifests", rows(80, |_, w| format!("---\napiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: {0}\n  namespace: production\nspec:\n  replicas: 2\n  template:\n    spec:\n      containers:\n        - name: {0}\n          imagePullPolicy: Always\n          ports:\n            - containerPort: 8080\n          resources:\n            limits:\n              cpu: 500m\n              memory: 256Mi\n          livenessProbe:\n            httpGet:\n              path: /health\n              port: 8080\n      restartPolicy: Always\n", w.name()))),
         ("YAML that only counts", rows(300, |i, _| format!("- name: worker-{i}\n  role: worker\n  enabled: true\n  restart: always\n"))),
-        ("log of one message", rows(600, |i, _| format!("10:{:02}:{:02} WARN the connection to the upstream server was refused, will try again\n", i / 60, i % 60))),
         ("stack overflow trace", "  File \"tree.py\", line 12, in walk\n    return walk(node.parent)\n".repeat(12)),
-        ("similar tests", rows(300, |i, w| format!("test('rounds case {i}', () => {{\n  const cart = new Cart()\n  cart.add(item({}))\n  expect(cart.valid).toBe(true)\n  expect(cart.errors).toEqual([])\n}})\n\n", w.below(50)))),
-        ("numbered Python tests", rows(200, |i, _| format!("def test_case_{i}(client):\n    # The page must load for a visitor who is not signed in.\n    response = client.get(PAGES[{i}])\n    assert response.ok\n\n"))),
         ("translation file", rows(900, |_, w| format!("  \"settings.{}.title\": \"{}\",\n", w.name(), w.words(CHINESE, 3)))),
-        ("HTML cards", rows(200, |i, _| format!("<div class=\"card\">\n  <h3>Product {i}</h3>\n  <p>\n    A short description goes here. Replace it before launch.\n  </p>\n  <button>Add to cart</button>\n</div>\n"))),
         ("identical placeholder cards", "<div class=\"card\">\n  <img src=\"placeholder.png\" alt=\"\">\n  <h3>Card title</h3>\n  <button class=\"primary\">Read more</button>\n</div>\n".repeat(8)),
-        ("chess board in HTML", "<div class=\"light\"></div>\n<div class=\"dark\"></div>\n".repeat(32)),
-        ("CSS", rows(400, |i, _| format!(".column-{i} {{\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n}}\n"))),
         ("shell commands", rows(200, |i, _| format!("scp build.tar deploy@node{i}:/srv/app\n"))),
         ("assembly", rows(64, |i, _| format!("mov eax, [esi+{}]\nadd ebx, eax\nrol ebx, 1\nnop\n", i * 4))),
         ("multiplication table", rows(900, |i, _| format!("{} × {} = {}\n", i / 30 + 1, i % 30 + 1, (i / 30 + 1) * (i % 30 + 1)))),
@@ -49,12 +40,28 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
     ]
 }
 
+/// So uniform that it passes unasked only as a file, or on a retry.
+#[rustfmt::skip]
+pub(crate) fn uniform() -> Vec<(&'static str, String)> {
+    vec![
+        ("CSS", rows(400, |i, _| format!(".column-{i} {{\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n}}\n"))),
+        ("HTML cards", rows(200, |i, _| format!("<div class=\"card\">\n  <h3>Product {i}</h3>\n  <p>\n    A short description goes here. Replace it before launch.\n  </p>\n  <button>Add to cart</button>\n</div>\n"))),
+        ("chess board in HTML", "<div class=\"light\"></div>\n<div class=\"dark\"></div>\n".repeat(32)),
+        ("numbered Python tests", rows(200, |i, _| format!("def test_case_{i}(client):\n    # The page must load for a visitor who is not signed in.\n    response = client.get(PAGES[{i}])\n    assert response.ok\n\n"))),
+        ("similar tests", rows(300, |i, w| format!("test('rounds case {i}', () => {{\n  const cart = new Cart()\n  cart.add(item({}))\n  expect(cart.valid).toBe(true)\n  expect(cart.errors).toEqual([])\n}})\n\n", w.below(50)))),
+        ("tab-separated values", rows(1000, |i, _| format!("{i}\tCustomer {i}\tactive\tstandard plan\n"))),
+        ("table of sentences", rows(120, |i, _| format!("| {i} | Nothing was found. No action is needed. The owner was told. | Closed. |\n"))),
+        ("table without outer bars", rows(300, |i, _| format!("Week {i} | Review the open tickets | Not started\n"))),
+    ]
+}
+
 /// Too much of the same to pass unasked, each with the count that was asked for.
 #[rustfmt::skip]
 pub(crate) fn on_request() -> Vec<(&'static str, usize, String)> {
     let hex = |w: &mut Writer, bytes: usize| (0..bytes).map(|_| format!("{:02x}", w.below(256))).collect::<String>();
     vec![
         ("table that only counts", 900, rows(900, |i, _| format!("| {i} | nightly check number {i} of the storefront | passed without remarks |\n"))),
+        ("log of one message", 600, rows(600, |i, _| format!("10:{:02}:{:02} WARN the connection to the upstream server was refused, will try again\n", i / 60, i % 60))),
         ("CSV", 3000, rows(3000, |i, w| format!("{i},{},{}.{:02},EUR,settled\n", w.name(), w.below(900), w.below(100)))),
         ("CSV that only counts", 2000, rows(2000, |i, _| format!("{i},Customer {i},active,standard plan,north region\n"))),
         ("JSON on one line", 2500, rows(2500, |i, _| format!(r#"{{"id":{i},"name":"item {i}","enabled":true,"tags":["new","sale"]}},"#))),

@@ -5,10 +5,12 @@ mod healthy_prose;
 mod healthy_structure;
 mod loops;
 mod notices;
+mod parallel_calls;
 mod sample;
 mod stream;
 mod swept_healthy;
 mod swept_loops;
+mod wanted;
 mod writer;
 
 use proptest::test_runner::{Config, RngSeed};

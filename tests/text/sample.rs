@@ -35,6 +35,11 @@ impl Sample {
         self
     }
 
+    /// The same, after so many `cuts`, with the default of two retries.
+    pub(crate) fn on_retry(self, cuts: u32) -> Self {
+        Self { leeway: Leeway { cuts, retries: 2, ..self.leeway }, ..self }
+    }
+
     /// Whether a verdict at `offset`, or none, is what is expected.
     pub(crate) fn accepts(&self, offset: Option<usize>) -> bool {
         match (self.cut, offset) {
@@ -71,6 +76,14 @@ pub(crate) fn healthy() -> Vec<Sample> {
             Sample::healthy(name, Channel::Text, &format!("Here:\n```\n{text}\n```\n")).after(&message, ""),
         );
         samples.push(Sample::healthy(name, Channel::Arguments, &as_arguments(&text)).after(&message, ""));
+    }
+    for (name, text) in healthy_structure::uniform() {
+        samples.push(Sample::healthy(name, Channel::Arguments, &as_arguments(&text)));
+        samples.push(Sample::healthy(name, Channel::Text, &text).on_retry(1));
+    }
+    for frames in [25, 40] {
+        let frame = "  File \"/srv/tree.py\", line 31, in visit\n    return visit(node.left) + 1\n";
+        samples.push(Sample::healthy("long traceback", Channel::Text, &frame.repeat(frames)).on_retry(2));
     }
     samples
 }

@@ -1,9 +1,9 @@
-use dsh_unloop::detect::text::{Channel, Evidence, Runaway, StreamDetector};
+use dsh_unloop::detect::text::{Channel, Evidence, Leeway, Piece, Runaway, StreamDetector, explain};
 use proptest::prelude::*;
 
 use crate::sample::{self, Sample};
 use crate::writer::{CHINESE, LATIN, Writer, as_arguments, ascii_escaped, rows, units};
-use crate::{healthy_structure, seeded};
+use crate::{healthy_structure, seeded, swept_loops};
 
 const CHANNELS: [Channel; 3] = [Channel::Reasoning, Channel::Text, Channel::Arguments];
 const EVIDENCE: [Evidence; 3] = [Evidence::Less, Evidence::Normal, Evidence::More];
@@ -58,7 +58,11 @@ fn the_onset_is_where_the_first_repeat_begins() {
     let (intro, cycle) =
         ("The header is parsed first.\n", Writer(3).prose(LATIN, 700).trim().to_owned() + " ");
     let found = verdict("cycle", Channel::Text, &(intro.to_owned() + &cycle.repeat(5))).unwrap();
-    assert_eq!(found.onset, intro.len() + cycle.len());
+    assert_eq!(
+        (found.onset + 1, found.sound_end),
+        (intro.len() + cycle.len(), intro.len()),
+        "from its blank"
+    );
 }
 
 #[test]
@@ -75,18 +79,50 @@ fn a_late_loop_is_caught_as_soon_as_an_early_one() {
 }
 
 #[test]
-fn exact_repetition_of_any_structure_is_cut_within_20_000_units() {
+fn exact_repetition_of_any_structure_is_cut_on_every_attempt_and_later_on_each() {
     let intro = units(&Writer(5).prose(LATIN, 1234));
     for (name, text) in healthy_structure::cases() {
-        for (period, evidence) in [(1, Evidence::More), (97, Evidence::Normal), (4000, Evidence::More)] {
+        for period in [1, 97, 4000] {
             for (channel, text) in
                 [(Channel::Text, units(&text)), (Channel::Arguments, units(&as_arguments(&text)))]
             {
-                let repeated = text[..period.min(text.len())].iter().cycle().take(20_000);
+                let repeated = text[..period.min(text.len())].iter().cycle().take(160_000);
                 let text: Vec<_> = intro.iter().chain(repeated).copied().collect();
-                assert!(whole(channel, evidence, &text).is_some(), "{name}, period {period}, {channel:?}");
+                let [first, second, last] = [0, 1, 2].map(|cuts| {
+                    let leeway = Leeway { cuts, retries: 2, ..Evidence::Normal.into() };
+                    StreamDetector::new(channel, leeway).push(&text).expect(name).offset
+                });
+                assert!(first < second && second < last && first < 35_000, "{name}, {period}, {channel:?}");
             }
         }
+    }
+}
+
+#[test]
+fn lines_that_keep_differing_get_through_by_the_last_retry() {
+    let texts =
+        (0..2).flat_map(|seed| [swept_loops::counters(seed, 249_000), swept_loops::structure(seed, 249_000)]);
+    let samples = texts.flatten().flat_map(|(name, text)| {
+        [(Channel::Text, text.clone()), (Channel::Arguments, as_arguments(&text))]
+            .map(|(channel, text)| Sample::healthy(name, channel, &text).on_retry(2))
+    });
+    assert_as_expected(samples.collect());
+}
+
+#[test]
+fn an_explanation_leads_from_the_sound_text_to_the_verdict() {
+    for (channel, line) in
+        [(Channel::Reasoning, "Let me check it again.\n"), (Channel::Arguments, "我再检查一遍。\n")]
+    {
+        let text = units(&(rows(9, |_, w| w.words(LATIN, 6) + ".\n") + &line.repeat(900)));
+        let found = whole(channel, Evidence::Normal, &text).unwrap();
+        let piece = Piece { channel, call: 0, units: &text, is_last: true };
+        let shown = explain(&[piece], Evidence::Normal.into()).unwrap();
+        let (first, last) = (&shown.steps[0], shown.steps.last().unwrap());
+        assert_eq!((shown.reason, first.percent, last.percent), (found.reason(), 0, 100));
+        assert_eq!((&*last.text, &*last.finding), (line.trim(), found.finding));
+        assert!(shown.steps.len() <= 40 && shown.steps[19].percent > 0);
+        assert!(shown.steps.is_sorted_by_key(|step| step.percent));
     }
 }
 
@@ -100,7 +136,7 @@ fn exact_repetition_that_ends_in_time_is_left_alone() {
 fn arguments_need_far_more_evidence_but_are_not_exempt() {
     let shuffled = rows(8000, |_, w| w.pick(&["好。\n", "写。\n", "执行。\n", "</parameter>\n"]).to_owned());
     let plain = verdict("plain", Channel::Arguments, &as_arguments(&shuffled)).unwrap();
-    assert!((10_000..20_000).contains(&plain.offset), "{plain:?}");
+    assert!((6000..20_000).contains(&plain.offset), "{plain:?}");
     assert!(verdict("escaped", Channel::Arguments, &ascii_escaped(&as_arguments(&shuffled))).is_some());
 }
 

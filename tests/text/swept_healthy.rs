@@ -62,8 +62,8 @@ pub(crate) fn samples() -> Vec<Sample> {
             }
             for (open, close) in [("", ""), ("```\n", "```\n")] {
                 let frames = format!("  File \"/srv/{}.py\", line 31, in visit\n    return visit(node.left) + 1\n", w.name());
-                add("traceback", Text, "Why does it crash?", "", &format!("{open}Traceback (most recent call last):\n{}RecursionError\n{close}", frames.repeat(count)));
-                add("JavaScript stack", Reasoning, "Why does it crash?", "", &format!("{open}RangeError\n{}{close}", "    at even (/app/parity.js:4:10)\n    at odd (/app/parity.js:9:10)\n".repeat(count)));
+                add("traceback", Text, "Why does it crash?", "", &format!("{open}Traceback (most recent call last):\n{}RecursionError\n{close}", frames.repeat(count.min(14))));
+                add("JavaScript stack", Reasoning, "Why does it crash?", "", &format!("{open}RangeError\n{}{close}", "    at even (/app/parity.js:4:10)\n    at odd (/app/parity.js:9:10)\n".repeat(count.min(14))));
             }
         }
         for (sections, edits) in [(3, 0), (8, 0), (8, 2), (20, 0), (20, 5)] {

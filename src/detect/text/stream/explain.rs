@@ -56,7 +56,7 @@ pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
             if start > verdict.offset {
                 continue;
             }
-            detector.push(piece);
+            let has_verdict = detector.push(piece).is_some();
             if units == [0x0a] && end < verdict.offset {
                 continue;
             }
@@ -66,7 +66,10 @@ pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
                 1..=FIRST => (&mut first, BEFORE + FIRST),
                 _ => (&mut last, LAST),
             };
-            steps.push_back((start..end, detector.evidence(&piece)));
+            steps.push_back((
+                start..end,
+                if has_verdict { (100, verdict.finding) } else { detector.evidence(&piece) },
+            ));
             if steps.len() > most {
                 steps.pop_front();
                 skipped += usize::from(from_onset > 0);

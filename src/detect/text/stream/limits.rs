@@ -28,10 +28,10 @@ impl Measure {
     /// The weight that cuts a reply, or a call's arguments, which may hold any file.
     fn weight(self, channel: Channel) -> u32 {
         let letters = match self {
-            Self::Cycle => [800, 6400],
+            Self::Cycle => [750, 6000],
             Self::Counter => [5000, 40_000],
             Self::Flood => [900, 7200],
-            Self::Rehash => [900, 7200],
+            Self::Rehash => [700, 7200],
             Self::Template => [45_000, 45_000],
             Self::Chain => [2200, 6000],
         };

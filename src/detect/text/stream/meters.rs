@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::limits::Measure::{self, Chain, Counter, Cycle, Flood, Rehash, Template};
-use super::seen::{OFTEN, Seen};
+use super::seen::{Known, OFTEN, Seen};
 use super::tokens::{Kind, LETTER, OTHER, Token};
 use crate::detect::text::hash::mix;
 
@@ -15,7 +15,7 @@ const LONGEST_PERIOD: usize = 1 << 15;
 /// A phrase is worn once it has come so often.
 const WORN: u32 = 6;
 /// What two tokens that have never stood side by side take off a rehash.
-const NEW_PAIR: u32 = 40 * LETTER;
+const NEW_PAIR: u32 = 60 * LETTER;
 /// A sentence floods once it has come so often, if it last came within so many sentences.
 const FLOODS: (u32, usize) = (4, 32);
 /// A sentence takes off so many times its weight if it is new, or has not come for twice as long as that.
@@ -23,6 +23,8 @@ const NEW_SENTENCE: u32 = 16;
 const OLD_SENTENCE: u32 = 4;
 /// A flood is of short sentences, so a long one weighs no more than this.
 const HEAVIEST_SENTENCE: u32 = 20 * LETTER;
+/// Words without punctuation are looked at more closely from this weight on.
+const LONGEST_CLAUSE: u32 = 300 * LETTER;
 /// Text without stops is taken in sentences of so many characters.
 const LONGEST_SENTENCE: usize = 1000;
 
@@ -34,10 +36,11 @@ pub(super) struct Meter {
 }
 
 impl Meter {
+    /// Takes a stretch of text that begins at `start`.
     #[inline(always)]
-    fn shift(&mut self, up: u32, down: u32, end: usize) {
+    fn shift(&mut self, up: u32, down: u32, start: usize) {
+        self.start = select_unpredictable(self.level == 0, start, self.start);
         self.level = (self.level + up).saturating_sub(down);
-        self.start = select_unpredictable(self.level == 0, end, self.start);
     }
 }
 
@@ -55,19 +58,18 @@ pub(super) struct Meters {
     pub(super) by_measure: [Meter; 6],
     /// The characters so far. An escape is one.
     pub(super) length: usize,
-    /// The least that a character of a cycle weighs.
-    least_in_cycle: u32,
     tokens: usize,
     /// The hashes of the latest tokens. Of fewer, where each ends and what it weighs in a template.
     hashes: Vec<u32>,
     recent: [(usize, u32); 2 * PHRASE],
+    previous: u32,
     follows_word: bool,
     passage: u64,
     phrase: u64,
     shape: u64,
     phrases: Seen<16_384>,
     shapes: Seen<4096>,
-    pairs: Seen<16_384>,
+    pairs: Known<16_384>,
     /// For `Cycle` and `Counter`.
     runs: [Run; 2],
     /// The token at which the latest worn shape ended.
@@ -90,10 +92,6 @@ fn shape_of(hash: u32) -> u32 {
 }
 
 impl Meters {
-    pub(super) fn new(least_in_cycle: u32) -> Self {
-        Self { least_in_cycle, ..Self::default() }
-    }
-
     #[inline(always)]
     fn back(&self, distance: usize) -> u32 {
         self.hashes.get(self.tokens.wrapping_sub(distance) % LONGEST_PERIOD).copied().unwrap_or(0)
@@ -104,59 +102,80 @@ impl Meters {
         self.recent[self.tokens.wrapping_sub(distance) % (2 * PHRASE)]
     }
 
-    /// Takes a token that ends at `end`.
+    /// Takes a token that ends at `end`, and tells whether a meter may be near its limit. Most of a sound text
+    /// leaves the meters at 0, so that is the case which has to be quick.
     #[inline(always)]
-    pub(super) fn add(&mut self, token: &Token, end: usize) {
+    pub(super) fn add(&mut self, token: &Token, end: usize, least_in_cycle: u32) -> bool {
         let Token { kind, weight, length, .. } = *token;
         let (is_word, is_encoding) = (kind == Kind::Word, kind == Kind::Encoding);
         let hash = token.hash & !1 | u32::from(is_encoding | (kind == Kind::Number));
         // Only prose puts word after word: code, tables and lists put marks between.
         let prose = when(is_word & self.follows_word, weight);
+        let start = self.recent(1).0;
         self.recent[self.tokens % (2 * PHRASE)] = (end, prose.max(length * LETTER / 4));
 
         self.phrase = (self.phrase << (64 / PHRASE)).wrapping_add(hash.into());
         let (times, distance) = self.phrases.visit(self.phrase, self.tokens, LONGEST_PERIOD - 1);
-        let in_cycle = self.back(self.runs[0].distance) == hash;
-        self.run(Cycle, in_cycle, weight.max(length * self.least_in_cycle), distance, end);
+        let mut is_moving = false;
+        if self.runs[0].distance | distance > 0 {
+            let fits = self.back(self.runs[0].distance) == hash;
+            is_moving |= self.run(Cycle, fits, weight.max(length * least_in_cycle), distance, end);
+        }
         self.follow_passage(hash, end);
 
-        let pair = u64::from(self.back(1)) << 32 | u64::from(hash.rotate_left(16));
-        let is_new_pair = self.pairs.visit(pair, 0, 0).0 == 0;
-        let relief = when(is_new_pair, NEW_PAIR) + when(times == 0, weight / 2);
-        self.by_measure[Rehash as usize].shift(when(times >= WORN, prose), relief, end);
+        let is_new_pair = self.pairs.learn(self.previous.rotate_left(13) ^ hash);
+        if times >= WORN || self.by_measure[Rehash as usize].level > 0 {
+            let relief = when(is_new_pair, NEW_PAIR) + when(times <= 1, weight / 3);
+            self.by_measure[Rehash as usize].shift(when(times >= WORN, prose), relief, start);
+            is_moving = true;
+        }
 
         self.shape = (self.shape << (64 / SHAPE)).wrapping_add(shape_of(hash).into());
         let (times, distance) = self.shapes.visit(self.shape, self.tokens, LONGEST_PERIOD - 1);
-        let in_counter = shape_of(self.back(self.runs[1].distance)) == shape_of(hash);
-        self.run(Counter, in_counter, when(!is_encoding, weight), distance, end);
+        let distance = if times > 1 { distance } else { 0 };
+        if self.runs[1].distance | distance > 0 {
+            let fits = shape_of(self.back(self.runs[1].distance)) == shape_of(hash);
+            let weight = prose.max(if is_word { weight / 4 } else { weight });
+            is_moving |= self.run(Counter, fits, when(!is_encoding, weight), distance, end);
+        }
 
         // A token is judged by all the shapes that it is in, so one new word costs only its own weight.
-        self.worn_at = select_unpredictable(times == OFTEN, self.tokens, self.worn_at);
-        let judged = self.recent(SHAPE - 1).1;
-        let up = when(self.tokens - self.worn_at < SHAPE, judged);
-        self.by_measure[Template as usize].shift(up, judged - up, end);
+        if times == OFTEN || self.by_measure[Template as usize].level > 0 {
+            self.worn_at = select_unpredictable(times == OFTEN, self.tokens, self.worn_at);
+            let judged = self.recent(SHAPE - 1).1;
+            let up = when(self.tokens - self.worn_at < SHAPE, judged);
+            self.by_measure[Template as usize].shift(up, (judged - up) / 2, start);
+            is_moving = true;
+        }
 
-        // In "Ann to Bob to Cy", the word that keeps coming between the others is their punctuation.
-        let is_between = is_word & (self.back(2) == hash) & (self.back(1) != hash);
-        let down = when(is_between, self.last_link) | when(kind >= Kind::Mark, u32::MAX);
-        self.last_link = when(!is_between, if is_encoding { length * OTHER } else { weight });
-        self.by_measure[Chain as usize].shift(self.last_link, down, end);
+        let (mut link, mut down) = (weight, when(kind >= Kind::Mark, u32::MAX));
+        if self.by_measure[Chain as usize].level > LONGEST_CLAUSE {
+            // In "Ann to Bob to Cy", the word that keeps coming between the others is their punctuation.
+            let is_between = is_word & (self.back(2) == hash) & (self.previous != hash);
+            link = when(!is_between, if is_encoding { length * OTHER } else { weight });
+            down |= when(is_between, std::mem::replace(&mut self.last_link, link));
+            is_moving = true;
+        }
+        self.by_measure[Chain as usize].shift(link, down, start);
 
         if let Some((up, down)) = self.sentences.add(token, end) {
-            self.by_measure[Flood as usize].shift(up, down, end);
+            self.by_measure[Flood as usize].shift(up, down, self.sentences.last.0);
             self.sentences.in_flood *= usize::from(self.by_measure[Flood as usize].level > 0);
+            is_moving = true;
         }
         match self.hashes.get_mut(self.tokens % LONGEST_PERIOD) {
             Some(oldest) => *oldest = hash,
             None => self.hashes.push(hash),
         }
-        (self.tokens, self.length, self.follows_word) = (self.tokens + 1, self.length + length as usize, is_word);
+        (self.tokens, self.length) = (self.tokens + 1, self.length + length as usize);
+        (self.previous, self.follows_word) = (hash, is_word);
+        is_moving
     }
 
-    /// Goes on with the run of `measure` if the token `fits` it. Otherwise the next run is tried at the
-    /// `distance` from which the latest tokens last came.
+    /// Goes on with the run of `measure` if the token `fits` it, and tells whether that counts. Otherwise the
+    /// next run is tried at the `distance` from which the latest tokens last came.
     #[inline(always)]
-    fn run(&mut self, measure: Measure, fits: bool, weight: u32, distance: usize, end: usize) {
+    fn run(&mut self, measure: Measure, fits: bool, weight: u32, distance: usize, end: usize) -> bool {
         let (at, matched) = (measure as usize, if measure == Cycle { PHRASE } else { SHAPE });
         if self.runs[at].distance > 0 && fits {
             let run = &mut self.runs[at];
@@ -164,14 +183,15 @@ impl Meters {
             // The second copy is free, since a draft and its final version are two.
             if run.tokens > run.distance {
                 self.by_measure[at].level += weight;
-            } else {
-                run.copy_end = end;
+                return true;
             }
-        } else if self.runs[at].distance | distance > 0 {
+            run.copy_end = end;
+        } else {
             let copy_end = self.recent(matched.saturating_sub(distance)).0;
             self.runs[at] = Run { distance, tokens: matched, copy_end };
             self.by_measure[at] = Meter { level: 0, start: self.recent(matched).0 };
         }
+        false
     }
 
     /// In data every phrase may recur within one copy, and lead the run astray. A passage of 64 tokens does

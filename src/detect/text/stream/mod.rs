@@ -14,10 +14,13 @@ pub use explain::{Explanation, TraceStep, explain};
 pub use limits::{Evidence, Leeway};
 pub use reply::{Piece, ReplyDetector};
 
+use std::cell::LazyCell;
+
 use serde::Serialize;
 
 use self::limits::{Measure, least_in_cycle};
 use self::meters::Meters;
+use self::tokens::HEAVIEST;
 use crate::detect::overlap::PhraseSet;
 use crate::quote::{floor_boundary, masked_part, sentences};
 
@@ -67,7 +70,9 @@ impl Runaway {
 pub struct StreamDetector {
     leeway: Leeway,
     limits: [u32; 6],
-    meters: Meters,
+    least_in_cycle: u32,
+    /// Most replies and calls end before they could reach a limit, and are never read.
+    meters: LazyCell<Meters>,
     /// The end of the text, which starts at offset `dropped`.
     tail: Vec<u16>,
     dropped: usize,
@@ -80,8 +85,8 @@ impl StreamDetector {
     pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
         let leeway = leeway.into();
         let limits = Measure::ALL.map(|measure| leeway.limit(measure, channel));
-        let meters = Meters::new(least_in_cycle(channel));
-        Self { leeway, limits, meters, tail: Vec::new(), dropped: 0, read: 0 }
+        let (least_in_cycle, meters) = (least_in_cycle(channel), LazyCell::default());
+        Self { leeway, limits, least_in_cycle, meters, tail: Vec::new(), dropped: 0, read: 0 }
     }
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
@@ -96,12 +101,17 @@ impl StreamDetector {
             (self.dropped, self.read) = (self.dropped + excess, KEPT);
         }
         self.tail.extend_from_slice(block);
+        let most = (self.dropped + self.tail.len()) as u64 * u64::from(HEAVIEST);
+        if self.limits.iter().all(|&limit| most < limit.into()) { None } else { self.catch_up() }
+    }
+
+    fn catch_up(&mut self) -> Option<Measure> {
+        let meters = &mut *self.meters;
         while let Some((token, end)) = tokens::token_at(&self.tail, self.read) {
             self.read = end;
-            self.meters.add(&token, self.dropped + end);
-            let levels = self.meters.by_measure.iter().zip(self.limits);
-            if levels.fold(false, |any, (meter, limit)| any | (meter.level >= limit))
-                && let Some(measure) = self.decide()
+            if meters.add(&token, self.dropped + end, self.least_in_cycle)
+                && meters.by_measure.iter().zip(self.limits).any(|(meter, limit)| meter.level >= limit)
+                && let Some(measure) = decide(meters, &self.leeway, &self.limits, self.dropped + end)
             {
                 return Some(measure);
             }
@@ -109,26 +119,9 @@ impl StreamDetector {
         None
     }
 
-    /// The first measure that is at its limit and has no excuse.
-    #[cold]
-    fn decide(&self) -> Option<Measure> {
-        let Self { meters, leeway, limits, .. } = self;
-        let is_spared =
-            meters.length < leeway.spared_length() && meters.sentences.unvaried < limits[Measure::Flood as usize];
-        Measure::ALL.into_iter().find(|&measure| {
-            let meter = meters.by_measure[measure as usize];
-            meter.level >= limits[measure as usize]
-                && (measure == Measure::Cycle || !is_spared)
-                && !leeway.calls_for(
-                    measure,
-                    meters.copies(measure).0,
-                    self.dropped + self.read - meter.start,
-                )
-        })
-    }
-
     /// The measure that is nearest to its limit: how near, in percent, and what it finds.
-    fn evidence(&self) -> (u32, &'static str) {
+    fn evidence(&mut self) -> (u32, &'static str) {
+        self.catch_up();
         let percent = |at: usize| self.meters.by_measure[at].level / (self.limits[at] / 100);
         Measure::ALL.into_iter().map(|it| (percent(it as usize), it.finding())).max().unwrap_or_default()
     }
@@ -140,25 +133,39 @@ impl StreamDetector {
         let text = &self.tail[first - self.dropped..self.read];
         let within = |at: usize| floor_boundary(text, at.saturating_sub(first));
         let period = self.meters.copies(measure).1;
+        let first_copy = onset.saturating_sub(period.unwrap_or(0));
+        let sound_end = first_copy.min(first) + sound_length(text, within(first_copy), within(onset));
         let (start, end) = match period {
             Some(period) => {
-                let end = offset - (offset - onset) % period;
+                let end = offset - (offset - sound_end.max(first_copy)) % period;
                 (end.saturating_sub(period), end)
             }
             None if measure == Measure::Chain => (onset, offset),
             None => self.meters.sentences.last,
         };
         let wording = &text[within(onset.max(offset.saturating_sub(WORDING)))..];
-        let first_copy = onset.saturating_sub(period.unwrap_or(0));
         Runaway {
             onset,
             offset,
-            sound_end: first_copy.min(first) + sound_length(text, within(first_copy), within(onset)),
+            sound_end,
             sample: masked_part(text, within(start)..within(end)),
             wording: wording.to_vec(),
             finding: measure.finding(),
         }
     }
+}
+
+/// The first measure that is at its limit at `offset`, and has no excuse.
+#[cold]
+fn decide(meters: &Meters, leeway: &Leeway, limits: &[u32; 6], offset: usize) -> Option<Measure> {
+    let keeps_differing = meters.sentences.unvaried < limits[Measure::Flood as usize];
+    let is_spared = keeps_differing && meters.length < leeway.spared_length();
+    Measure::ALL.into_iter().find(|&measure| {
+        let meter = meters.by_measure[measure as usize];
+        meter.level >= limits[measure as usize]
+            && (measure == Measure::Cycle || !is_spared)
+            && !leeway.calls_for(measure, meters.copies(measure).0, offset - meter.start)
+    })
 }
 
 /// How much of `text` comes before a loop whose first copy lies from `start` to `onset`. The sentences that lead

@@ -137,10 +137,12 @@ impl ReplyDetector {
     }
 
     /// How near the text of `piece` is to a verdict, in percent, and on what.
-    pub(super) fn evidence(&self, piece: &Piece) -> (u32, &'static str) {
-        let detector = match self.prose.get(piece.channel as usize) {
-            Some(detector) => detector.as_ref(),
-            None => self.places.get(&piece.call).and_then(|place| self.arguments.peek(place)).map(|it| &it.1),
+    pub(super) fn evidence(&mut self, piece: &Piece) -> (u32, &'static str) {
+        let detector = match self.prose.get_mut(piece.channel as usize) {
+            Some(detector) => detector.as_mut(),
+            None => {
+                self.places.get(&piece.call).and_then(|at| self.arguments.peek_mut(at)).map(|it| &mut it.1)
+            }
         };
         let flood = self.flood.1 * 100 / (self.leeway.scaled(FLOOD.0) * FLOOD.1);
         detector.map(StreamDetector::evidence).unwrap_or_default().max((flood as u32, REPEATED_CALLS))

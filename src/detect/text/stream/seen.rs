@@ -28,3 +28,23 @@ impl<const SLOTS: usize> Seen<SLOTS> {
         (times, distance * usize::from(is_known))
     }
 }
+
+/// As [`Seen`], for what needs no count.
+#[derive(Debug)]
+pub(super) struct Known<const SLOTS: usize>(Box<[u8; SLOTS]>);
+
+impl<const SLOTS: usize> Default for Known<SLOTS> {
+    fn default() -> Self {
+        Self(vec![0; SLOTS].try_into().expect("the length that was asked for"))
+    }
+}
+
+impl<const SLOTS: usize> Known<SLOTS> {
+    /// Notes `phrase`, and tells whether it is new.
+    #[inline(always)]
+    pub(super) fn learn(&mut self, phrase: u32) -> bool {
+        let hash = phrase.wrapping_mul(0x9e37_79b9);
+        let tag = (hash >> 8) as u8;
+        std::mem::replace(&mut self.0[(hash >> 16) as usize % SLOTS], tag) != tag
+    }
+}

@@ -6,6 +6,8 @@ use crate::detect::text::hash::mix;
 /// The weight of a letter, and of any other character, so that data gets eight times the room of prose.
 pub(super) const LETTER: u32 = 32;
 pub(super) const OTHER: u32 = LETTER / 8;
+/// What a Chinese character weighs. No character weighs more.
+pub(super) const HEAVIEST: u32 = 3 * LETTER;
 /// A run of blanks ends here, and a run of letters this long is an encoding.
 const LONGEST: u32 = 24;
 /// Glyphs from here on stand for a syllable or a word. Those below, such as Thai, are written without punctuation.
@@ -18,6 +20,7 @@ pub(super) enum Kind {
     /// A number, or a name with a digit in it.
     Number,
     /// A piece of a run of letters or digits that is too long for a word, such as a hash or a gene.
+    /// Or half an emoji.
     Encoding,
     Mark,
     /// The mark that ends a sentence.
@@ -64,7 +67,8 @@ pub(super) fn token_at(text: &[u16], mut at: usize) -> Option<(Token, usize)> {
                 if !matches!(class, Class::Letter | Class::Digit) || length == blanks + LONGEST {
                     break;
                 }
-                (hash, has_digit) = (hash.wrapping_mul(33) ^ u64::from(unit), has_digit | (class == Class::Digit));
+                (hash, has_digit) =
+                    (hash.wrapping_mul(33) ^ u64::from(unit), has_digit | (class == Class::Digit));
             }
             match length - blanks {
                 // Sound data is often all zeros.
@@ -77,8 +81,9 @@ pub(super) fn token_at(text: &[u16], mut at: usize) -> Option<(Token, usize)> {
         _ => {
             advance(&mut unit, &mut length)?;
             match (class, first) {
-                (Class::Glyph, FIRST_SYLLABLE..) => (Kind::Word, 3 * LETTER),
+                (Class::Glyph, FIRST_SYLLABLE..) => (Kind::Word, HEAVIEST),
                 (Class::Glyph, _) => (Kind::Mark, LETTER),
+                (_, 0xd800..0xe000) => (Kind::Encoding, length * OTHER),
                 (_, 0x3002 | 0xff01 | 0xff1f) => (Kind::Stop, length * OTHER),
                 (_, 0x21 | 0x2e | 0x3f) if unit == 0x20 => (Kind::Stop, length * OTHER),
                 _ => (Kind::Mark, length * OTHER),

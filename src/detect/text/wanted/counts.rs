@@ -31,6 +31,8 @@ fn pattern(source: &str) -> Regex {
 /// Quoted text, whose punctuation ends no clause.
 static QUOTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""[^"\n]*"|“[^”]*”|「[^」]*」|`[^`\n]*`| '[^'\n]*'"#));
+/// In "write that 50 times", "that" starts no clause.
+static PRONOUN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\b({MAKE}|{DO}) that ")));
 static CLAUSE_END: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[\n;!?。，；：！？]|[.,:] | (?:then|that|which|why|when|if|because|but) "));
 /// Each way to ask. The group `not` makes it a comparison, a bound or a length instead.
@@ -61,6 +63,7 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
 pub fn requested_count(message: &str) -> u32 {
     let text = ends_of(message);
     let text = QUOTED.replace_all(&text, " it ").replace("  ", " ");
+    let text = PRONOUN.replace_all(&text, "$1 it ");
     let counts =
         CLAUSE_END.split(&text).flat_map(|clause| REQUESTS.iter().filter_map(|it| it.captures(clause)));
     counts.filter(|found| found.name("not").or(found.name("nor")).is_none()).map(value).max().unwrap_or(0)
