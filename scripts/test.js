@@ -20,7 +20,7 @@ const ON_BOTH_BUILDS = [
 ]
 
 /** These run the shim on the committed WebAssembly build, which an edit to the Rust leaves behind. */
-const ON_COMMITTED_BUILD = ['addon/builds', 'install/broken-addon', 'install/fresh-clone', 'install/loader']
+const ON_COMMITTED_BUILD = ['addon/builds', 'install/']
 
 const leftOut = isWasmFresh() ? [] : ON_COMMITTED_BUILD
 

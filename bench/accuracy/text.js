@@ -82,7 +82,12 @@ function measureReplies(name, rows, goal) {
 
 /** @param {import('../lib/corpus.js').Corpus} corpus */
 export const measurePrompted = ({ prompted }) =>
-  measureReplies('prompted', prompted, { falseCuts: [6, 6101], missed: [8, 62], delay: 2000, notices: [6, 6101] })
+  measureReplies('prompted', prompted, {
+    falseCuts: [6, 6101],
+    missed: [8, 62],
+    delay: 2000,
+    notices: [6, 6101],
+  })
 
 /** @param {import('../lib/corpus.js').Corpus} corpus */
 export const measureTexts = ({ texts }) =>

@@ -37,7 +37,11 @@ export function watchStreams(ctx, runtime) {
         return report ? cutShort(runtime, session, state, report, batcher.streamed) : undefined
       })
     })
-    return new GuardedReply(escalated(ctx, runtime, session, options, next) ?? next(), batcher, options.signal)
+    return new GuardedReply(
+      escalated(ctx, runtime, session, options, next) ?? next(),
+      batcher,
+      options.signal,
+    )
   })
 }
 

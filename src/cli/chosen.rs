@@ -51,9 +51,10 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
-    /// "Replayed with the defaults: mode remind, preset balanced." Any other key that is not at its default follows.
+    /// "Replayed with the defaults: mode stop, preset balanced." Any other key that is not at its default follows.
     pub(super) fn describe(&self, words: Words) -> String {
-        let (values, defaults) = (json!(self.config), json!(Config::default()));
+        let (values, defaults) =
+            (json!(self.config), json!(Config::default().with_preset(self.config.preset)));
         let named = Config::keys().filter(|&key| MAIN_KEYS.contains(&key) || values[key] != defaults[key]);
         let keys = words.list(
             named.map(|key| format!("{key} {}", one_line(&values[key].to_string().replace('"', ""), 60))),

@@ -28,14 +28,16 @@ pub(super) struct Calls {
     pub(super) detector: CallDetector,
     /// The identity and start of each call that has not returned.
     running: VecDeque<(u64, u64)>,
-    /// Since the last progress.
+    /// The steps with a refusal since the last progress. The model has yet to see that of the current one.
     refusals: u32,
+    step_has_refusal: bool,
 }
 
 impl Calls {
     pub(super) fn start_step(&mut self) {
         self.detector.start_step();
         self.running.clear();
+        self.step_has_refusal = false;
     }
 
     /// Gives back the chances that refusals have used.
@@ -72,7 +74,7 @@ impl Guard {
             calls.running.push_back((call.identity, now));
             return None;
         };
-        calls.refusals += 1;
+        calls.refusals += u32::from(!std::mem::replace(&mut calls.step_has_refusal, true));
         if calls.refusals >= policy.config.stop_after {
             self.counts.stop = Some(Finding::Calls(found.clone()));
         }

@@ -47,7 +47,7 @@ const BAD_ENDINGS: [&str; 9] = [
     "[still running after",
 ];
 /// The host's remarks on a result take at most this many lines at its end.
-const CLOSING_LINES: usize = 4;
+const CLOSING_LINES: usize = 5;
 
 /// What the host's tool `name` does, or `None` if the host has no such tool.
 pub fn kind_of(name: &str) -> Option<ToolKind> {
@@ -71,14 +71,19 @@ pub fn answer(result: &str, is_error: bool) -> Answer<'_> {
             (answer.text, answer.exit_code) =
                 exit_code.map_or((answer.text, answer.exit_code), |code| (before, code));
         }
+        // Where the host has put the whole of a large result differs on every run.
+        if line.contains("full output: ") || line.contains("result stored at: ") {
+            answer.text = before;
+        }
         rest = before;
     }
-    // Where the host has put the whole of a large result differs on every run.
-    let spill = ["full output: ", "result stored at: "].iter().find_map(|mark| {
-        let (before, line) = answer.text.rsplit_once('\n')?;
-        line.contains(mark).then_some(before)
-    });
-    let text = spill.unwrap_or(answer.text);
+    let text = answer.text;
+    // A goal's count of rounds heads for its limit whether or not the work gets anywhere.
+    let text = if text.starts_with(r#"{"goal":"#) {
+        text.split("maxGoalRounds").next().unwrap_or(text)
+    } else {
+        text
+    };
     Answer { text: text.strip_prefix("(no output)").unwrap_or(text), ..answer }
 }
 

@@ -16,7 +16,7 @@ function agent(config = {}, home = undefined) {
   engine.configure(JSON.stringify(config))
   const guard = new addon.AgentGuard('session-1')
   const call = (args, result = 'same') => {
-    const toolCall = toCall({ name: 'tool', arguments: args })
+    const toolCall = toCall({ name: 'read', arguments: args })
     guard.request(engine, 0)
     return guard.beforeCall(engine, toolCall, 0) ?? guard.afterCall(engine, toolCall, result, false, 0)
   }
@@ -64,15 +64,15 @@ test('deltas are judged in their own channel, in order, and none is left over', 
 
 test('arguments that differ only in a lone surrogate are different calls', () => {
   const { call } = agent()
-  const reports = Array.from({ length: 12 }, (_, n) => call({ text: String.fromCharCode(0xd800 + n) }))
+  const reports = Array.from({ length: 12 }, (_, n) => call({ file_path: String.fromCharCode(0xd800 + n) }))
   assert.deepEqual(reports.filter(Boolean), [])
 })
 
 test('deny warns, refuses and then stops', () => {
   const { engine, guard, repeat } = agent({ mode: 'deny' })
   assert.deepEqual(
-    repeat(15).map(({ action }) => action),
-    ['notice', ...Array(5).fill('deny')],
+    repeat(13).map(({ action }) => action),
+    ['notice', ...Array(3).fill('deny')],
   )
   const { action, retry, failure, notice } = guard.request(engine, 0)
   assert.deepEqual([action, retry], ['stop', false])
@@ -90,7 +90,7 @@ test('observe journals an incident and gives nothing to act with', (t) => {
 test('a journal that cannot be written costs one warning and no notice', (t) => {
   const home = folderFor(t)
   writeFileSync(join(home, 'unloop'), 'a file where the folder should be')
-  const reports = agent({}, home).repeat(16)
+  const reports = agent({ mode: 'remind' }, home).repeat(16)
   assert.deepEqual(
     reports.map(({ warning, notice }) => [Boolean(warning), Boolean(notice)]),
     [

@@ -40,7 +40,7 @@ for (const host of HOSTS) {
         ['Compare them', [...times(4, reading('a.txt'), reading('b.txt')), 'Compared.']],
         ['Fix the parser', [LONG_LOOP]],
         ['继续修解析器', [{ text: endless('好😀。写。执行。\n', { intro: PLAN, cap: 6000 }) }]],
-        ['Say it', [...files, 'c.txt'].map((file) => ({ ...reading(file), text: same })).concat('Said.')],
+        ['Say it', [reading('a.txt'), ...times(3, { ...reading('a.txt'), text: same }), 'Said.']],
         ['Write it', [calling(write('c', 'and so on, '.repeat(2500))), 'Written.']],
       ]
       const steps = scenes.map(([say]) => ({ say }))

@@ -143,7 +143,7 @@ describe('a replay', () => {
 
   it('refuses calls and then stops in deny mode', async (t) => {
     const { found } = await scanLog(t, new Log().say('Go').times(16, readAgain), '--set', 'mode=deny')
-    assert.deepEqual(found, [REPEAT, ...Array(5).fill('repeated-call deny'), 'repeated-call stop'])
+    assert.deepEqual(found, [REPEAT, ...Array(3).fill('repeated-call deny'), 'repeated-call stop'])
   })
 
   it('starts its counts afresh where a session was resumed', async (t) => {
@@ -171,7 +171,7 @@ describe('a replay', () => {
         : value
     const rows = [log.header, ...log.events.filter(({ type }) => type.startsWith('tool/'))]
     const { found, stderr } = await scanLog(t, rows.map((row) => JSON.stringify(row, reverse)).join('\n'))
-    assert.deepEqual([found, stderr], [[REPEAT, REPEAT], ''])
+    assert.deepEqual([found, stderr], [[REPEAT, 'repeated-call fold'], ''])
   })
 
   it('reports in the same order on any number of threads', async (t) => {

@@ -36,7 +36,7 @@ describe('a loop that nothing stopped', () => {
     )
     assert.match(
       text,
-      /cost: +14 min \d+ s, 299 requests, 299,000 tokens\n.*did: nothing\n.*notices, 1 stop, saving 2\d\d requests/,
+      /cost: +14 min \d+ s, 299 requests, 299,000 tokens\n.*did: nothing\n.*notices, 2 folds, 1 stop, saving 2\d\d requests/,
     )
     assert.match(
       text,

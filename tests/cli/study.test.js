@@ -107,7 +107,7 @@ describe('study', () => {
     const cutLive = (log) =>
       log
         .say('Go')
-        .cut({ text: RUNAWAY_TEXT.slice(0, incidents[0].offset) })
+        .cut({ text: RUNAWAY_TEXT.slice(0, incidents[0].offset + 1) })
         .reply({ text: 'Done.' })
     const { stdout } = await study(t, { 'log.jsonl': new Log().times(13, cutLive) })
     assert.match(

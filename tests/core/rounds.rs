@@ -54,7 +54,11 @@ fn goal(agent: &mut Agent, mut round: impl FnMut(&mut Agent, usize)) -> Option<u
 }
 
 fn read_goal(agent: &mut Agent, round: usize) {
-    agent.call("get_goal", json!({}), &format!(r#"{{"goal":{{"revision":1,"roundsStarted":{round}}}}}"#));
+    agent.call(
+        "get_goal",
+        json!({}),
+        &format!(r#"{{"goal":{{"revision":1,"roundsStarted":{round},"maxGoalRounds":256}}}}"#),
+    );
 }
 
 fn look_around(agent: &mut Agent, round: usize) {

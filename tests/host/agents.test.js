@@ -15,8 +15,8 @@ describe('goals', () => {
 
     const ends = endings(run)
     assert.deepEqual(ends, [...times(ends.length - 1, 'completed'), 'LOOP_DETECTED'])
-    // Three equal replies draw the notice, and five more the stop.
-    assert.equal(run.requests.length, 8)
+    // Three equal replies draw the notice, and three more the stop.
+    assert.equal(run.requests.length, 6)
     assert.equal(notices(run.requests[2]).length, 0)
     assert.equal(notices(run.requests[3]).length, 1)
     assert.equal(incidents(home).at(-1), 'repeated-output stop')

@@ -6,7 +6,7 @@ import { homeFor } from '../support/scratch.js'
 import { incidents, notices, repliesBeforeNotice } from '../support/seen.js'
 
 const FILES = ['alpha.txt', 'beta.txt', 'gamma.txt', 'delta.txt']
-const TOPICS = ['lexer', 'parser', 'printer', 'loader', 'linker', 'runtime']
+const TOPICS = ['lexer', 'parser', 'printer', 'bundler', 'linker', 'runtime']
 const FILLER = 'Let me check the file.'
 const STATUS =
   'I have looked at the failing build and I believe that the cause lies in the configuration, which I am now going to put right.'
@@ -48,7 +48,7 @@ const CASES = {
     names: [FILLER, '20'],
   },
   'repeated-output': {
-    replies: working(times(3, STATUS)),
+    replies: [calling(read('alpha.txt')), ...times(3, { text: STATUS, calls: [read('alpha.txt')] })],
     names: ['I have looked at the failing build'],
   },
 }

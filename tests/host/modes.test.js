@@ -2,13 +2,13 @@ import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
 import { assertCompleted, assertStopped } from '../support/checks.js'
 import { calling, SAMPLE_HOSTS, read, shell, times, write } from '../support/index.js'
-import { LONG_LOOP, MARK, marks } from '../support/loops.js'
+import { LONG_LOOP, MARK, marks, prose } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, notices, PREFIX, refusals, textsOf } from '../support/seen.js'
 
 for (const host of SAMPLE_HOSTS) {
   describe(`modes on DSH ${host}`, () => {
-    it('deny refuses calls 11 to 15 and stops the next request', async (t) => {
+    it('deny refuses calls 11 to 13 and stops the next request', async (t) => {
       const home = await homeFor(t, { host, config: { mode: 'deny' } })
       const run = await home.run('Leave a mark', [...times(20, MARK), 'Done.'])
 
@@ -16,12 +16,12 @@ for (const host of SAMPLE_HOSTS) {
       assert.equal(marks(home), 10)
       assert.deepEqual(
         run.requests.map((request) => refusals(request).length),
-        [...times(11, 0), 1, 2, 3, 4],
+        [...times(11, 0), 1, 2],
       )
       assert.equal(notices(run.requests.at(-1)).length, 1, 'a refusal raises no notice')
       assert.deepEqual(incidents(home), [
         'repeated-call notice',
-        ...times(5, 'repeated-call deny'),
+        ...times(3, 'repeated-call deny'),
         'repeated-call stop',
       ])
     })
@@ -39,7 +39,7 @@ for (const host of SAMPLE_HOSTS) {
       const exchange = ({ requests }) => requests.map(({ messages, streamed }) => ({ messages, streamed }))
       assert.deepEqual(exchange(observed), exchange(unguarded))
       assert.equal(marks(home), 2)
-      assert.deepEqual(incidents(home), [...times(2, 'repeated-call notice'), 'runaway-stream cut'])
+      assert.deepEqual(incidents(home), ['repeated-call notice', 'repeated-call fold', 'runaway-stream cut'])
       assert.ok(home.journal().every(({ acted }) => acted === false))
     })
   })
@@ -47,7 +47,7 @@ for (const host of SAMPLE_HOSTS) {
 
 describe('modes', () => {
   it('remind warns again and again but refuses nothing', async (t) => {
-    const home = await homeFor(t)
+    const home = await homeFor(t, { config: { mode: 'remind' } })
     const run = await home.run('Leave a mark', [...times(16, MARK), 'Done.'])
 
     assertCompleted(run)
@@ -70,7 +70,9 @@ describe('modes', () => {
 
   it('deny leaves a long edit-test cycle alone', async (t) => {
     const home = await homeFor(t, { config: { mode: 'deny' } })
-    const edits = Array.from({ length: 12 }, (_, n) => write('check.js', `process.exit(1) // idea ${n}\n`))
+    const edits = Array.from({ length: 12 }, (_, n) =>
+      write('check.js', `process.exit(1) // ${prose(n, 1)}\n`),
+    )
     const script = edits.flatMap((edit) => [calling(edit), calling(shell('node check.js'))])
     const run = await home.run('Make the check pass', [...script, 'Done.'])
 
@@ -98,7 +100,7 @@ describe('modes', () => {
     const home = await homeFor(t, { config: { mode: 'deny' } })
     const run = await home.drive(
       [{ say: 'Leave a mark' }, { say: 'Once more, please' }],
-      [...times(16, MARK), 'Done.'],
+      [...times(14, MARK), 'Done.'],
     )
 
     assert.deepEqual(endings(run), ['LOOP_DETECTED', 'completed'])
@@ -115,7 +117,7 @@ describe('calls off the usual path', () => {
     )
 
     assertStopped(run)
-    assert.equal(run.requests.length, 15)
+    assert.equal(run.requests.length, 13)
     assert.match(notices(run.requests[6])[0], /deploy.*staging/)
   })
 })

@@ -14,7 +14,7 @@ const NOT_SENDERS =
 function classified(file) {
   const constants = readFileSync(join(CHECKOUT, 'src/host', file), 'utf8').match(/^const [^=]*=[^;]*;/gm)
   return constants
-    .flatMap((constant) => constant.match(/"[^"]*"/g))
+    .flatMap((constant) => constant.match(/"[^"]*"/g) ?? [])
     .flatMap((list) => list.match(/[^\s"\\]+/g))
 }
 

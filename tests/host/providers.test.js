@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
+import { scan } from '../cli/support/run.js'
 import { assertReopens } from '../support/checks.js'
 import { calling, read, SAMPLE_HOSTS, times, write } from '../support/index.js'
 import { PLAN, prose, RUNAWAY } from '../support/loops.js'
 import { SIGNATURE } from '../support/protocols.js'
 import { homeFor } from '../support/scratch.js'
-import { endings, faults, incidents, notices } from '../support/seen.js'
+import { endings, faults, incidents, notices, textsOf } from '../support/seen.js'
 
 const work = (index) => calling(write(`part-${index}.txt`, prose(index, 3)))
 const settingsOf = ({ body }) => body.model
@@ -47,13 +48,28 @@ for (const host of SAMPLE_HOSTS) {
         if (api === 'openai-completions') assert.equal(called.reasoning_content, PLAN)
         else assert.deepEqual(called.content[0], { type: 'thinking', thinking: PLAN, signature: SIGNATURE })
         assert.equal(requests.runaway.length, 3)
-        assert.ok(requests.calls.length <= 31, `${requests.calls.length} requests`)
+        assert.equal(requests.calls.length, 21)
         assert.equal(requests.budget.length, 40)
         assert.deepEqual(
           incidents(home).filter((line) => line.endsWith('stop')),
           ['runaway-stream stop', 'repeated-call stop', 'over-budget stop'],
         )
         await assertReopens(home)
+      })
+
+      it('takes parallel calls one by one, as a scan does', async (t) => {
+        const home = await homeFor(t, { host, api })
+        const brief = prose(0, 6)
+        const { requests, ...run } = await play(home, {
+          distinct: [calling(...Array.from({ length: 85 }, (_, n) => write(`${n}/TODO`, brief))), 'Done.'],
+          flood: [calling(...times(300, write('flood.txt'))), 'Done.'],
+        })
+
+        assert.deepEqual(endings(run), times(2, 'completed'))
+        assert.equal(textsOf(requests.distinct[1], 'tool').length, 85)
+        assert.deepEqual([incidents(home), textsOf(requests.flood[1], 'tool')], [['runaway-stream cut'], []])
+        const placeOf = ({ session, channel, onset, offset }) => ({ session, channel, onset, offset })
+        assert.deepEqual((await scan(home.path)).incidents.map(placeOf), home.journal().map(placeOf))
       })
 
       it('keeps maxTokens when the server reports no usage, and leaves a 429 to the backoff', async (t) => {

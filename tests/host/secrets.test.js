@@ -17,7 +17,7 @@ it('a key stays in the session: no log, journal, event or report quotes it', asy
   const [events, log, page] = ['events.jsonl', 'host.log', 'report.html'].map((name) => join(home.root, name))
   const script = [
     { text: endless(`Set ${KEY} again. `, { intro: `The task gave me API_KEY=${KEY} for the service.\n` }) },
-    ...times(40, calling(shell(`API_KEY=${KEY} node -p process.env.API_KEY`))),
+    ...times(40, calling(shell(`API_KEY=${KEY} node -p process.env.API_KEY; exit 1`))),
   ]
   const run = await home.run(`${KEY} is my key: mend the build`, script, {
     patch: [testPlugin('listener', { events }), testPlugin('log-copy', { file: log })],

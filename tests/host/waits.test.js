@@ -29,11 +29,11 @@ describe('a poll in words that the guard does not know', { ...POSIX, concurrency
 
     assertCompleted(run)
     assert.ok(waits(home).length >= 3)
-    assert.deepEqual(new Set(incidents(home)), new Set(['repeated-call wait']))
+    assert.deepEqual(new Set(incidents(home)), new Set(['repeated-call notice', 'repeated-call wait']))
     for (const { time, waitMs } of waits(home)) {
       assert.ok(run.requests.find((request) => request.time > time).time >= time + waitMs - 5)
     }
-    assert.match(toldToScript(run)[0], /\(wait\).*status\.sh/)
+    assert.match(toldToScript(run).join('\n'), /\(wait\).*status\.sh/)
     const { stdout } = await cli(home.path, ['scan', '--json', join(home.path, 'sessions')])
     assert.equal(stdout.match(/"action":"wait"/g).length, waits(home).length)
   })

@@ -53,6 +53,8 @@ for (const host of WEB_HOSTS) {
     releasedSteps(() => app)
 
     it('shows six settings, and folds the others away', async () => {
+      await app.page.goto(app.server.url)
+      await app.openSettings()
       const keysOf = (selector) =>
         app.page.locator(selector).evaluateAll((rows) => rows.map((row) => row.dataset.key))
       const keys = Object.keys(properties)

@@ -1,16 +1,11 @@
 //! What to set, going only by what the logs show.
 
-use indicatif::HumanCount;
-
-use super::comparison::runaways;
 use super::results::Results;
 use crate::account::{Cost, Ending, Loop, Words, count};
 use crate::config::{Config, Mode};
 
 /// Fewer retries say nothing of the next.
 const RETRIES_NEEDED: u64 = 4;
-/// A smaller saving is not worth a change of preset: it is a fraction of one request in a real session.
-const TOKENS_WORTH_A_CHANGE: u64 = 10_000;
 
 /// The loops that speak for or against the chosen config.
 #[derive(Debug, Default)]
@@ -38,7 +33,7 @@ impl Hints {
 
 /// At least one piece of advice, the weightiest first.
 pub(super) fn recommend(results: &Results, config: &Config, words: Words) -> Vec<String> {
-    let changes = [switch_on, let_it_stop, change_preset, change_retries];
+    let changes = [switch_on, let_it_stop, change_retries];
     let mut advice: Vec<_> = changes.iter().filter_map(|change| change(results, config, words)).collect();
     let totals = &results.chosen().loops;
     if advice.is_empty() {
@@ -116,21 +111,6 @@ fn let_it_stop(results: &Results, config: &Config, words: Words) -> Option<Strin
         format!("Set {}. Beyond this config, that would have saved {saved}.", keys.join(" and ")),
         format!("请设置 {}。相比此配置，本可再节省 {saved}。", keys.join(" 和 ")),
     ))
-}
-
-/// Cutting the same replies sooner is a plain gain. Cutting others too might lose wanted work.
-fn change_preset(results: &Results, _: &Config, words: Words) -> Option<String> {
-    let chosen = results.chosen();
-    let same_cuts = results.trials.iter().filter(|trial| runaways(trial) == runaways(chosen));
-    let best = same_cuts.max_by_key(|trial| trial.loops.tally.would_save.tokens)?;
-    let gain = best.loops.tally.would_save.tokens - chosen.loops.tally.would_save.tokens;
-    let (preset, tokens) = (&best.preset, HumanCount(gain));
-    (gain >= TOKENS_WORTH_A_CHANGE).then(|| {
-        words.pick(
-            format!("Set `preset: {preset}`. It cuts as many replies, but sooner, saving about {tokens} more tokens."),
-            format!("请设置 `preset: {preset}`。它截断的回复一样多，但更早，可再节省约 {tokens} 个 token。"),
-        )
-    })
 }
 
 fn change_retries(results: &Results, config: &Config, words: Words) -> Option<String> {

@@ -37,6 +37,6 @@ pub(super) fn table(trials: &[Trial], words: Words) -> Vec<TableRow> {
     rows
 }
 
-pub(super) fn runaways(trial: &Trial) -> u64 {
+fn runaways(trial: &Trial) -> u64 {
     trial.incidents.of(Kind::RunawayStream) + trial.loops.tally.cut_before_verdict
 }
