@@ -28,11 +28,11 @@ pub const COMMAND_HINT: &str = dsh_unloop::slash::HINT;
 
 /// How many units to gather before the first call of `stream`. A call costs as much as reading a hundred.
 #[napi]
-pub const BATCH_UNITS: u32 = 256;
+pub const BATCH_UNITS: u32 = 512;
 
 /// What each unit that has streamed adds to later batches, since a long reply loses little to a later cut.
 #[napi]
-pub const BATCH_GROWTH: f64 = 0.0625;
+pub const BATCH_GROWTH: f64 = 0.125;
 
 /// The largest batch, and so the most that streams past a verdict.
 #[napi]

@@ -3,10 +3,11 @@
 use wildmatch::WildMatchPattern;
 
 use super::{Config, Mode, Preset};
-use crate::detect::calls::{Call, CallRules, Tool};
+use crate::detect::calls::{Call, CallRules};
 use crate::detect::duplicates::DuplicateRule;
 use crate::detect::text::{DenseRule, Evidence};
 use crate::host::tools;
+use crate::host::tools::Tool;
 
 /// Only `*` is a wildcard; no tool name holds a NUL. Chat spells `bash` as `Bash`, so letter case does not count.
 pub(super) type Pattern = WildMatchPattern<'*', '\0'>;

@@ -1,6 +1,7 @@
 //! The one measure of progress: how much of a text has not been seen before.
 
-use super::words::{Form, Word, mix};
+use super::hash::mix;
+use super::words::{Form, Word};
 
 /// Fingerprints in `8 * BUCKETS` bytes, four to a bucket, of which the least recently used gives way.
 /// Forgetting only ever makes something look new, which errs towards leaving work alone.
@@ -24,14 +25,23 @@ pub(super) struct Share {
 }
 
 impl Share {
-    /// In code and data a new order is news.
-    pub(super) fn as_code(self) -> f32 {
-        (self.fresh + self.rephrased) as f32
+    /// 1 or more if `share` of its words are new, between `least` and a dozen. In data a new order is news.
+    pub(super) fn news_as_data(self, share: f32, least: f32) -> f32 {
+        self.towards((self.fresh + self.rephrased) as f32, share, [least, 12.0])
     }
 
-    /// In prose it is how one says the same thing again.
+    /// In prose a new order is how one says the same thing again.
     pub(super) fn as_prose(self) -> f32 {
         self.fresh as f32 + self.rephrased as f32 / 4.0
+    }
+
+    /// 1 or more if a quarter of its words are new, or twenty.
+    pub(super) fn news_as_prose(self) -> f32 {
+        self.towards(self.as_prose(), 0.25, [1.0, 20.0])
+    }
+
+    fn towards(self, news: f32, share: f32, [least, most]: [f32; 2]) -> f32 {
+        news / (self.total as f32 * share).clamp(least.min(self.total.max(1) as f32), most)
     }
 
     /// Whether it has another name in an unchanged frame, as the next item of a list has.

@@ -1,9 +1,6 @@
 //! Finds one reply being given again and again.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
+use super::hash::{hash_utf16, mix};
 use super::recent::Recent;
 use super::text::lines;
 
@@ -47,5 +44,5 @@ impl Replies {
 
 /// A hash of `text` apart from blanks around its lines, or `None` if it is all blank.
 fn fingerprint(text: &[u16]) -> Option<u64> {
-    lines(text).fold(None, |hash, line| Some(FxBuildHasher.hash_one((hash, line))))
+    lines(text).map(hash_utf16).reduce(mix)
 }

@@ -7,9 +7,10 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Call, ToolKind};
+use super::hash::mix;
 use super::novelty::{Memory, Reading};
 use super::replies::Recurrence;
-use super::words::{Form, mix, words};
+use super::words::{Form, words};
 
 /// An injected message of this many bytes explains something. A shorter one only says "go on".
 const REJECTION_BYTES: usize = 80;

@@ -1,6 +1,7 @@
 //! Splits text into words, and tells names from amounts and from what differs on every run, by form alone.
 
-use xxhash_rust::xxh3::xxh3_64;
+use super::class::Class;
+use super::hash::{hash, mix};
 
 /// What kind of thing a word is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,62 +40,29 @@ const DIGEST_DIGITS: usize = 40;
 const TIME_UNITS: [&str; 15] =
     ["s", "ms", "us", "µs", "ns", "m", "h", "sec", "secs", "second", "seconds", "min", "minutes", "秒", "毫"];
 
-pub(super) fn mix(one: u64, other: u64) -> u64 {
-    let product = u128::from(one ^ 0x2d35_8dcc_aa6c_78a5) * u128::from(other ^ 0x8bb8_4b93_962e_acc9);
-    product as u64 ^ (product >> 64) as u64
-}
-
-pub(super) fn hash(text: &str) -> u64 {
-    xxh3_64(text.as_bytes())
-}
-
-/// The start of `text`, in at most `bytes`.
-pub(super) fn start_of(text: &str, bytes: usize) -> &str {
-    let end = (0..=bytes.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
-    &text[..end.unwrap_or(0)]
-}
-
-/// Chinese and Japanese have no spaces, so each of their characters is a word.
-pub(super) fn is_ideograph(c: char) -> bool {
-    ('\u{3040}'..='\u{9fff}').contains(&c)
-}
-
 pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
     std::iter::from_fn(move || {
-        let start = text.bytes().position(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric())?;
-        text = &text[start..];
-        if !text.as_bytes()[0].is_ascii() {
-            text = text.trim_start_matches(|c: char| !(is_ideograph(c) || c.is_alphanumeric()));
-        }
-        let (word, length) = first_word(text)?;
-        text = &text[length..];
-        Some(word)
-    })
-}
-
-/// The word with which `text` starts, and its length.
-fn first_word(text: &str) -> Option<(Word, usize)> {
-    let fold = |hash: u64, c: u32| (hash.rotate_left(7) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let (mut hash, mut length, mut has_digit) = (0, 0, false);
-    for byte in text.bytes().take_while(u8::is_ascii_alphanumeric) {
-        (hash, length) = (fold(hash, u32::from(byte | 0x20)), length + 1);
-        has_digit |= byte.is_ascii_digit();
-    }
-    if has_digit {
-        return Some(figure(text, length));
-    }
-    if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
-        for c in text[length..].chars() {
-            let stands_alone = is_ideograph(c);
-            if stands_alone && length == 0 || !stands_alone && c.is_alphanumeric() {
-                (hash, length) = (fold(hash, c.into()), length + c.len_utf8());
+        text = text.trim_start_matches(|c| matches!(Class::of_char(c), Class::Blank | Class::Mark));
+        let (mut hash, mut length, mut has_digit) = (0u64, 0, false);
+        for c in text.chars() {
+            let class = Class::of_char(c);
+            let is_inner = matches!(class, Class::Letter | Class::Digit);
+            if is_inner || length == 0 {
+                hash = hash.wrapping_mul(131) ^ (u64::from(c) | if c.is_ascii() { 0x20 } else { 0 });
+                (length, has_digit) = (length + c.len_utf8(), has_digit | c.is_ascii_digit());
             }
-            if stands_alone || !c.is_alphanumeric() {
+            if !is_inner {
                 break;
             }
         }
-    }
-    (length > 0).then_some((Word { hash, form: Form::Plain }, length))
+        let (word, length) = if has_digit {
+            figure(text, length)
+        } else {
+            (Word { hash: mix(0, hash), form: Form::Plain }, length)
+        };
+        text = &text[length..];
+        (length > 0).then_some(word)
+    })
 }
 
 /// The word with a digit whose first part has `length`. `1,024.5`, `09:10:15` and a UUID are one word each.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Guard, Verdict};
 use crate::PREFIX;
 use crate::config::{Mode, Policy};
-use crate::detect::calls::{Call, CallDetector, Judgement, ToolKind};
+use crate::detect::calls::{Call, CallDetector, Judgement, Novelty, ToolKind};
 use crate::detect::rounds::Yield;
 use crate::host::tools;
 use crate::incident::Action;
@@ -121,7 +121,7 @@ impl Guard {
             self.made_progress();
         }
         self.counts.rounds.call_returned(yield_of(&judged), call);
-        self.note(policy, || format!("call {}: {judged}", call.label));
+        self.note(policy, || format!("call {}: {}", call.label, evidence(&judged)));
         self.pause = judged.pause.or(self.pause.take());
         let found = judged.ongoing?;
         if judged.is_out_of_chances && policy.stops() {
@@ -139,8 +139,21 @@ impl Guard {
 
     /// Tool results have been pruned from the model's view, so reading them again is no loop.
     pub fn results_forgotten(&mut self) {
-        self.counts.calls.detector.results_forgotten();
+        self.counts.calls.detector.ledger.results_forgotten();
     }
+}
+
+fn evidence(Judgement { novelty, runs, level, .. }: &Judgement) -> String {
+    let worth = match novelty {
+        Novelty::New => return "a new result".into(),
+        Novelty::Action => return "a new action".into(),
+        Novelty::Neutral => return "asked for, excused, or the next item of a list".into(),
+        Novelty::Creeping | Novelty::Drifting => "only a number or a name is new",
+        Novelty::Slight => "reasonable, but it learns nothing",
+        Novelty::Similar | Novelty::Reworded => "little is new",
+        Novelty::Stale => "nothing is new",
+    };
+    format!("{worth}; run {runs} with no progress; calls since the last progress weigh {level:.1}")
 }
 
 /// What a call brings to its round.

@@ -1,6 +1,8 @@
 //! What the core knows of DSH itself, for the live plugin and the replay alike.
 
+mod call;
 mod resume;
+mod shell;
 mod source;
 pub mod tools;
 pub mod usage;

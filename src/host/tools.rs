@@ -1,6 +1,19 @@
 //! The host's own tools. Of any other tool nothing is assumed: `description` may be its payload.
 
-use crate::detect::calls::{Answer, Tool, ToolKind};
+use crate::detect::calls::{Answer, ToolKind};
+
+/// What is known of a tool.
+#[derive(Clone, Debug)]
+pub struct Tool<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// What it does.
+    pub kind: ToolKind,
+    /// Whether it is there to be called until something happens.
+    pub polls: bool,
+    /// Arguments that do not change what runs.
+    pub labels: Vec<&'a str>,
+}
 
 /// Tools that are there to be called until something happens.
 const POLLS: &str = "get_goal job_list job_output list_agents schedule_list team_task_list terminal_list terminal_read wait_agent";

@@ -1,7 +1,7 @@
 //! The wording for loops among calls.
 
 use super::Wording;
-use crate::detect::calls::{CallLoop, Stall};
+use crate::detect::calls::CallLoop;
 use crate::incident::{Action, Kind};
 use crate::language::Language;
 use crate::quote::one_line;
@@ -34,16 +34,14 @@ fn summary(found: &CallLoop, language: Language) -> String {
             format!("a cycle of {} calls went round {rounds} times unchanged", calls.len()),
             format!("{} 个调用原样循环了 {rounds} 圈", calls.len()),
         ),
-        CallLoop::Stall { count, why, .. } => {
-            let (english, chinese) = match why {
-                Stall::OldAnswers => ("only brought answers already seen", "得到的都是见过的结果"),
-                Stall::SameFailure => ("kept running into the same failure", "反复遇到同样的失败"),
-                Stall::Rewording => ("only did the same in other words", "只是换种说法做同一件事"),
-                Stall::NoOps => ("did nothing", "什么也没做"),
-            };
-            language
-                .pick(format!("the last {count} calls {english}"), format!("最近 {count} 次调用{chinese}"))
-        }
+        CallLoop::Stall { count, is_failing: true, .. } => language.pick(
+            format!("the last {count} calls kept running into the same failure"),
+            format!("最近 {count} 次调用反复遇到同样的失败"),
+        ),
+        CallLoop::Stall { count, .. } => language.pick(
+            format!("the last {count} calls brought nothing new"),
+            format!("最近 {count} 次调用没有带来新内容"),
+        ),
         CallLoop::Waiting { count, seconds, .. } => {
             let (time, english, chinese) =
                 if *seconds < 120 { (*seconds, "s", "秒") } else { (seconds / 60, "min", "分钟") };

@@ -40,6 +40,12 @@ pub fn floor_boundary(text: &[u16], index: usize) -> usize {
     index - usize::from(matches!(text[..index], [.., 0xd800..0xdc00]))
 }
 
+/// The start of `text`, in at most `bytes`.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
+
 /// All of `text` on one line. Its spaces stay, as a path needs.
 pub fn plain(text: impl Display) -> String {
     text.to_string().chars().map(visible).collect()

@@ -19,6 +19,7 @@ const REQUESTS: [[[&str; 3]; 4]; 2] = [
         ["越快越好。", "好了告诉我。", "今天就要。"],
     ],
 ];
+type Use<'a> = &'a dyn Fn(&mut Agent, String) -> bool;
 const THOUGHTS: [&str; 2] = [
     "Everything looks right, but let me make sure once more before I reply.",
     "看起来都没问题，不过回答之前我再确认一遍。",
@@ -274,7 +275,7 @@ fn each_item_of_a_list_may_get_the_same_answer() {
     ];
     for (name, items) in names.into_iter().flat_map(|name| [(name, 30), (name, 250)]) {
         let list = (0..items).map(name).collect::<Vec<_>>().join("\n");
-        let uses: [&dyn Fn(&mut Agent, String) -> bool; 7] = [
+        let uses: [Use; 7] = [
             &|agent, name| agent.call("mcp__crm__archive", json!({ "id": name, "note": THOUGHTS[0] }), "ok"),
             &|agent, name| agent.call("mcp__crm__flag", json!({ "id": name }), &prose(3, 40)),
             &|agent, name| agent.call("mcp__crm__search", json!({ "name": name }), "[]"),

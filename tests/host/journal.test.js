@@ -163,7 +163,7 @@ describe('the log', () => {
 
     assertCompleted(run)
     assert.equal(run.stderr.match(/\[dsh-unloop\].*call read.*notes\.txt: /g)?.length, REREADS.length)
-    assert.match(run.stderr, /Stale; run 6 with no progress/)
+    assert.match(run.stderr, /nothing is new; run 6 with no progress/)
     assert.match(run.stderr, /\[dsh-unloop\].*repeated-call/)
   })
 })

@@ -32,8 +32,6 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
         ("a Chinese letter revised four times", rows(5, |_, w| format!("{}\n\n{}{}\n\n", w.prose(CHINESE, 30), Writer(3).prose(CHINESE, 400), w.prose(CHINESE, 15)))),
         ("the question read again and again", rows(10, |_, w| format!("Let me read it again.\n\n{question}\n\n{}", w.prose(LATIN, 700)))),
         ("verbal tics between thoughts", rows(200, |_, w| format!("Wait. Let me check that. Hmm.\n\n{}\n\nOkay. That works.\n\n", w.prose(LATIN, 40)))),
-        ("LaTeX derivation", rows(150, |i, w| format!("Substituting again gives\n\\[\n\\begin{{aligned}}\na_{{{i}}} &= \\frac{{{}}}{{{}}} a_{{0}}\n\\end{{aligned}}\n\\]\n", w.below(999), w.below(999)))),
-        ("long division", rows(96, |i, _| { let rest = (0..i).fold(1, |rest, _| rest * 10 % 97); format!("Bring down a zero. Divide again. {}0 divided by 97 is {}. Write it down.\n", rest, rest * 10 / 97) })),
         ("primes by trial", rows(150, |i, _| match (2..i + 1).find(|d| (i + 1) % d == 0) { Some(d) => format!("{} is divisible by {d}, so it is not prime.\n", i + 1), None => format!("{} has no smaller divisor, so it is prime.\n", i + 1) })),
         ("short search that finds nothing", rows(25, |i, _| format!("Does {i} divide the number? No, it does not.\n"))),
         ("bubble sort traced", { let mut list = [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]; rows(81, |i, _| { let at = (i - 1) % 9; let swap = list[at] > list[at + 1]; if swap { list.swap(at, at + 1) } format!("Compare {} and {}. {} Now {list:?}\n", list[at], list[at + 1], if swap { "Swap them." } else { "Leave them." }) }) }),
@@ -71,6 +69,8 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
 pub(crate) fn on_request() -> Vec<(&'static str, usize, String)> {
     vec![
         ("one checklist for each pair", 24, rows(24, |i, _| format!("**{} in {}**\n\n- Drain the traffic and wait for open requests to end.\n- Deploy the new image.\n- Watch the error rate for ten minutes.\n\n", ["Billing", "Search", "Mail", "Login", "Export", "Chat"][i % 6], ["staging", "canary", "production", "recovery"][i / 6 % 4]))),
+        ("LaTeX derivation", 150, rows(150, |i, w| format!("Substituting again gives\n\\[\n\\begin{{aligned}}\na_{{{i}}} &= \\frac{{{}}}{{{}}} a_{{0}}\n\\end{{aligned}}\n\\]\n", w.below(999), w.below(999)))),
+        ("long division", 96, rows(96, |i, _| { let rest = (0..i).fold(1, |rest, _| rest * 10 % 97); format!("Bring down a zero. Divide again. {}0 divided by 97 is {}. Write it down.\n", rest, rest * 10 / 97) })),
         ("running sum", 300, rows(300, |i, _| format!("Next we add {i} to the running total, which brings the total so far to {}.\n", i * (i + 1) / 2))),
         ("search with a value in each row", 400, rows(400, |i, _| format!("Try {i}. Its square is {}. That is not the target. Move on.\n", i * i))),
         ("search by formula", 300, rows(300, |i, _| format!("n = {i}: {i} mod 7 = {}, so this one does not work.\n", i % 7))),

@@ -12,11 +12,9 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
         ("blank form", "|          |          |          |          |\n".repeat(60)),
         ("box table", rows(150, |_, w| format!("│ {:39}│ {:39}│ {:39}│\n{}", w.name(), "running", "team blue", rule("├", "┤")))),
         ("Kubernetes manifests", rows(80, |_, w| format!("---\napiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: {0}\n  namespace: production\nspec:\n  replicas: 2\n  template:\n    spec:\n      containers:\n        - name: {0}\n          imagePullPolicy: Always\n          ports:\n            - containerPort: 8080\n          resources:\n            limits:\n              cpu: 500m\n              memory: 256Mi\n          livenessProbe:\n            httpGet:\n              path: /health\n              port: 8080\n      restartPolicy: Always\n", w.name()))),
-        ("YAML that only counts", rows(300, |i, _| format!("- name: worker-{i}\n  role: worker\n  enabled: true\n  restart: always\n"))),
         ("stack overflow trace", "  File \"tree.py\", line 12, in walk\n    return walk(node.parent)\n".repeat(12)),
         ("translation file", rows(900, |_, w| format!("  \"settings.{}.title\": \"{}\",\n", w.name(), w.words(CHINESE, 3)))),
         ("identical placeholder cards", "<div class=\"card\">\n  <img src=\"placeholder.png\" alt=\"\">\n  <h3>Card title</h3>\n  <button class=\"primary\">Read more</button>\n</div>\n".repeat(8)),
-        ("shell commands", rows(200, |i, _| format!("scp build.tar deploy@node{i}:/srv/app\n"))),
         ("assembly", rows(64, |i, _| format!("mov eax, [esi+{}]\nadd ebx, eax\nrol ebx, 1\nnop\n", i * 4))),
         ("multiplication table", rows(900, |i, _| format!("{} × {} = {}\n", i / 30 + 1, i % 30 + 1, (i / 30 + 1) * (i % 30 + 1)))),
         ("identity matrix", rows(100, |i, _| format!("[{}1{}],\n", "0, ".repeat(i - 1), ", 0".repeat(100 - i)))),
@@ -44,6 +42,8 @@ pub(crate) fn cases() -> Vec<(&'static str, String)> {
 #[rustfmt::skip]
 pub(crate) fn uniform() -> Vec<(&'static str, String)> {
     vec![
+        ("YAML that only counts", rows(300, |i, _| format!("- name: worker-{i}\n  role: worker\n  enabled: true\n  restart: always\n"))),
+        ("shell commands", rows(200, |i, _| format!("scp build.tar deploy@node{i}:/srv/app\n"))),
         ("CSS", rows(400, |i, _| format!(".column-{i} {{\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n}}\n"))),
         ("HTML cards", rows(200, |i, _| format!("<div class=\"card\">\n  <h3>Product {i}</h3>\n  <p>\n    A short description goes here. Replace it before launch.\n  </p>\n  <button>Add to cart</button>\n</div>\n"))),
         ("chess board in HTML", "<div class=\"light\"></div>\n<div class=\"dark\"></div>\n".repeat(32)),

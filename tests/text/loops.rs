@@ -5,7 +5,7 @@ use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer, rows};
 const LENGTH: usize = 30_000;
 /// A flood of a few short lines, text in which marks or numbers are all that moves, and whatever else never ends.
 pub(crate) const EARLY: usize = 3000;
-pub(crate) const SOON: usize = 10_000;
+pub(crate) const SOON: usize = 12_000;
 pub(crate) const LATE: usize = 300_000;
 
 fn flood(cycle: &str) -> String {
@@ -70,13 +70,13 @@ pub(crate) fn cases() -> Vec<(&'static str, usize, String)> {
         ("template with a counter", SOON, rows(600, |i, _| format!("Let me verify item {i} once more. It seems right.\n"))),
         ("template with a large counter", SOON, rows(600, |i, _| format!("Attempt {} did not work, so I will start attempt {} now.\n", i + 4000, i + 4001))),
         ("template with a counter without breaks", SOON, rows(900, |i, _| format!("then I check part {i} again, "))),
-        ("template with a counter in bold", 2 * SOON, rows(600, |i, _| format!("**Step {i}:** Re-check the configuration (again).\n"))),
+        ("template with a counter in bold", SOON, rows(600, |i, _| format!("**Step {i}:** Re-check the configuration (again).\n"))),
         ("template with a counter and a fraction", SOON, rows(600, |i, _| format!("Checking the result again ({i}/9999), all is still fine.\n"))),
         ("Chinese template with a counter", 5000, rows(900, |i, _| format!("第{i}次检查：配置没有问题，继续检查。\n"))),
         ("Chinese template with numerals", 5000, rows(900, |i, _| format!("现在确认第{}项的内容是否正确。\n", chinese_numeral(i)))),
         ("near-duplicate sentences", 4000, rows(400, |_, w| format!("{}, I {} look at the {} before I change anything else in it. ", w.pick(&["Wait", "Actually", "Hmm", "Okay"]), w.pick(&["should", "must", "will"]), w.pick(&["parser", "file", "module"])))),
         ("near-duplicates that never recur", 8000, rows(400, |i, _| format!("{} I should go back and look at the {} one more time, because there could still be a {} in the part that I have already read {}.\n", ["Wait,", "Actually", "Hmm,", "Okay,", "So"][i % 5], ["parser", "file", "module"][i % 3], ["bug", "flaw", "mistake", "problem", "typo", "slip", "gap"][i % 7], ["twice", "before", "earlier", "today"][i % 4]))),
-        ("a word and a counter", 3 * SOON, rows(3000, |i, _| format!("Step {i} done.\n"))),
+        ("a word and a counter", SOON, rows(3000, |i, _| format!("Step {i} done.\n"))),
         ("near-duplicate paragraphs", 4000, rows(100, |_, w| format!("{} the cache is stale. {}So the {} is to clear it.\n\n", w.pick(&["Maybe", "Perhaps", "I think", "Surely"]), Writer(8).prose(LATIN, 300), w.pick(&["answer", "fix", "plan", "way"])))),
         ("Chinese near-duplicates", 2000, rows(900, |_, w| format!("{}，我{}先看一下这个{}再决定怎么修改。", w.pick(&["等等", "其实", "不过", "好的"]), w.pick(&["应该", "需要", "必须"]), w.pick(&["文件", "函数", "模块"])))),
         ("chain of words", SOON, Writer(6).words(LATIN, 3000)),

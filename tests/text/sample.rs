@@ -81,6 +81,9 @@ pub(crate) fn healthy() -> Vec<Sample> {
         samples.push(Sample::healthy(name, Channel::Arguments, &as_arguments(&text)));
         samples.push(Sample::healthy(name, Channel::Text, &text).on_retry(1));
     }
+    for (name, _, text) in healthy_prose::on_request().into_iter().chain(healthy_structure::on_request()) {
+        samples.push(Sample::healthy(name, Channel::Text, &text).on_retry(2));
+    }
     for frames in [25, 40] {
         let frame = "  File \"/srv/tree.py\", line 31, in visit\n    return visit(node.left) + 1\n";
         samples.push(Sample::healthy("long traceback", Channel::Text, &frame.repeat(frames)).on_retry(2));

@@ -82,7 +82,7 @@ pub(crate) fn samples() -> Vec<Sample> {
     let mut samples = Vec::new();
     for seed in 0..4 {
         let (w, channel) = (&mut Writer(seed), [Reasoning, Text][seed as usize % 2]);
-        samples.extend(counters(seed, 2 * SOON).iter().map(|(family, text)| Sample::looping(family, channel, 2 * SOON, text)));
+        samples.extend(counters(seed, SOON).iter().map(|(family, text)| Sample::looping(family, channel, SOON, text)));
         samples.extend(near_copies(seed, LATE).iter().map(|(family, text)| Sample::looping(family, channel, LATE, text)));
         for (family, text) in structure(seed, LATE) {
             samples.push(Sample::looping(family, [Text, Arguments][seed as usize / 2], LATE, &text));

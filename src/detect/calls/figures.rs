@@ -63,7 +63,7 @@ impl Figures {
     pub(super) fn follow(&mut self, last: &Self) -> Movement {
         (self.has_risen, self.has_fallen) = (last.has_risen, last.has_fallen);
         if self.count != last.count {
-            return if self.count > last.count + 1 { Movement::Grows } else { Movement::Jumps };
+            return Movement::Jumps;
         }
         let mut most = match () {
             () if self.names != last.names => Movement::Renames,
@@ -77,8 +77,6 @@ impl Figures {
             let total = self.values.get(place + 1).filter(|&&total| total == last.values[place + 1]);
             most = most.max(match () {
                 () if self.has_risen & self.has_fallen & bit != 0 => Movement::Jumps,
-                // One fall proves nothing: every other port or seed is lower than the last.
-                () if step < 0.0 && last.has_fallen & bit == 0 && step < -value / 10.0 => Movement::Jumps,
                 () if step < 0.0 => Movement::Advances,
                 () if self.has_neighbour & bit != 0 && total.is_some_and(|&total| value <= total) => {
                     Movement::Advances

@@ -1,31 +1,27 @@
-//! Keeps a record of each call: how often it has run in vain, and whether it may be waiting.
+//! Keeps a record of each call: how often it has run in vain, and whether it had a reason to.
 
 use hashlink::LruCache;
 
-use super::answer::{Answer, Asked, Reader};
-use super::call::{Call, Effect, ToolKind};
+use super::call::{Answer, Call, Effect, ToolKind};
 use super::figures::{Figures, Movement};
+use super::reader::{Asked, Reader};
+use super::trust::Trust;
 use super::waiting::{Wait, Waits};
-use super::worth::{Evidence, Rerun, says_more};
-use super::{CallRules, Novelty, Stall};
-use crate::detect::text::requested_count;
-use crate::detect::words::{hash, mix};
+use super::worth::{Evidence, Rerun};
+use super::{CallRules, Novelty};
+use crate::detect::hash::{hash, mix};
 
 const CALLS_KEPT: usize = 220;
-/// A larger number of runs is a figure of speech, or work for a script.
-const MOST_RUNS: u32 = 1000;
-const FAIR_REFUSALS: u32 = 4;
-const FAIR_GUESSES: u32 = 200;
 
 /// Counts of what has happened so far. A record keeps their values as of its last run.
 #[derive(Clone, Copy, Debug, Default)]
-struct Clocks {
+pub(super) struct Clocks {
     calls: u32,
-    steps: u32,
+    pub(super) steps: u32,
     /// Actions that may have changed the world.
     changes: u32,
     /// Times that a call has shown something different.
-    sightings: u32,
+    pub(super) sightings: u32,
     /// Times that results have left the model's view.
     rewrites: u32,
 }
@@ -38,9 +34,11 @@ pub(super) struct Record {
     earlier: u32,
     /// The count at which it was last reported.
     pub(super) reported_at: u32,
+    /// Runs in a row that failed with no progress, whatever happened between.
+    pub(super) failures: u32,
     pub(super) wait: Wait,
     pub(super) last_run_ms: u64,
-    /// Whether its last result was news, in which case a batch of it may well bring more.
+    /// Whether its last result differed, in which case a batch of it may well bring more.
     pub(super) moves: bool,
     /// Whether it is an action that succeeded, whose progress may only show in what other calls see.
     is_blind: bool,
@@ -56,137 +54,88 @@ impl Record {
     }
 }
 
-/// One injected message that keeps answering one tool, with other work between: a hand-in that is sent back.
-#[derive(Debug, Default)]
-struct Refusal {
-    tool: u64,
-    wording: u64,
-    count: u32,
-    step: u32,
-}
-
-impl Refusal {
-    fn times(&self, call: &Call) -> u32 {
-        if self.tool == call.tool { self.count } else { 0 }
-    }
-}
-
 /// A call as the ledger has entered it.
-pub(super) struct Entry<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
     pub(super) novelty: Novelty,
-    pub(super) stall: Stall,
     pub(super) identity: u64,
     /// Whether the model would lose something with it.
     pub(super) adds_something: bool,
     /// Whether it may have changed the world.
     pub(super) is_change: bool,
     pub(super) is_rerun: bool,
-    /// Whether the world may have changed since its last run.
-    pub(super) has_reason: bool,
-    /// Attempts in a row that failed the same way, whatever happened between.
-    pub(super) failures: u32,
-    pub(super) record: &'a mut Record,
+    pub(super) record: Record,
 }
 
+/// What an agent's calls have asked and heard.
 #[derive(Debug)]
-pub(super) struct Ledger {
+pub struct Ledger {
+    pub(super) clocks: Clocks,
     reader: Reader,
+    trust: Trust,
+    waits: Waits,
     records: LruCache<u64, Record>,
-    clocks: Clocks,
-    /// The runs of each call that the task asks for, and the runs so far of calls that differ only in numbers.
-    requested: (u32, LruCache<u64, u32>),
-    /// The wording, count and latest step of equal failures.
-    failures: LruCache<u64, (u64, u32, u32)>,
     /// By the wording of their result.
     latest_figures: LruCache<u64, Figures>,
-    refusal: Refusal,
-    /// The tool of the latest call, if nothing is known of it.
-    unknown_tool: Option<u64>,
-    /// New calls in a row that neither the task nor a result accounts for.
-    guesses: u32,
-    waits: Waits,
-    /// The file that the latest call wrote.
-    written: Option<(u64, u64)>,
     /// Whether results have left the model's view since the last progress.
     has_forgotten: bool,
 }
 
 impl Default for Ledger {
     fn default() -> Self {
-        let (reader, clocks, refusal, unknown_tool, guesses, waits, written, has_forgotten) =
-            Default::default();
-        let (records, failures) = (LruCache::new(CALLS_KEPT), LruCache::new(CALLS_KEPT / 4));
-        let requested = (0, LruCache::new(CALLS_KEPT / 4));
-        Self {
-            reader,
-            records,
-            clocks,
-            requested,
-            failures,
-            latest_figures: LruCache::new(8),
-            refusal,
-            unknown_tool,
-            guesses,
-            waits,
-            written,
-            has_forgotten,
-        }
+        let (clocks, reader, trust, waits, has_forgotten) = Default::default();
+        let (records, latest_figures) = (LruCache::new(CALLS_KEPT), LruCache::new(8));
+        Self { clocks, reader, trust, waits, records, latest_figures, has_forgotten }
     }
 }
 
 impl Ledger {
-    pub(super) fn read_task(&mut self, text: &str) {
+    /// Reads a message that sets the task, for the items that it names and the runs that it asks for.
+    pub fn read_task(&mut self, text: &str) {
         self.reader.task(text);
-        let runs = requested_count(text).min(MOST_RUNS);
-        // Models count badly.
-        self.requested.0 = self.requested.0.max(runs + runs / 8);
+        self.trust.task(text);
     }
 
-    pub(super) fn start_step(&mut self) {
-        self.clocks.steps += 1;
+    /// Results have left the model's view, so it may fetch each once more. Not again until that has led somewhere.
+    pub fn results_forgotten(&mut self) {
+        self.clocks.rewrites += u32::from(!std::mem::replace(&mut self.has_forgotten, true));
+    }
+
+    /// Takes the `wording` of injected text that is neither news nor a goal's prompt.
+    pub fn injected(&mut self, wording: u64) {
+        self.trust.injected(wording, self.clocks.steps);
     }
 
     pub(super) fn restart_counts(&mut self) {
         for (_, record) in &mut self.records {
-            (record.count, record.reported_at, record.earlier) = (0, 0, record.total());
+            *record = Record { count: 0, reported_at: 0, failures: 0, earlier: record.total(), ..*record };
         }
-        self.failures.clear();
     }
 
-    /// Fetching each result once more is now fair. It is not fair again until that has led somewhere.
-    pub(super) fn results_forgotten(&mut self) {
-        self.clocks.rewrites += u32::from(!std::mem::replace(&mut self.has_forgotten, true));
-    }
-
-    pub(super) fn saw_progress(&mut self) {
-        self.clocks.sightings += 1;
+    pub(super) fn reported(&mut self, identity: u64, count: u32) {
+        self.records.peek_mut(&identity).into_iter().for_each(|record| record.reported_at = count);
     }
 
     /// Takes the report of a job or an agent. If it is news, the world may have changed.
     pub(super) fn report(&mut self, text: &str) -> bool {
         let share = self.reader.report(text);
-        let is_new = says_more(share) || share.figures > share.rephrased;
+        let is_new = share.news_as_prose() >= 1.0 || share.is_next_item() || share.figures > share.rephrased;
         self.clocks.changes += u32::from(is_new);
         is_new
-    }
-
-    /// Takes the `wording` of injected text. What comes after every step is a reminder, and no answer.
-    pub(super) fn injected(&mut self, wording: u64) {
-        let Some(tool) = self.unknown_tool.take() else { return };
-        let Refusal { count, step, .. } = self.refusal;
-        let is_again =
-            (self.refusal.tool, self.refusal.wording) == (tool, wording) && self.clocks.steps > step + 1;
-        self.refusal =
-            Refusal { tool, wording, count: if is_again { count + 1 } else { 1 }, step: self.clocks.steps };
     }
 
     /// The record of `call`, unless there is a reason to run it again after the `running` copies.
     pub(super) fn without_reason(&self, rules: &CallRules, call: &Call, running: u32) -> Option<&Record> {
         let record = self.records.peek(&self.reader.identity(call))?;
-        let is_requested =
-            self.requested.1.peek(&record.series).is_some_and(|runs| runs + running < self.requested.0);
-        let is_excused = rules.progress_aware && self.has_reason(record) || self.is_first_batch(call, record);
-        (!is_requested && !is_excused).then_some(record)
+        let has_reason = rules.progress_aware && record.clocks.changes != self.clocks.changes;
+        let is_excused =
+            self.trust.has_runs_left(record.series, running) || self.is_first_batch(call, record);
+        (!has_reason && !is_excused).then_some(record)
+    }
+
+    /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
+    fn is_first_batch(&self, call: &Call, record: &Record) -> bool {
+        record.clocks.steps == self.clocks.steps && record.count == 1 && call.effect >= Effect::MayChange
     }
 
     pub(super) fn enter(
@@ -196,154 +145,101 @@ impl Ledger {
         answer: Answer,
         took_ms: u64,
         now: u64,
-    ) -> Entry<'_> {
-        let identity = self.reader.identity(call);
+    ) -> Entry {
+        let (identity, clocks) = (self.reader.identity(call), self.clocks);
         let earlier = self.records.remove(&identity);
-        let mut record = earlier.unwrap_or_default();
-        let era = mix(self.clocks.changes.into(), self.clocks.rewrites.into());
-        let overwrites = call.path.is_some() && call.path == self.written;
-        let asked = earlier.is_none().then(|| Asked { overwrites, ..self.reader.arguments(call) });
-        let mut told = self.reader.result(call, answer.text, era);
+        let (mut record, is_rerun) = (earlier.unwrap_or_default(), earlier.is_some());
+        let asked = self.reader.arguments(call, is_rerun);
+        let mut told =
+            self.reader.result(call, answer.text, mix(clocks.changes.into(), clocks.rewrites.into()));
         let status = mix(answer.exit_code as u64, answer.failed.into());
-        let memory = &mut self.reader.memory;
         let rerun = Rerun {
-            is_new_result: memory.learn(identity, hash(answer.text) ^ status),
-            is_new_wording: memory.learn(identity, told.wording ^ status),
-            has_reason: self.has_reason(&record),
+            is_new_result: self.reader.memory.learn(identity, hash(answer.text) ^ status),
+            is_new_wording: self.reader.memory.learn(identity, told.wording ^ status),
+            has_reason: record.clocks.changes != clocks.changes,
+            sees_change: self.waits.sees_change(call),
         };
-        let last =
-            earlier.map(|record| record.figures).or_else(|| self.latest_figures.get(&told.wording).copied());
+        let last = earlier.map(|it| it.figures).or_else(|| self.latest_figures.get(&told.wording).copied());
         let movement = last.map_or(Movement::Still, |last| told.figures.follow(&last));
         self.latest_figures.insert(told.wording, told.figures);
-        let sees_change = self.waits.sees_change(call);
-        let evidence = Evidence { call, told: &told, failed: answer.failed, movement, sees_change };
-        let mut novelty = match &asked {
-            Some(asked) => {
-                record.series = asked.series;
-                self.doubt(call, asked, evidence.of_first_run(asked))
-            }
+        let evidence = Evidence { call, told: &told, failed: answer.failed, movement };
+        let novelty = match &asked {
+            Some(asked) => self.trust.doubt(call, asked, evidence.of_first_run(asked)),
             None => evidence.of_rerun(&rerun),
         };
-
-        let is_requested = self.take_requested(record.series);
-        let is_forgotten = record.clocks.rewrites != self.clocks.rewrites && call.effect == Effect::Reads;
-        let has_shown = record.is_blind && record.clocks.sightings != self.clocks.sightings;
-        let is_excused =
-            earlier.is_some() && (is_forgotten || has_shown || self.is_first_batch(call, &record));
-        if !novelty.is_progress() && (is_requested || is_excused && rules.progress_aware) {
-            novelty = Novelty::Neutral;
-        }
-        let is_repeat = earlier.is_some()
-            && !is_requested
-            && (!rules.progress_aware || novelty.cost() >= Novelty::Similar.cost() && !rerun.has_reason);
-        if is_repeat {
-            record.count += 1;
-            novelty = if rules.progress_aware { novelty } else { Novelty::Stale };
-        } else if novelty != Novelty::Neutral || !is_forgotten {
-            (record.count, record.reported_at, record.earlier) = (1, 0, 0);
-        }
+        record.series = asked.map_or(record.series, |Asked { series, .. }| series);
+        let novelty = self.count(rules, call, &mut record, novelty, is_rerun.then_some(&rerun));
         if (!rerun.is_new_wording || movement == Movement::Counts) && novelty != Novelty::New {
             self.reader.dismiss(call, &told);
         }
 
         let acts = call.effect >= Effect::MayChange && !answer.failed;
-        let is_edit = acts && earlier.is_none() && call.effect == Effect::Writes;
-        let is_change = is_edit
-            || acts
-                && rerun.is_new_wording
-                && novelty.cost() < Novelty::Drifting.cost()
-                && (earlier.is_none() || novelty == Novelty::New && told.share.fresh > 0);
-        let is_sighting = earlier.is_some() && matches!(novelty, Novelty::Creeping | Novelty::Drifting);
+        let is_edit = acts && !is_rerun && call.effect == Effect::Writes;
+        let is_other_act = if is_rerun {
+            novelty == Novelty::New && told.share.fresh > 0
+        } else {
+            novelty < Novelty::Drifting
+        };
+        let is_change = is_edit || acts && rerun.is_new_wording && is_other_act;
+        let is_sighting = match novelty {
+            Novelty::New => !answer.failed && (is_rerun || !acts),
+            _ => is_rerun && matches!(novelty, Novelty::Creeping | Novelty::Drifting),
+        };
         self.clocks.calls += 1;
         self.clocks.changes += u32::from(is_change);
-        self.clocks.sightings += u32::from(
-            is_sighting || novelty == Novelty::New && !answer.failed && (earlier.is_some() || !acts),
-        );
+        self.clocks.sightings += u32::from(is_sighting);
         self.has_forgotten &= !novelty.is_progress();
-        self.written = call.path.filter(|_| call.effect == Effect::Writes);
 
-        // A shell fails by command, and another tool as a whole, however its calls are worded.
-        let attempt = if call.kind == ToolKind::Shell { identity } else { call.tool };
-        let step = self.clocks.steps;
-        let alike = self
-            .failures
-            .remove(&attempt)
-            .filter(|&(wording, ..)| wording == told.wording && !novelty.is_progress());
-        let failures = alike.map_or(1, |(_, count, last_step)| count + u32::from(last_step != step));
-        let failures = if answer.failed && !is_requested { failures } else { 0 };
-        if failures > 0 {
-            self.failures.insert(attempt, (told.wording, failures, step));
-        }
-        self.unknown_tool = (call.kind == ToolKind::Other).then_some(call.tool);
-        let is_verbatim = std::mem::replace(&mut record.spelling, hash(&call.spelling)) == record.spelling;
+        let spelling = hash(&call.spelling);
+        let last_run = (spelling == record.spelling).then_some(record.clocks.calls);
+        let failed_before = if novelty > Novelty::Neutral { record.failures } else { 0 };
         record = Record {
-            wait: self.waits.of(
-                call,
-                answer.failed,
-                took_ms,
-                earlier.map(|record| record.clocks.calls).filter(|_| is_verbatim),
-                self.clocks.calls,
-            ),
+            failures: if answer.failed { failed_before + 1 } else { 0 },
+            wait: self.waits.of(call, answer.failed, took_ms, last_run, self.clocks.calls),
             last_run_ms: now,
-            moves: earlier.is_some() && novelty.cost() < Novelty::Slight.cost() && rerun.is_new_result,
+            moves: is_rerun && novelty < Novelty::Slight && rerun.is_new_result,
             is_blind: acts
-                && call.effect == Effect::MayChange
-                && evidence.is_brief()
-                && call.kind != ToolKind::Delegate,
+                && call.effect != Effect::Writes
+                && call.kind != ToolKind::Delegate
+                && evidence.is_brief(),
+            spelling,
             figures: told.figures,
             clocks: self.clocks,
             ..record
         };
         self.records.insert(identity, record);
-        Entry {
-            novelty,
-            stall: evidence.stall(earlier.is_some()),
-            identity,
-            adds_something: novelty.cost() < Novelty::Similar.cost()
-                || is_edit
-                || earlier.is_some() && rerun.has_reason
-                || told.share.fresh > 2,
-            is_change,
-            has_reason: rerun.has_reason,
-            failures: failures.max(self.refusal.times(call)),
-            is_rerun: earlier.is_some(),
-            record: self.records.get_mut(&identity).expect("just inserted"),
+        let adds_something =
+            novelty < Novelty::Similar || is_edit || is_rerun && rerun.has_reason || told.share.fresh > 2;
+        Entry { novelty, identity, adds_something, is_change, is_rerun, record }
+    }
+
+    /// Counts a run that was in vain, and returns what it is worth once its excuses have been heard.
+    fn count(
+        &mut self,
+        rules: &CallRules,
+        call: &Call,
+        record: &mut Record,
+        novelty: Novelty,
+        rerun: Option<&Rerun>,
+    ) -> Novelty {
+        let is_requested = self.trust.take_run(call, record.series);
+        let is_forgotten = record.clocks.rewrites != self.clocks.rewrites && call.effect == Effect::Reads;
+        let has_shown = record.is_blind && record.clocks.sightings != self.clocks.sightings;
+        let is_excused = rerun.is_some() && (is_forgotten || has_shown || self.is_first_batch(call, record));
+        let novelty = if is_requested || is_excused && rules.progress_aware {
+            novelty.min(Novelty::Neutral)
+        } else {
+            novelty
+        };
+        let is_in_vain =
+            |rerun: &Rerun| !rules.progress_aware || novelty >= Novelty::Similar && !rerun.has_reason;
+        if !is_requested && rerun.is_some_and(is_in_vain) {
+            record.count += 1;
+            return if rules.progress_aware { novelty } else { Novelty::Stale };
         }
-    }
-
-    /// An action counts on trust, since its result does not show what it is worth. The trust ends when
-    /// the harness keeps refusing it, or after a long series in which only a name changes that came from nowhere.
-    fn doubt(&mut self, call: &Call, asked: &Asked, novelty: Novelty) -> Novelty {
-        let is_grounded = novelty == Novelty::New || asked.is_listed || asked.text.as_prose() >= 4.0;
-        // Another word in a sentence is less likely to be another thing than another path or key is.
-        let is_sentence = asked.has_other_text && matches!(call.kind, ToolKind::Other | ToolKind::Delegate);
-        self.guesses = if is_grounded { 0 } else { self.guesses + if is_sentence { 5 } else { 1 } };
-        match novelty {
-            Novelty::Action | Novelty::Creeping if self.refusal.times(call) >= FAIR_REFUSALS => {
-                Novelty::Stale
-            }
-            Novelty::Action | Novelty::Creeping if self.guesses > FAIR_GUESSES => Novelty::Slight,
-            _ => novelty,
+        if novelty != Novelty::Neutral || !is_forgotten {
+            (record.count, record.reported_at, record.earlier) = (1, 0, 0);
         }
-    }
-
-    /// Counts a run, and tells whether it is a repetition that the task asks for.
-    fn take_requested(&mut self, series: u64) -> bool {
-        let (allowed, runs) = &mut self.requested;
-        if *allowed == 0 {
-            return false;
-        }
-        let count = runs.remove(&series).unwrap_or(0) + 1;
-        runs.insert(series, count);
-        (2..=*allowed).contains(&count)
-    }
-
-    /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
-    fn is_first_batch(&self, call: &Call, record: &Record) -> bool {
-        record.clocks.steps == self.clocks.steps && record.count == 1 && call.effect >= Effect::MayChange
-    }
-
-    fn has_reason(&self, record: &Record) -> bool {
-        record.clocks.changes != self.clocks.changes
+        novelty
     }
 }

@@ -1,45 +1,85 @@
 //! Finds loops among tool calls.
 //!
-//! A [`Call`] and its [`Answer`] are read for how much of them is new. The ledger turns that into a
-//! [`Novelty`], which is progress or has a cost, and [`CallDetector`] adds the costs up. A call that may be
-//! waiting is slowed, since no wording tells a poll from a loop. docs/detectors.md has the whole design.
+//! `reader` measures how much of a [`Call`] and its [`Answer`] is new, `worth` turns that into a [`Novelty`],
+//! and `meter` adds up what those cost. A call that may be waiting is slowed, since no wording tells a poll
+//! from a loop. docs/detectors.md has the whole design.
 
-mod answer;
 mod call;
 mod cycle;
 mod detector;
 mod figures;
 mod ledger;
-mod shell;
+mod meter;
+mod reader;
+mod trust;
 mod waiting;
 mod worth;
 
-pub use answer::Answer;
-pub use call::{Call, Tool, ToolKind};
-pub use detector::{CallDetector, CallLoop, Judgement};
-pub use worth::{Novelty, Stall};
+pub(crate) use call::Effect;
+pub use call::{Answer, Call, ToolKind};
+pub use detector::CallDetector;
+pub use worth::Novelty;
 
-/// The thresholds of the call detectors.
+/// The thresholds, from the config.
 #[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each field is a config key, which `Policy::call_rules` names")]
 pub struct CallRules {
-    /// Unchanged runs of one call that make a repeat.
     pub warn_count: u32,
-    /// Unchanged runs after which a call is spent.
     pub deny_count: u32,
-    /// Stale calls between two findings.
     pub warn_again_every: u32,
-    /// How many times that many may follow the first finding.
     pub stop_after: u32,
-    /// How many of the latest calls must have been seen `cycle_rounds` times.
     pub cycle_window: u32,
-    /// Rounds that make a cycle.
     pub cycle_rounds: u32,
-    /// Stale calls in a row that make a stall.
     pub stall_calls: u32,
-    /// Multiplies every count for a call that really sleeps.
     pub wait_factor: f32,
-    /// How long a call that may be waiting can go on with no change.
     pub max_wait_ms: u64,
-    /// Whether progress restarts a call's count.
     pub progress_aware: bool,
+}
+
+impl CallRules {
+    /// The calls after which an exact loop is stopped.
+    fn stop_count(&self) -> f32 {
+        self.warn_count as f32 + self.warn_again_every as f32 * self.stop_after as f32
+    }
+}
+
+/// A loop among tool calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each field is a count or the label of a call")]
+pub enum CallLoop {
+    /// One call keeps returning the same result.
+    Repeat { call: String, count: u32 },
+    /// A sequence keeps going round.
+    Cycle { calls: Vec<String>, rounds: u32 },
+    /// A run of calls has brought nothing new; `calls` are the latest of them.
+    Stall { calls: Vec<String>, count: u32, is_failing: bool },
+    /// One call keeps failing the same way, despite changes between its runs.
+    Fruitless { call: String, count: u32 },
+    /// A call that may be waiting has seen no change for `seconds`.
+    Waiting { call: String, count: u32, seconds: u64 },
+}
+
+/// What one finished call amounts to.
+#[derive(Debug)]
+pub struct Judgement {
+    /// What it added.
+    pub novelty: Novelty,
+    /// Whether the model would lose something if the call and its result were taken from its view.
+    pub adds_something: bool,
+    /// Whether it kept the agent busy even if it added little: it changed something, slept, or was asked for.
+    pub is_activity: bool,
+    /// The loop that it belongs to, if any.
+    pub ongoing: Option<CallLoop>,
+    /// Whether to report that loop now.
+    pub is_due: bool,
+    /// Whether it has been reported before.
+    pub is_unheeded: bool,
+    /// Whether it is to be stopped.
+    pub is_out_of_chances: bool,
+    /// The milliseconds to pause before the next request, and why.
+    pub pause: Option<(u64, CallLoop)>,
+    /// Its runs since its last progress.
+    pub runs: u32,
+    /// What calls have cost since the last progress.
+    pub level: f32,
 }

@@ -1,16 +1,15 @@
-//! What a call is worth, given what is new in it and in its result. Every weight of the detector is here.
+//! What a call is worth, given how much of it and of its result is new.
 
-use super::answer::{Asked, Told};
 use super::call::{Call, Effect, ToolKind};
 use super::figures::Movement;
-use crate::detect::novelty::Share;
+use super::reader::{Asked, Told};
 
 /// A result of fewer words than this says "done", "no" or "nothing there".
 const BRIEF_WORDS: u32 = 16;
 const SCRIPT_WORDS: u32 = 40;
 
-/// What a call adds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a call adds, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Novelty {
     /// Progress.
     New,
@@ -31,34 +30,17 @@ pub enum Novelty {
     /// Nothing at all.
     Stale,
 }
-
-/// Why calls that differ bring nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum Stall {
-    OldAnswers,
-    SameFailure,
-    Rewording,
-    NoOps,
-}
+use Novelty::{Action, Creeping, Drifting, Neutral, New, Reworded, Similar, Slight, Stale};
 
 impl Novelty {
     /// Whether the work has moved on.
     pub fn is_progress(self) -> bool {
-        matches!(self, Self::New | Self::Action)
+        self <= Action
     }
 
     /// What it counts for, where an exact repeat counts 1.
     pub(super) fn cost(self) -> f32 {
-        match self {
-            Self::New | Self::Action | Self::Neutral => 0.0,
-            Self::Creeping => 1.0 / 50.0,
-            Self::Drifting => 1.0 / 20.0,
-            Self::Slight => 1.0 / 6.0,
-            Self::Similar => 0.4,
-            Self::Reworded => 0.85,
-            Self::Stale => 1.0,
-        }
+        [0.0, 0.0, 0.0, 1.0 / 50.0, 1.0 / 20.0, 1.0 / 6.0, 0.4, 0.85, 1.0][self as usize]
     }
 }
 
@@ -69,8 +51,6 @@ pub(super) struct Evidence<'a> {
     pub(super) failed: bool,
     /// How the result's numbers differ from those of the call's last run, or else of the last result like it.
     pub(super) movement: Movement,
-    /// Whether what the call sees may change by itself.
-    pub(super) sees_change: bool,
 }
 
 /// How a call's result compares with those of its earlier runs.
@@ -79,16 +59,8 @@ pub(super) struct Rerun {
     pub(super) is_new_wording: bool,
     /// Whether something has happened since its last run that gives a reason for this one.
     pub(super) has_reason: bool,
-}
-
-/// How far `news` goes towards what a text of `total` words needs to be new: `share` of it, within `bounds`.
-fn towards(news: f32, total: u32, share: f32, [least, most]: [f32; 2]) -> f32 {
-    news / (total as f32 * share).clamp(least.min(total.max(1) as f32), most)
-}
-
-/// Whether a message or a report says something that the earlier ones did not.
-pub(super) fn says_more(share: Share) -> bool {
-    towards(share.as_prose(), share.total, 0.25, [1.0, 20.0]) >= 1.0 || share.is_next_item()
+    /// Whether what the call sees may change by itself.
+    pub(super) sees_change: bool,
 }
 
 impl Evidence<'_> {
@@ -96,11 +68,10 @@ impl Evidence<'_> {
     /// that it has made up.
     fn news(&self) -> f32 {
         let share = self.told.share;
-        match self.call.kind {
-            // It quotes the file.
-            ToolKind::Editor if self.call.effect == Effect::Writes && !self.failed => 0.0,
-            ToolKind::Delegate => towards(share.as_prose(), share.total, 0.25, [1.0, 20.0]),
-            _ => towards(share.as_code(), share.total, 0.15, [if self.failed { 3.0 } else { 1.0 }, 12.0]),
+        if self.call.kind == ToolKind::Delegate {
+            share.news_as_prose()
+        } else {
+            share.news_as_data(0.15, if self.failed { 3.0 } else { 1.0 })
         }
     }
 
@@ -108,149 +79,102 @@ impl Evidence<'_> {
         self.told.share.total < BRIEF_WORDS
     }
 
-    /// Whether the result is a measurement with a new value.
-    fn is_new_figure(&self) -> bool {
-        !self.failed
-            && self.movement != Movement::Counts
-            && self.told.share.figures * 12 >= self.told.share.total.max(1)
-    }
-
-    pub(super) fn stall(&self, is_rerun: bool) -> Stall {
-        match self.call.effect {
-            Effect::Nothing => Stall::NoOps,
-            _ if self.failed => Stall::SameFailure,
-            Effect::MayChange | Effect::Writes if !is_rerun && self.is_brief() => Stall::Rewording,
-            _ => Stall::OldAnswers,
-        }
-    }
-
-    /// The worth of a call that has been made before.
+    /// A call that has been made before is worth what has changed in its result: its words, or else its numbers.
     pub(super) fn of_rerun(&self, rerun: &Rerun) -> Novelty {
-        let (call, share) = (self.call, self.told.share);
-        let (acts, only_writes) =
-            (call.effect > Effect::Reads, call.effect == Effect::Writes && !call.sees_outside);
-        let checked_again = if self.failed || only_writes { Novelty::Similar } else { Novelty::Slight };
-        if !rerun.is_new_result || only_writes && !rerun.is_new_wording {
-            return if rerun.has_reason { checked_again } else { Novelty::Stale };
-        }
-        if self.movement == Movement::Advances {
-            return Novelty::New;
-        }
-        if rerun.is_new_wording {
-            return match () {
-                () if self.news() >= 1.0 || rerun.has_reason && call.kind != ToolKind::Delegate => {
-                    Novelty::New
-                }
-                () if self.failed || only_writes || call.kind == ToolKind::Delegate => Novelty::Reworded,
-                // The memory drops a phrase now and then.
-                () if share.rephrased > share.total / 200 => Novelty::New,
-                () if share.fresh > 0 => Novelty::Creeping,
-                () => Novelty::Drifting,
-            };
-        }
+        let (call, has_reason) = (self.call, rerun.has_reason);
+        let only_writes = call.effect == Effect::Writes && !call.sees_outside;
+        let is_futile = self.failed || only_writes;
+        let unchanged = match (has_reason, is_futile) {
+            (true, true) => Similar,
+            (true, false) => Slight,
+            (false, _) => Stale,
+        };
         // A number that is all that a command prints is what it was run for.
-        let may_move = self.sees_change || call.kind == ToolKind::Shell && share.total <= 4;
+        let may_move = rerun.sees_change || call.kind == ToolKind::Shell && self.told.share.total <= 4;
+        let is_talk = call.kind == ToolKind::Delegate;
         match self.movement {
-            _ if self.failed && rerun.has_reason => checked_again,
-            _ if self.failed => Novelty::Stale,
-            Movement::Jumps | Movement::Grows if rerun.has_reason => Novelty::New,
-            Movement::Counts if rerun.has_reason && !acts => Novelty::New,
-            Movement::Grows if may_move || self.is_brief() => Novelty::Creeping,
-            Movement::Grows => Novelty::Slight,
-            Movement::Renames | Movement::Counts | Movement::Jumps if may_move => Novelty::Drifting,
-            Movement::Reissues if call.kind == ToolKind::Viewer => Novelty::Drifting,
-            // After a change, a duration may be the measurement.
-            Movement::Still if rerun.has_reason => Novelty::Creeping,
-            _ if rerun.has_reason => checked_again,
-            _ => Novelty::Stale,
+            _ if !rerun.is_new_result || only_writes && !rerun.is_new_wording => unchanged,
+            Movement::Advances => New,
+            _ if rerun.is_new_wording && (self.news() >= 1.0 || has_reason && !is_talk) => New,
+            _ if rerun.is_new_wording && (is_futile || is_talk) => Reworded,
+            _ if rerun.is_new_wording => Creeping,
+            _ if self.failed => unchanged,
+            Movement::Jumps | Movement::Grows if has_reason => New,
+            _ if has_reason => Drifting,
+            Movement::Grows if may_move || self.is_brief() => Creeping,
+            Movement::Grows => Slight,
+            Movement::Renames | Movement::Counts | Movement::Jumps if may_move => Drifting,
+            Movement::Reissues if call.kind == ToolKind::Viewer => Drifting,
+            _ => Stale,
         }
     }
 
-    /// The worth of a call that is made for the first time.
+    /// A call that is made for the first time is worth what its result tells, or else what it does.
     pub(super) fn of_first_run(&self, asked: &Asked) -> Novelty {
         let (call, share) = (self.call, self.told.share);
-        let has_new_words = asked.has_new_name || asked.text.fresh > 0;
+        let is_measurement = share.figures * 12 >= share.total.max(1) && self.movement != Movement::Counts;
         // All that `node -e "console.log('done')"` brings is the model's own words.
-        let only_talks = call.effect == Effect::MayChange
-            && matches!(call.kind, ToolKind::Shell | ToolKind::Program)
-            && share.quoted > share.total * 4
-            && call.spelling.contains(['\'', '"']);
+        let only_talks = share.quoted > share.total * 4 && call.spelling.contains(['\'', '"']);
         match call.effect {
-            Effect::Nothing if has_new_words => Novelty::Similar,
-            Effect::Nothing => Novelty::Stale,
-            _ if self.news() >= 1.0 => Novelty::New,
+            Effect::Nothing if asked.has_new_words() => Similar,
+            Effect::Nothing => Stale,
+            _ if self.news() >= 1.0 => New,
             // `grep` exits with 1 when it finds nothing.
             _ if self.failed && (call.effect != Effect::Reads || share.total > 0) => self.of_failure(asked),
-            _ if call.kind != ToolKind::Editor && self.is_new_figure() && !asked.has_handle => Novelty::New,
-            Effect::Reads if asked.is_new_path => Novelty::New,
-            Effect::Reads => self.of_look(asked, has_new_words),
-            _ if only_talks && !asked.is_listed => Novelty::Similar,
+            _ if is_measurement && call.kind != ToolKind::Editor && !asked.has_handle => New,
+            Effect::Reads if asked.is_new_path => New,
+            Effect::Reads => self.of_look(asked),
+            Effect::MayChange if call.runs_code() && only_talks && !asked.is_listed => Similar,
+            Effect::MayChange if call.runs_code() && !self.is_brief() => self.of_look(asked),
             _ => self.of_action(asked),
         }
     }
 
     fn of_failure(&self, asked: &Asked) -> Novelty {
-        match () {
+        match self.call.effect {
             // An edit and a test in one command: the edit may have landed, though the test still fails.
-            () if self.call.effect == Effect::Writes && self.call.sees_outside && !self.is_brief() => {
-                Novelty::Slight
-            }
-            () if self.news() >= 0.5 || asked.is_listed => Novelty::Similar,
-            () if self.told.is_at_hand => Novelty::Stale,
-            () => Novelty::Reworded,
+            Effect::Writes if self.call.sees_outside && !self.is_brief() => Slight,
+            _ if self.news() >= 0.5 || asked.is_listed => Similar,
+            _ if self.told.is_at_hand => Stale,
+            _ => Reworded,
         }
     }
 
-    fn of_look(&self, asked: &Asked, has_new_words: bool) -> Novelty {
-        match () {
-            () if asked.is_listed && self.is_brief() => Novelty::Neutral,
-            () if self.news() >= 0.5 || !self.told.is_at_hand && !self.is_brief() => Novelty::Slight,
-            () if has_new_words && (self.is_brief() || asked.is_listed) => Novelty::Slight,
-            () if self.is_brief() && !asked.is_renumbered => Novelty::Similar,
-            () if self.is_brief() || self.news() > 0.0 => Novelty::Reworded,
-            () => Novelty::Stale,
+    /// A new question that got an old answer.
+    fn of_look(&self, asked: &Asked) -> Novelty {
+        let is_brief = self.is_brief();
+        match self.call.effect {
+            effect if asked.is_listed && (is_brief || effect != Effect::Reads) => Neutral,
+            _ if self.news() >= 0.5 || !self.told.is_at_hand && !is_brief => Slight,
+            effect if asked.has_new_words() && (is_brief || asked.is_listed || effect != Effect::Reads) => {
+                Slight
+            }
+            _ if is_brief && !asked.is_renumbered => Similar,
+            _ if is_brief || self.news() > 0.0 => Reworded,
+            _ => Stale,
         }
     }
 
     /// An action is judged by its arguments, since its result may well be the same receipt each time.
     fn of_action(&self, asked: &Asked) -> Novelty {
         let (call, text) = (self.call, asked.text);
-        let (runs_code, writes) =
-            (matches!(call.kind, ToolKind::Shell | ToolKind::Program), call.effect == Effect::Writes);
-        let news = match (runs_code || writes) && !(call.saves && asked.overwrites) {
-            true => towards(text.as_code(), text.total, 0.1, [1.0, 12.0]),
-            false => towards(text.as_prose(), text.total, 0.25, [1.0, 20.0]),
-        };
+        let (writes, rewrites) = (call.effect == Effect::Writes, call.saves && asked.overwrites);
+        let is_code = (call.runs_code() || writes) && !rewrites;
+        let news = if is_code { text.news_as_data(0.1, 1.0) } else { text.news_as_prose() };
         // Batch work would loop inside a script, and not send it again for each item.
-        let is_script = runs_code && !writes && text.total >= SCRIPT_WORDS;
-        let is_old_answer = runs_code && !writes && !self.is_brief();
-        let is_next_item =
-            text.is_next_item() && !(call.saves && asked.overwrites) && !is_script || asked.is_listed;
+        let is_redone = rewrites || call.runs_code() && !writes && text.total >= SCRIPT_WORDS;
         // The same file in each of several folders, such as a licence, is ordinary work.
-        let is_copy =
-            call.saves && !asked.has_other_text && text.total >= BRIEF_WORDS / 2 && asked.is_new_file_name;
-        match () {
-            () if is_old_answer && asked.is_listed => Novelty::Neutral,
-            () if is_old_answer && (news >= 1.0 || is_next_item || !self.told.is_at_hand) => Novelty::Slight,
-            () if is_copy && !asked.is_listed => Novelty::Similar,
-            () if news >= 1.0 || asked.has_new_name || is_next_item => Novelty::Action,
-            () if asked.has_handle && !(asked.has_text && self.movement == Movement::Counts) => {
-                Novelty::Drifting
-            }
-            () if is_old_answer || is_script || call.saves && asked.overwrites => Novelty::Reworded,
-            () if runs_code => Novelty::Creeping,
-            () if call.saves && !asked.is_renumbered && !asked.is_new_path => Novelty::Similar,
-            () if asked.has_other_text && writes && !asked.overwrites => Novelty::Creeping,
-            () if asked.has_other_text
-                && (writes || asked.is_renumbered && call.kind == ToolKind::Delegate) =>
-            {
-                Novelty::Slight
-            }
-            () if asked.has_other_text && (news >= 0.5 || asked.is_renumbered) => Novelty::Similar,
-            () if asked.has_other_text || asked.is_renumbered && (asked.has_text || writes) => {
-                Novelty::Reworded
-            }
-            () => Novelty::Creeping,
+        let is_copy = call.saves && !asked.has_other_text && text.total >= BRIEF_WORDS / 2;
+        match call.kind {
+            _ if asked.is_listed => Action,
+            _ if is_copy && asked.is_new_file_name => Similar,
+            _ if news >= 1.0 || asked.has_new_name || text.is_next_item() && !is_redone => Action,
+            _ if asked.has_handle && !asked.has_text => Drifting,
+            _ if is_redone => Reworded,
+            _ if call.runs_code() || writes && asked.has_other_text && !asked.overwrites => Creeping,
+            ToolKind::Delegate if asked.has_other_text && asked.is_renumbered => Slight,
+            _ if asked.has_other_text || asked.is_renumbered && (asked.has_text || writes) => Reworded,
+            _ => Creeping,
         }
     }
 }

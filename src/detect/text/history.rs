@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::class::ascii;
 use super::lines::is_blank;
 use super::prose::{ProseLine, prose_lines};
 use super::{Wanted, lines};
+use crate::detect::class::ascii;
 use crate::quote::floor_boundary;
 
 /// How many lines are followed. When there are more, half are forgotten.

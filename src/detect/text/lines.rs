@@ -66,7 +66,7 @@ fn breaks_in(block: &[u16; BLOCK]) -> u64 {
 
 /// Whether JavaScript's `trim()` removes this unit. Unlike Rust, it takes U+FEFF and leaves U+0085.
 #[inline]
-pub(super) const fn is_blank(unit: u16) -> bool {
+pub(crate) const fn is_blank(unit: u16) -> bool {
     match unit {
         ..0x80 => matches!(unit, 0x09..=0x0d | 0x20),
         _ => matches!(

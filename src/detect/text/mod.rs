@@ -1,9 +1,7 @@
 //! Detectors that read the model's own words, as UTF-16 so that offsets are JavaScript's.
 
-mod class;
 mod dense;
 mod density;
-mod hash;
 mod history;
 mod lines;
 mod prose;
@@ -13,6 +11,7 @@ mod wanted;
 pub use dense::{Dense, DenseRule, dense_output};
 pub use density::density;
 pub use history::{HistoryLines, Pollution};
+pub(super) use lines::is_blank;
 pub use lines::lines;
 pub use stream::{
     Channel, Evidence, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,

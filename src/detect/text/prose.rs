@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::class::{Class, ascii, starts_table_row};
-use super::hash::hash_of;
+use crate::detect::class::{Class, ascii, starts_table_row};
+use crate::detect::hash::hash_utf16;
 
 pub(super) struct ProseLine<'a> {
     pub(super) line: &'a [u16],
@@ -27,7 +27,7 @@ pub(super) fn prose_lines<'a>(lines: &[&'a [u16]]) -> Vec<ProseLine<'a>> {
                 open = (mark.len() < line.len()).then_some((mark, before));
             }
             _ => {
-                let hash = hash_of(line);
+                let hash = hash_utf16(line);
                 let earlier = last_index.insert(hash, index);
                 newest = if earlier.is_none() { index } else { newest };
                 let is_boilerplate = earlier.is_some_and(|earlier| earlier < newest) && is_markup(line);

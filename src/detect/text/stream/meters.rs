@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::limits::Measure::{self, Chain, Counter, Cycle, Flood, Rehash, Template};
 use super::seen::{Known, OFTEN, Seen};
 use super::tokens::{Kind, LETTER, OTHER, Token};
-use crate::detect::text::hash::mix;
+use crate::detect::hash::mix;
 
 /// The tokens in a phrase, and in a shape: a shorter phrase, in which all numbers are alike.
 const PHRASE: usize = 8;
@@ -135,7 +135,6 @@ impl Meters {
         let distance = if times > 1 { distance } else { 0 };
         if self.runs[1].distance | distance > 0 {
             let fits = shape_of(self.back(self.runs[1].distance)) == shape_of(hash);
-            let weight = prose.max(if is_word { weight / 4 } else { weight });
             is_moving |= self.run(Counter, fits, when(!is_encoding, weight), distance, end);
         }
 

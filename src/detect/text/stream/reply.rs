@@ -4,8 +4,8 @@ use hashlink::LruCache;
 use rustc_hash::FxHashMap;
 
 use super::{Channel, Leeway, Runaway, StreamDetector, WORDING};
-use crate::detect::text::class::ascii;
-use crate::detect::text::hash::mix;
+use crate::detect::class::ascii;
+use crate::detect::hash::mix;
 use crate::quote::masked_part;
 
 /// How many calls are searched for loops at once, if a provider interleaves them.

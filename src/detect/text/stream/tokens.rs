@@ -1,7 +1,7 @@
 //! Reads a stream as words, data and marks, and weighs them.
 
-use crate::detect::text::class::{Class, ascii};
-use crate::detect::text::hash::mix;
+use crate::detect::class::{Class, ascii};
+use crate::detect::hash::mix;
 
 /// The weight of a letter, and of any other character, so that data gets eight times the room of prose.
 pub(super) const LETTER: u32 = 32;
@@ -90,7 +90,7 @@ pub(super) fn token_at(text: &[u16], mut at: usize) -> Option<(Token, usize)> {
             }
         }
     };
-    Some((Token { kind, hash: (mix(1, hash) >> 32) as u32, weight, length }, at))
+    Some((Token { kind, hash: mix(1, hash) as u32, weight, length }, at))
 }
 
 /// The character at `at`, and where the next begins. JSON's escapes are read, so that a file has the same lines

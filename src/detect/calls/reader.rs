@@ -4,8 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::call::{Call, Effect, ToolKind};
 use super::figures::Figures;
+use crate::detect::class::Class;
+use crate::detect::hash::{hash, mix};
 use crate::detect::novelty::{Memory, Phrase, Reading, Share};
-use crate::detect::words::{Form, Word, hash, is_ideograph, mix, start_of, words};
+use crate::detect::words::{Form, Word, words};
+use crate::quote::start_of;
 
 /// A result up to this length is read word by word. Of a longer one, only lines that have not been seen are.
 const SHORT_BYTES: usize = 2048;
@@ -24,17 +27,6 @@ const HEARD: u64 = 1;
 const LINES: u64 = 2;
 const HANDLES: u64 = 3;
 const REPORTS: u64 = 4;
-
-/// What a call returned, as the host states it.
-#[derive(Clone, Copy, Debug)]
-pub struct Answer<'a> {
-    /// What the tool said, without the host's closing remarks.
-    pub text: &'a str,
-    /// Whether the host flags an error, a bad exit code or a timeout.
-    pub failed: bool,
-    /// The exit code that the host gives, or 0.
-    pub exit_code: i32,
-}
 
 /// What is new in a result.
 #[derive(Debug, Default)]
@@ -85,12 +77,20 @@ pub(super) struct Asked {
     pub(super) overwrites: bool,
 }
 
+impl Asked {
+    pub(super) fn has_new_words(&self) -> bool {
+        self.has_new_name || self.text.fresh > 0
+    }
+}
+
 /// All that an agent has heard and asked.
 #[derive(Debug, Default)]
 pub(super) struct Reader {
     pub(super) memory: Memory<14_336>,
     /// The highest number in the task that may count or bound its items.
     last_item: f32,
+    /// The file that the latest call wrote.
+    written: Option<(u64, u64)>,
 }
 
 impl Reader {
@@ -139,8 +139,15 @@ impl Reader {
         told.handles.iter().filter(is_made_up).for_each(|word| _ = self.memory.learn(HANDLES, word.hash));
     }
 
-    pub(super) fn arguments(&mut self, call: &Call) -> Asked {
-        let mut asked = Asked { series: call.tool, ..Asked::default() };
+    /// Those of a call that `is_rerun` hold nothing new.
+    pub(super) fn arguments(&mut self, call: &Call, is_rerun: bool) -> Option<Asked> {
+        let written =
+            std::mem::replace(&mut self.written, call.path.filter(|_| call.effect == Effect::Writes));
+        if is_rerun {
+            return None;
+        }
+        let overwrites = written.is_some() && written == call.path;
+        let mut asked = Asked { series: call.tool, overwrites, ..Asked::default() };
         let (mut text, mut names) = (Reading::new(call.tool), Reading::new(call.tool));
         let (mut line_words, mut listed) = (Vec::new(), 0);
         for value in &call.values {
@@ -180,7 +187,7 @@ impl Reader {
             asked.is_new_path = self.memory.learn(call.tool, path);
             asked.is_new_file_name = self.memory.learn(!call.tool, name);
         }
-        Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked }
+        Some(Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked })
     }
 
     /// Reads a result. `era` differs whenever an old one is worth having again.
@@ -216,7 +223,7 @@ impl Reader {
 fn is_sentence(value: &str) -> bool {
     value.matches([' ', '\n']).nth(SENTENCE_GAPS - 1).is_some()
         || value.ends_with(['.', '!', '?', '。', '！', '？']) && value.len() > 2
-        || value.chars().filter(|&c| is_ideograph(c)).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
+        || value.chars().filter(|&c| Class::of_char(c) == Class::Glyph).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
 }
 
 /// A line of a listing without its number or rank: `12: `, `3. `, or a padded number and a tab.

@@ -1,6 +1,6 @@
 //! What kind of character a UTF-16 unit is, in any script, without Unicode tables.
 
-use super::lines::is_blank;
+use super::text::is_blank;
 
 /// The part that a unit plays in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,11 @@ impl Class {
     #[inline]
     pub(super) fn of(unit: u16) -> Self {
         CLASSES[usize::from(unit)]
+    }
+
+    /// Beyond UTF-16's single units there are mostly emoji.
+    pub(super) fn of_char(c: char) -> Self {
+        u16::try_from(c).map_or(Self::Mark, Self::of)
     }
 
     const fn compute(unit: u16) -> Self {

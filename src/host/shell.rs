@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::call::Effect;
+use super::is_listed as has;
+use crate::detect::calls::Effect;
 
 /// Programs that only print their arguments or steer the shell.
 const IDLE: &str = "echo printf true : sleep exit fi done start-sleep write-host write-output";
@@ -81,7 +82,6 @@ pub(super) fn read(command: &str) -> Command {
 
 /// What a lower-cased pipeline may do, and whether it sees outside the workspace.
 fn pipeline(text: &str) -> (Effect, bool) {
-    let has = |list: &str, word: &str| list.split(' ').any(|entry| entry == word);
     let mut effect = if text.contains('$') { Effect::Reads } else { Effect::Nothing };
     let mut sees_outside = OUTSIDE.iter().any(|folder| text.contains(folder));
     for stage in text.split(['|', '&', '(', '{', '`']) {
