@@ -141,7 +141,7 @@ fn judge_step(
         let answer = tools::answer(result, *is_error);
         adds_something |= call.kind == ToolKind::Question
             || !is_own_refusal && detector.add(&policy.call_rules(), &call, answer, 0, 0).adds_something;
-        (identity, label) = (call.identity.wrapping_add(identity), call.label);
+        (identity, label) = (call.identity.wrapping_add(identity), call.label());
     }
     (if adds_something { Standing::Stays } else { Standing::Repeat }, Some((identity, label)))
 }

@@ -47,7 +47,7 @@ async function milliseconds(listener, chunks) {
   const start = performance.now()
   /** @type {Chunk | undefined} */
   let last
-  for await (last of listener({ sessionId: 'benchmark' }, () => reply(chunks)));
+  for await (last of listener({ sessionId: 'benchmark', provider: 'scripted' }, () => reply(chunks)));
   if (last !== chunks.at(-1)) throw new Error('a reply did not arrive whole')
   return performance.now() - start
 }

@@ -70,7 +70,7 @@ impl Policy {
     pub fn exempts(&self, call: &Call) -> bool {
         let spelling = || call.spelling.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut patterns = self.exclude.iter().filter(|pattern| pattern.pattern_chars().contains(&' '));
-        patterns.any(|pattern| pattern.matches(&call.label) || pattern.matches(&spelling()))
+        patterns.any(|pattern| pattern.matches(&call.label()) || pattern.matches(&spelling()))
     }
 
     /// The thresholds of the call detectors.

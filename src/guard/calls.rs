@@ -79,7 +79,7 @@ impl Guard {
             self.counts.stop = Some(Finding::Calls(found.clone()));
         }
         self.note(policy, || {
-            format!("call {}: refused, since nothing has changed since its last runs", call.label)
+            format!("call {}: refused, since nothing has changed since its last runs", call.label())
         });
         Some(self.raise(policy, Finding::Calls(found), Action::Deny))
     }
@@ -106,7 +106,7 @@ impl Guard {
         if call.kind == ToolKind::Question && !is_error && tools::is_answered(result) {
             self.budget.start_task();
             self.restart_counts();
-            self.note(policy, || format!("call {}: a person's answer restarts the counts", call.label));
+            self.note(policy, || format!("call {}: a person's answer restarts the counts", call.label()));
             return None;
         }
         let calls = &mut self.counts.calls;
@@ -121,7 +121,7 @@ impl Guard {
             self.made_progress();
         }
         self.counts.rounds.call_returned(yield_of(&judged), call);
-        self.note(policy, || format!("call {}: {}", call.label, evidence(&judged)));
+        self.note(policy, || format!("call {}: {}", call.label(), evidence(&judged)));
         self.pause = judged.pause.or(self.pause.take());
         let found = judged.ongoing?;
         if judged.is_out_of_chances && policy.stops() {

@@ -2,11 +2,8 @@
 
 use super::Guard;
 use crate::account::Cost;
-use crate::host::usage::{Usage, tokens_in};
+use crate::host::usage::{Usage, tokens_in, tokens_in_utf8};
 use crate::notice::ByChannel;
-
-/// The rate of the host's own token meter.
-const BYTES_PER_TOKEN: u64 = 4;
 
 impl Guard {
     /// The host reckons that the latest request holds this many `tokens`.
@@ -43,7 +40,7 @@ impl Guard {
 
     /// A message or a result has joined what the next request sends.
     pub fn context_grew(&mut self, text: &str) {
-        let tokens = (text.len() as u64).div_ceil(BYTES_PER_TOKEN);
+        let tokens = tokens_in_utf8(text);
         self.budget.set_context_tokens(self.budget.context_tokens().saturating_add(tokens));
     }
 }

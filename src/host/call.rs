@@ -10,9 +10,8 @@ use super::shell;
 use super::tools::Tool;
 use crate::detect::calls::{Call, Effect, ToolKind};
 use crate::detect::hash::{hash, mix};
-use crate::quote::{one_line, start_of};
+use crate::quote::start_of;
 
-const LABEL_UNITS: usize = 160;
 /// The bytes of one argument that are compared word by word. Every byte counts towards the call's identity.
 const COMPARED_BYTES: usize = 16 * 1024;
 const ARGUMENTS_COMPARED: usize = 16;
@@ -63,7 +62,6 @@ impl Call {
         let name = hash(tool.name);
         let compared = fields.iter().take(ARGUMENTS_COMPARED);
         Self {
-            label: one_line(&spelling, LABEL_UNITS),
             identity: fields.iter().fold(name, |all, (name, value)| mix(all ^ hash(name), hash(value))),
             kind: tool.kind,
             polls: tool.polls,
@@ -108,7 +106,7 @@ fn fields_of<'a>(tool: &Tool, arguments: &'a str) -> Vec<(String, Cow<'a, str>)>
 fn spell(tool: &str, fields: &[(String, Cow<str>)]) -> String {
     let mut shown: Vec<_> = fields.iter().take(ARGUMENTS_COMPARED).collect();
     // Short values first: a path says more than the start of the file's content.
-    shown.sort_by_key(|(_, value)| value.len().max(LABEL_UNITS));
+    shown.sort_by_key(|(_, value)| value.len().max(Call::LABEL_UNITS));
     shown.iter().fold(tool.into(), |mut line, (name, value)| {
         // Quotes show where a secret with blanks in it ends.
         let quote = if value.contains(' ') && !value.starts_with(['{', '[']) { "\"" } else { "" };

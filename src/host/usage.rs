@@ -38,11 +38,23 @@ impl Usage {
 
 /// An estimate of the tokens in `text`.
 pub fn tokens_in(text: &[u16]) -> u64 {
-    let other = text.iter().filter(|&&unit| unit > 0x7f).count();
-    ((text.len() - other) as f64 * TOKENS_PER_ASCII).ceil() as u64 + other as u64
+    let ascii = text.iter().filter(|&&unit| unit < 0x80).count();
+    estimate(ascii, text.len() - ascii)
+}
+
+/// As [`tokens_in`].
+pub fn tokens_in_utf8(text: &str) -> u64 {
+    let characters = text.chars().count();
+    // Nearly every other character that matters here takes three bytes.
+    let others = ((text.len() - characters) / 2).min(characters);
+    estimate(characters - others, others)
 }
 
 /// The tokens that a character of text like `sample` takes.
 pub fn tokens_per_unit(sample: &[u16]) -> f64 {
     (tokens_in(sample) as f64 / sample.len().max(1) as f64).max(TOKENS_PER_ASCII)
+}
+
+fn estimate(ascii: usize, others: usize) -> u64 {
+    (ascii as f64 * TOKENS_PER_ASCII).ceil() as u64 + others as u64
 }

@@ -185,7 +185,7 @@ impl<'a> Player<'a> {
         self.raise(verdict, at, None, |_, calls, incident| {
             Context::of_calls(calls, incident, Some(call.identity))
         });
-        self.findings.last_call = call.label;
+        self.findings.last_call = Some(call);
     }
 
     /// The plugin closed the step with an empty reply, to let a message in.

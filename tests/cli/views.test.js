@@ -76,7 +76,7 @@ const SCENES = {
   'repeats itself with the guard off': {
     first: [{ command: '/unloop off' }],
     replies: [CHANT],
-    then: [{ command: '/unloop on' }],
+    afterwards: [{ command: '/unloop on' }],
     later: 'Fine.',
     task: 'finished',
     loops: [],
@@ -122,13 +122,15 @@ for (const host of SAMPLE_HOSTS) {
     before(async () => {
       home = await Home.create({ host })
       const lists = Object.fromEntries(NAMES.map((name) => [name, SCENES[name].replies]))
-      const steps = Object.entries(SCENES).flatMap(([name, { config = {}, first = [], say, then = [] }]) => [
-        { fresh: true, row: { config } },
-        ...first,
-        { say: name, ...say },
-        ...then,
-        { close: true },
-      ])
+      const steps = Object.entries(SCENES).flatMap(
+        ([name, { config = {}, first = [], say, afterwards = [] }]) => [
+          { fresh: true, row: { config } },
+          ...first,
+          { say: name, ...say },
+          ...afterwards,
+          { close: true },
+        ],
+      )
       const patch = [
         testPlugin(new URL('support/impatient.js', import.meta.url), { marker: 'Date.now', nth: 7 }),
       ]
@@ -199,7 +201,7 @@ for (const host of SAMPLE_HOSTS) {
           const rows = rowsOf(events, (marks) => JSON.parse(engine.loops(session, marks)))
           const shown = rows.filter(({ record }) => record && record.kind !== 'polluted-history')
           const acted = loops.filter(
-            ({ did: { waits, ...did }, kind }) => Object.keys(taken(did)).length && kind !== 'dense-output',
+            ({ did, kind }) => Object.keys(taken({ ...did, waits: 0 })).length && kind !== 'dense-output',
           )
           assert.deepEqual(
             shown.map(({ record }) => story(record)),

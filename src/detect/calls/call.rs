@@ -1,5 +1,7 @@
 //! A call and its result, reduced to what the detector compares.
 
+use crate::quote::one_line;
+
 /// What a tool does, as far as its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolKind {
@@ -34,9 +36,7 @@ pub(crate) enum Effect {
 /// One call, in a bounded size.
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// The call as a person would name it, on one line.
-    pub label: String,
-    /// The label before it is masked and shortened.
+    /// The call as a person would name it. It may hold a secret.
     pub spelling: String,
     /// Equal for calls that run the same thing.
     pub identity: u64,
@@ -60,6 +60,13 @@ pub struct Call {
 }
 
 impl Call {
+    pub(crate) const LABEL_UNITS: usize = 160;
+
+    /// Its spelling on one short line, masked. Masking is slow, and most calls are never named.
+    pub fn label(&self) -> String {
+        one_line(&self.spelling, Self::LABEL_UNITS)
+    }
+
     pub(crate) fn runs_code(&self) -> bool {
         matches!(self.kind, ToolKind::Shell | ToolKind::Program)
     }

@@ -9,7 +9,7 @@ const LONGEST_CYCLE: usize = 32;
 /// The latest calls, and for each period how long they have kept to it.
 #[derive(Debug, Default)]
 pub(super) struct Trail {
-    /// Identities and labels, newest first.
+    /// Newest first: the identity of each, and its label unless it made progress.
     calls: VecDeque<(u64, String)>,
     /// `echoes[p - 1]` calls in a row have each repeated, in vain, the call `p` before.
     echoes: [u32; LONGEST_CYCLE],
@@ -18,13 +18,13 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub(super) fn push(&mut self, identity: u64, label: &str, is_in_vain: bool) {
+    pub(super) fn push(&mut self, identity: u64, label: String, is_in_vain: bool) {
         for (echoes, (earlier, _)) in self.echoes.iter_mut().zip(&self.calls) {
             *echoes = if is_in_vain && *earlier == identity { *echoes + 1 } else { 0 };
         }
         self.counted = self.counted.saturating_add(1);
         self.calls.truncate(LONGEST_CYCLE - 1);
-        self.calls.push_front((identity, label.into()));
+        self.calls.push_front((identity, label));
     }
 
     pub(super) fn restart_counts(&mut self) {

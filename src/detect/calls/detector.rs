@@ -58,7 +58,7 @@ impl CallDetector {
         let is_on_trial = running == 0 && now.saturating_sub(record.last_run_ms) >= TRIAL_AFTER_MS;
         let count = record.count + if record.moves { 0 } else { running };
         (count >= rules.deny_count && record.wait == Wait::No && !is_on_trial)
-            .then(|| CallLoop::Repeat { call: call.label.clone(), count: record.total() + running })
+            .then(|| CallLoop::Repeat { call: call.label(), count: record.total() + running })
     }
 
     /// Takes a call that ran from `started` to `now`. A step has one finding at most.
@@ -76,7 +76,7 @@ impl CallDetector {
         let patience = if record.wait >= Wait::Sleeps { rules.wait_factor } else { 1.0 };
         self.trail.push(
             entry.identity,
-            &call.label,
+            if novelty.is_progress() { String::new() } else { call.label() },
             record.count > 1 || entry.is_rerun && novelty >= Novelty::Slight,
         );
         self.meter.add(&entry, patience, started);
@@ -99,9 +99,9 @@ impl CallDetector {
             self.ledger.reported(entry.identity, if is_repeat { record.count } else { 0 });
         } else if may_speak && ongoing.is_none() && self.meter.reported.is_none() && record.count == 1 {
             // What progress keeps interrupting is pointed out, but never leads to a stop.
-            let (call, count) = (call.label.clone(), record.failures);
+            let count = record.failures;
             is_due = count.checked_sub(FRUITLESS_RUNS).is_some_and(|more| more % rules.warn_again_every == 0);
-            ongoing = is_due.then_some(CallLoop::Fruitless { call, count });
+            ongoing = is_due.then(|| CallLoop::Fruitless { call: call.label(), count });
         }
         self.step_has_finding |= is_due;
         Judgement {
@@ -125,7 +125,7 @@ impl CallDetector {
             return Some(CallLoop::Cycle { calls: trail.labels(length), rounds });
         }
         if reaches(record.count as f32, rules.warn_count as f32 * patience) && novelty != Novelty::Neutral {
-            return Some(CallLoop::Repeat { call: call.label.clone(), count: record.total() });
+            return Some(CallLoop::Repeat { call: call.label(), count: record.total() });
         }
         let is_stall = reaches(meter.level, rules.stall_calls as f32)
             && novelty > Novelty::Neutral
@@ -167,7 +167,7 @@ impl CallDetector {
         let [stalled_ms, unchanged_ms] = meter.waited_ms(now);
         // A result that still moves a little is slowed more gently.
         let waited_ms = if record.moves { (stalled_ms as f32 * novelty.cost()) as u64 } else { unchanged_ms };
-        let (call, count, seconds) = (call.label.clone(), meter.calls + 1, stalled_ms / 1000);
+        let (call, count, seconds) = (call.label(), meter.calls + 1, stalled_ms / 1000);
         Some((pause_ms(rules, waited_ms, took_ms)?, CallLoop::Waiting { call, count, seconds }))
     }
 }

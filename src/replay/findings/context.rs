@@ -89,7 +89,7 @@ impl RecentCalls {
         if self.0.len() == CALLS_KEPT {
             self.0.pop_front();
         }
-        let (identity, label) = (call.identity, call.label.clone());
+        let (identity, label) = (call.identity, call.label());
         self.0.push_back(Ran { identity, label, result: one_line(result, RESULT_UNITS) });
     }
 

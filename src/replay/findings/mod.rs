@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::format::output::Position;
 use super::{DetailedLoop, Found, Setup};
 use crate::account::{Loop, join_echoes};
+use crate::detect::calls::Call;
 use crate::detect::text::Explanation;
 use crate::guard::{Guard, Verdict};
 use crate::incident::Incident;
@@ -40,7 +41,7 @@ pub(super) struct Findings {
     /// How many of them are of guards that are gone, whose ids may recur.
     sealed: usize,
     /// The label of the call that returned last, for a loop that only the live guard found.
-    pub(super) last_call: String,
+    pub(super) last_call: Option<Call>,
     /// Present when loops are wanted in context.
     pub(super) recent_calls: Option<RecentCalls>,
     /// The end of the guard's `debug` trace, when incidents are to be explained.
@@ -61,7 +62,7 @@ impl Findings {
             found: Vec::new(),
             loops: Vec::new(),
             sealed: 0,
-            last_call: String::new(),
+            last_call: None,
             recent_calls: (setup.studied == Some(policy)).then(RecentCalls::default),
             decisions: setup.explains.then(VecDeque::new),
         }
@@ -83,7 +84,9 @@ impl Findings {
     fn put(&mut self, mut record: Loop) {
         let known = self.loops[self.sealed..].iter_mut().rfind(|known| known.id == record.id);
         if record.excerpt.is_empty() && record.kind.is_about_calls() {
-            record.excerpt.clone_from(known.as_ref().map_or(&self.last_call, |known| &known.excerpt));
+            let last_call = || self.last_call.as_ref().map(Call::label);
+            record.excerpt =
+                known.as_ref().map(|known| known.excerpt.clone()).or_else(last_call).unwrap_or_default();
         }
         match known {
             Some(known) => known.record = record,

@@ -35,6 +35,9 @@ static QUOTED: LazyLock<Regex> =
 static PRONOUN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\b({MAKE}|{DO}) that ")));
 static CLAUSE_END: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[\n;!?。，；：！？]|[.,:] | (?:then|that|which|why|when|if|because|but) "));
+/// Most clauses have none, and the patterns below are slow to warm up.
+static HAS_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"[0-9]|\b(?:{SMALL}|{TENS}|dozen|hundred|thousand)\b|数目")));
 /// Each way to ask. The group `not` makes it a comparison, a bound or a length instead.
 static REQUESTS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let order = r"(?:^[ *-]*|\b(?:and|please|now|just|you|you to|i|we|let's) )";
@@ -64,8 +67,8 @@ pub fn requested_count(message: &str) -> u32 {
     let text = ends_of(message);
     let text = QUOTED.replace_all(&text, " it ").replace("  ", " ");
     let text = PRONOUN.replace_all(&text, "$1 it ");
-    let counts =
-        CLAUSE_END.split(&text).flat_map(|clause| REQUESTS.iter().filter_map(|it| it.captures(clause)));
+    let clauses = CLAUSE_END.split(&text).filter(|clause| HAS_NUMBER.is_match(clause));
+    let counts = clauses.flat_map(|clause| REQUESTS.iter().filter_map(|it| it.captures(clause)));
     counts.filter(|found| found.name("not").or(found.name("nor")).is_none()).map(value).max().unwrap_or(0)
 }
 
