@@ -60,6 +60,7 @@ export interface RequestOptions {
   provider: string
   model: string
   reasoningEffort?: string
+  signal?: AbortSignal
 }
 
 export interface Execution {

@@ -55,7 +55,7 @@ for (const host of HOSTS) {
       await assertAgrees(home)
       assert.match(
         (await cli(home.path, ['incidents'])).stdout,
-        /6 loops[^]*did: nothing\nWhere the guard only observed/,
+        /6 loops[^]*did: +nothing\nWhere the guard only observed/,
       )
     })
 

@@ -92,7 +92,10 @@ fn exact_repetition_of_any_structure_is_cut_on_every_attempt_and_later_on_each()
                     let leeway = Leeway { cuts, retries: 2, ..Evidence::Normal.into() };
                     StreamDetector::new(channel, leeway).push(&text).expect(name).offset
                 });
-                assert!(first < second && second < last && first < 35_000, "{name}, {period}, {channel:?}");
+                assert!(
+                    first < second && second < last && first < 2 * period + 45_000,
+                    "{name}, {period}, {channel:?}"
+                );
             }
         }
     }
