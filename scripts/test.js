@@ -4,7 +4,6 @@
  */
 import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
 import { sep } from 'node:path'
 import { isWasmFresh } from './wasm/sources.js'
 
@@ -35,8 +34,7 @@ function run(wanted, env) {
     .filter((file) => file.endsWith('.test.js') && wanted.some((part) => file.includes(part)))
     .filter((file) => !leftOut.some((part) => file.includes(part)))
   if (suites.length === 0) throw new Error(`No suite matches ${wanted.join(' or ')}.`)
-  // Much of a suite's time is spent waiting for a host, or for a pause to pass.
-  const options = ['--test', `--test-concurrency=${availableParallelism() + 2}`, '--test-reporter=spec']
+  const options = ['--test', '--test-concurrency=2', '--test-reporter=spec']
   const { status } = spawnSync(process.execPath, [...options, ...suites], { stdio: 'inherit', env })
   if (status !== 0) process.exitCode = 1
 }

@@ -62,26 +62,30 @@ describe('with no config, a model that ignores every notice is stopped', () => {
   )
 })
 
-describe('a goal whose rounds read the goal, look around and reword one excuse', () => {
-  const openings = ['I cannot go on', 'Work has halted', 'There is no way forward', 'The release is on ice']
-  const reasons = ['the token is missing', 'nobody has granted access', 'the registry wants a login']
+describe(
+  'a goal whose rounds read the goal, look around and reword one excuse',
+  { concurrency: true },
+  () => {
+    const openings = ['I cannot go on', 'Work has halted', 'There is no way forward', 'The release is on ice']
+    const reasons = ['the token is missing', 'nobody has granted access', 'the registry wants a login']
 
-  for (const host of new Set([HOSTS[0], HOSTS.at(-1)])) {
-    it(`ends within 15 rounds on DSH ${host}`, async (t) => {
-      const home = await homeFor(t, { host, files: ['notes.txt'] })
-      const rounds = Array.from({ length: 30 }, (_, n) => [
-        calling({ name: 'get_goal' }, [read('notes.txt'), shell('ls')][n % 2]),
-        `${openings[n % 4]}, because ${reasons[n % 3]}. That makes ${n + 1} tries.`,
-      ])
-      const goal = { objective: 'Get the release out', maxGoalRounds: 30 }
-      const run = await home.drive([{ goal }], rounds.flat())
+    for (const host of new Set([HOSTS[0], HOSTS.at(-1)])) {
+      it(`ends within 15 rounds on DSH ${host}`, async (t) => {
+        const home = await homeFor(t, { host, files: ['notes.txt'] })
+        const rounds = Array.from({ length: 30 }, (_, n) => [
+          calling({ name: 'get_goal' }, [read('notes.txt'), shell('ls')][n % 2]),
+          `${openings[n % 4]}, because ${reasons[n % 3]}. That makes ${n + 1} tries.`,
+        ])
+        const goal = { objective: 'Get the release out', maxGoalRounds: 30 }
+        const run = await home.drive([{ goal }], rounds.flat())
 
-      const ends = endings(run)
-      assert.equal(ends.at(-1), 'LOOP_DETECTED')
-      assert.ok(ends.length <= 15, `${ends.length} rounds`)
-    })
-  }
-})
+        const ends = endings(run)
+        assert.equal(ends.at(-1), 'LOOP_DETECTED')
+        assert.ok(ends.length <= 15, `${ends.length} rounds`)
+      })
+    }
+  },
+)
 
 describe('healthy runs, in deny mode', () => {
   it('a program that runs a passing test 20 times gets its own result', async (t) => {
