@@ -54,6 +54,16 @@ fn loops_are_cut_in_time_and_not_before_they_begin() {
 }
 
 #[test]
+fn a_flood_is_cut_whatever_its_lines_hash_to() {
+    for seed in 0..300 {
+        let writer = &mut Writer(seed);
+        let lines: Vec<_> = (0..12).map(|_| writer.name() + "\n").collect();
+        let flood = writer.lines(400, |_, writer| lines[writer.below(12)].clone());
+        assert!(whole(Channel::Text, Evidence::Normal, &units(&flood)).is_some(), "seed {seed}");
+    }
+}
+
+#[test]
 fn the_onset_is_where_the_first_repeat_begins() {
     let (intro, cycle) =
         ("The header is parsed first.\n", Writer(3).prose(LATIN, 700).trim().to_owned() + " ");

@@ -226,7 +226,7 @@ pub(super) struct Sentences {
     pub(super) last: (usize, usize),
     /// The weight since the last line or sentence that was new.
     pub(super) unvaried: u32,
-    seen: Seen<2048>,
+    seen: Seen<4096>,
     count: usize,
     hash: u64,
     weight: u32,
@@ -245,16 +245,25 @@ impl Sentences {
             .then(|| self.finish(token.kind == Kind::Break, end))
     }
 
+    /// Each has two slots: two lines of a flood that shared their only one would always look new.
+    fn visit(&mut self, hash: u64) -> (u32, usize) {
+        self.seen.visit(hash, self.count, usize::MAX).max(self.seen.visit(
+            mix(hash, 1),
+            self.count,
+            usize::MAX,
+        ))
+    }
+
     fn finish(&mut self, ends_line: bool, end: usize) -> (u32, u32) {
         let (hash, weight) = (std::mem::take(&mut self.hash), std::mem::take(&mut self.weight));
         (self.count, self.in_flood, self.last) = (self.count + 1, self.in_flood + 1, (self.last.1, end));
-        let (times, distance) = self.seen.visit(hash, self.count, usize::MAX);
+        let (times, distance) = self.visit(hash);
         self.distance = if times > 0 { distance } else { self.distance };
 
         // A line may be a new arrangement of known sentences.
         let is_arranged = ends_line && self.line != 0;
         self.line = mix(self.line, hash);
-        let is_new_line = is_arranged && self.seen.visit(self.line, self.count, usize::MAX).0 == 0;
+        let is_new_line = is_arranged && self.visit(self.line).0 == 0;
         self.line *= u64::from(!ends_line);
         self.unvaried = when(times > 0 && !is_new_line, self.unvaried.saturating_add(weight));
 
