@@ -8,7 +8,8 @@ import { join } from 'node:path'
 import { replay, startRuntime } from '../lib/plugin.js'
 import { atMost } from './goals.js'
 
-const FILES_PER_FOLDER = 1000
+/** With a third as many, luck in the draw would decide whether the goal is met. */
+const FILES_PER_FOLDER = 3000
 const [SMALLEST, LARGEST] = [3000, 200_000]
 
 const observing = startRuntime({ mode: 'observe' })

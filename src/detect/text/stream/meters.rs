@@ -226,7 +226,7 @@ pub(super) struct Sentences {
     pub(super) last: (usize, usize),
     /// The weight since the last line or sentence that was new.
     pub(super) unvaried: u32,
-    seen: Seen<4096>,
+    seen: [Seen<4096>; 2],
     count: usize,
     hash: u64,
     weight: u32,
@@ -247,11 +247,8 @@ impl Sentences {
 
     /// Each has two slots: two lines of a flood that shared their only one would always look new.
     fn visit(&mut self, hash: u64) -> (u32, usize) {
-        self.seen.visit(hash, self.count, usize::MAX).max(self.seen.visit(
-            mix(hash, 1),
-            self.count,
-            usize::MAX,
-        ))
+        let [one, other] = &mut self.seen;
+        one.visit(hash, self.count, usize::MAX).max(other.visit(mix(hash, 1), self.count, usize::MAX))
     }
 
     fn finish(&mut self, ends_line: bool, end: usize) -> (u32, u32) {
