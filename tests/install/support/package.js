@@ -7,7 +7,7 @@ import { CHECKOUT, mustRun } from '../../support/index.js'
 import { folderFor } from '../../support/scratch.js'
 
 const SHIPPED = [
-  /^(LICENSE|README(\.zh)?\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
+  /^(LICENSE|(README(\.zh)?|CHANGELOG|CONTRIBUTING)\.md|package\.json|cordis\.patch\.yml|config\.schema\.json)$/,
   /^docs\/[\w.-]+\.md$/,
   /^docs\/images\/[\w.-]+\.png$/,
   /^js\/[\w/-]+\.(js|bundle\.js|d\.ts|css|d\.css\.ts|svg)$/,
