@@ -56,8 +56,8 @@ it('a panic in the addon costs no turn and no session', async (t) => {
 
   const all = [...members('Engine'), ...members('AgentGuard')]
   for (const name of IS_EXHAUSTIVE ? all : ONE_FOR_EACH_HOOK) {
-    // Only a request of the web UI asks for `loops`, and that has no turn to lose.
-    if (OFF_THE_MAIN_PATH.includes(name) || name === 'loops') continue
+    // Only a request of the web UI asks for `loops` or `wait`, and that has no turn to lose.
+    if ([...OFF_THE_MAIN_PATH, 'loops', 'wait'].includes(name)) continue
     await t.test(name, async () => assert.notDeepEqual(await panicIn(name), []))
   }
   await assertReopens(home)

@@ -76,7 +76,7 @@ async function* events(protocol, reply, request, options, signal) {
   const unitsPerTick = (unitsPerSecond * TICK_MS) / 1000
   let nextTick = unitsPerTick
   const blocks = blocksOf(reply)
-  yield protocol.begin()
+  yield protocol.begin(request.body.model)
   for (const [block, text] of blocks) {
     yield protocol.open(block)
     for (const piece of typeof text === 'string' ? [text] : text) {

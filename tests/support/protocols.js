@@ -12,7 +12,7 @@
  *
  * @typedef {object} Protocol All but `messages` return server-sent events.
  * @property {(body: any) => Message[]} messages
- * @property {() => string} begin
+ * @property {(model: string) => string} begin
  * @property {(block: Block) => string} open
  * @property {(block: Block, text: string) => string} delta
  * @property {(block: Block) => string} close
@@ -99,10 +99,11 @@ function splitMessage({ role, content }) {
 /** @type {Protocol} */
 const messages = {
   messages: (body) => [{ role: 'system', text: textOf(body.system) }, ...body.messages.flatMap(splitMessage)],
-  begin: () =>
+  begin: (model) =>
     event('message_start', {
       message: {
         id: 'scripted',
+        model,
         role: 'assistant',
         content: [],
         usage: { input_tokens: 0, output_tokens: 0 },
