@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use hashlink::LruCache;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use xxhash_rust::xxh3::Xxh3Default;
 
+use super::hash::hash;
 use super::recent::Recent;
 use crate::quote::one_line;
 
@@ -136,6 +137,6 @@ pub struct SeenMessages(Recent<1792>);
 impl SeenMessages {
     /// Remembers `id`, and tells whether it is new. A message with no id always is.
     pub fn is_new(&mut self, id: &str) -> bool {
-        id.is_empty() || self.0.insert(xxh3_64(id.as_bytes()))
+        id.is_empty() || self.0.insert(hash(id))
     }
 }

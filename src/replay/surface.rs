@@ -8,7 +8,7 @@ use hashlink::LruCache;
 use super::format::event::Replaced;
 use crate::guard::{Earlier, Reply};
 use crate::host::{Origin, Source};
-use crate::quote::one_line;
+use crate::quote::{one_line, start_of};
 
 /// About half a million tokens of the model's own output. Older messages are forgotten.
 const BYTES_KEPT: usize = 4 << 20;
@@ -38,8 +38,7 @@ impl Message {
 }
 
 fn shortened(text: &str) -> String {
-    let end = (0..=text.len().min(TEXT_BYTES)).rfind(|&end| text.is_char_boundary(end));
-    text[..end.unwrap_or(0)].into()
+    start_of(text, TEXT_BYTES).into()
 }
 
 #[derive(Debug)]

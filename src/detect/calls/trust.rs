@@ -5,7 +5,7 @@ use hashlink::LruCache;
 use super::Novelty;
 use super::call::{Call, ToolKind};
 use super::reader::Asked;
-use crate::detect::text::requested_count;
+use crate::detect::text::{requested_count, with_margin};
 
 /// A larger number of runs is a figure of speech, or work for a script.
 const MOST_RUNS: u32 = 1000;
@@ -30,8 +30,7 @@ impl Trust {
     pub(super) fn task(&mut self, text: &str) {
         if let runs @ 1.. = requested_count(text).min(MOST_RUNS) {
             let (allowed, _) = self.requested.get_or_insert_with(|| (0, LruCache::new(SERIES_KEPT)));
-            // Models count badly.
-            *allowed = (runs + runs / 8).max(*allowed);
+            *allowed = with_margin(runs).max(*allowed);
         }
     }
 

@@ -16,4 +16,5 @@ pub use lines::lines;
 pub use stream::{
     Channel, Evidence, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,
 };
+pub(super) use wanted::with_margin;
 pub use wanted::{Wanted, requested_count};

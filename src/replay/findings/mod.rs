@@ -40,7 +40,7 @@ pub(super) struct Findings {
     loops: Vec<DetailedLoop>,
     /// How many of them are of guards that are gone, whose ids may recur.
     sealed: usize,
-    /// The label of the call that returned last, for a loop that only the live guard found.
+    /// The call that returned last, to name a loop that only the live guard found.
     pub(super) last_call: Option<Call>,
     /// Present when loops are wanted in context.
     pub(super) recent_calls: Option<RecentCalls>,

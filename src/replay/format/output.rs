@@ -121,7 +121,8 @@ impl Output {
     }
 
     pub(crate) fn calls(&self) -> usize {
-        if self.has_calls { self.channel(Channel::Arguments).len() } else { 0 }
+        let calls = self.pieces.iter().filter(|piece| piece.channel == Channel::Arguments);
+        if self.has_calls { calls.count() } else { 0 }
     }
 
     pub(crate) fn reply(&self) -> Reply<'_> {

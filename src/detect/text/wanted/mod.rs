@@ -43,8 +43,8 @@ impl Request {
     }
 }
 
-/// Models count badly.
-fn with_margin(items: u32) -> u32 {
+/// A count that was asked for, and an eighth more: models count badly.
+pub(crate) fn with_margin(items: u32) -> u32 {
     items.min(MOST_ITEMS) * 9 / 8
 }
 
