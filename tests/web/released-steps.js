@@ -3,7 +3,7 @@
  * every key was changed; for 72ce8e3, the keys that it added.
  */
 import assert from 'node:assert/strict'
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { it } from 'node:test'
 import { toText } from '../../js/client/typed.js'
 import { faults } from '../support/seen.js'
@@ -103,7 +103,9 @@ export function releasedSteps(current) {
   it('goes back to the defaults when they are deleted', async () => {
     const app = current()
     const withoutOurs = (text) => text.replace(/^(unloop:|- id: unloop)[^]*/m, '')
-    await app.editFile(withoutOurs, ({ maxRequests }) => !maxRequests)
+    // The host may have missed a sample that was copied just after its start.
+    writeFileSync(app.home.patchPath, readFileSync(app.home.patchPath))
+    await app.editFile(withoutOurs, ({ maxRequests, mode }) => !maxRequests && mode === 'stop')
     await app.button('maxRequests', 'Reset').waitFor({ state: 'detached' })
   })
 }
