@@ -1,5 +1,10 @@
 //! The host's own tools. Of any other tool nothing is assumed: `description` may be its payload.
 
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use regex::Regex;
+
 use crate::detect::calls::{Answer, ToolKind};
 
 /// What is known of a tool.
@@ -62,6 +67,18 @@ const BAD_ENDINGS: [&str; 9] = [
 /// The host's remarks on a result take at most this many lines at its end.
 const CLOSING_LINES: usize = 5;
 
+/// What the host puts into a result that would pass for progress: where it has saved a large one, which differs on
+/// every run, and the limit that a goal's rounds head for whether or not the work gets anywhere.
+static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"\[[a-z ]+; full output: [^\n]*\]|Full [a-z]+ result stored at: [^\n]*|"maxGoalRounds":[0-9]+"#,
+    )
+    .expect("a valid pattern")
+});
+/// These are far quicker to rule out.
+static ASIDE_MARKS: LazyLock<[memmem::Finder; 3]> =
+    LazyLock::new(|| ["; full output: ", " result stored at: ", "maxGoalRounds"].map(memmem::Finder::new));
+
 /// What the host's tool `name` does, or `None` if the host has no such tool.
 pub fn kind_of(name: &str) -> Option<ToolKind> {
     KINDS.iter().find(|(_, names)| super::is_listed(names, name)).map(|&(kind, _)| kind)
@@ -74,30 +91,20 @@ pub fn is_answered(result: &str) -> bool {
 
 /// What the host states about a call that returned `result`.
 pub fn answer(result: &str, is_error: bool) -> Answer<'_> {
-    let mut answer = Answer { text: result.trim_end(), failed: is_error, exit_code: 0 };
-    let mut rest = answer.text;
+    let (mut text, mut failed, mut exit_code) = (result.trim_end(), is_error, 0);
+    let mut rest = text;
     for _ in 0..CLOSING_LINES {
         let (before, line) = rest.rsplit_once('\n').unwrap_or(("", rest));
         if let Some(detail) = BAD_ENDINGS.iter().find_map(|ending| line.strip_prefix(ending)) {
-            let exit_code = detail.trim_end_matches(']').parse().ok();
-            answer.failed |= exit_code != Some(0);
-            (answer.text, answer.exit_code) =
-                exit_code.map_or((answer.text, answer.exit_code), |code| (before, code));
-        }
-        // Where the host has put the whole of a large result differs on every run.
-        if line.contains("full output: ") || line.contains("result stored at: ") {
-            answer.text = before;
+            let code = detail.trim_end_matches(']').parse().ok();
+            failed |= code != Some(0);
+            (text, exit_code) = code.map_or((text, exit_code), |code| (before, code));
         }
         rest = before;
     }
-    let text = answer.text;
-    // A goal's count of rounds heads for its limit whether or not the work gets anywhere.
-    let text = if text.starts_with(r#"{"goal":"#) {
-        text.split("maxGoalRounds").next().unwrap_or(text)
-    } else {
-        text
-    };
-    Answer { text: text.strip_prefix("(no output)").unwrap_or(text), ..answer }
+    let text = text.strip_prefix("(no output)").unwrap_or(text);
+    let has_aside = ASIDE_MARKS.iter().any(|mark| mark.find(text.as_bytes()).is_some());
+    Answer { text: if has_aside { ASIDE.replace_all(text, "") } else { text.into() }, failed, exit_code }
 }
 
 /// What is known of the tool `name`.
@@ -115,4 +122,29 @@ pub fn describe(name: &str) -> Tool<'_> {
     let looks = action.split(['_', '-', '.']).any(|word| super::is_listed(LOOKING_VERBS, word));
     let kind = own_kind.unwrap_or(if looks { ToolKind::Viewer } else { ToolKind::Other });
     Tool { name, kind, polls: super::is_listed(POLLS, name), labels: labels.to_vec() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_hosts_own_asides_are_left_out_of_a_result() {
+        let errors = "\n[stderr]".to_owned() + &"\nno such table".repeat(9);
+        let cases = [
+            (format!("rows\n[output truncated; full output: /tmp/a1]{errors}"), format!("rows\n{errors}")),
+            (
+                "a\n(Omitted 9 bytes. Full formatted result stored at: /b2. Use read.)\nz".into(),
+                "a\n(Omitted 9 bytes. \nz".into(),
+            ),
+            (
+                r#"{"goal":{"maxGoalRounds":256,"phase":"paused"}}"#.into(),
+                r#"{"goal":{,"phase":"paused"}}"#.into(),
+            ),
+            ("see the full output: log\n3 passed".into(), "see the full output: log\n3 passed".into()),
+        ];
+        for (result, said) in cases {
+            assert_eq!(answer(&result, false).text, said);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! A call and its result, reduced to what the detector compares.
 
+use std::borrow::Cow;
+
 use crate::quote::one_line;
 
 /// What a tool does, as far as its name tells.
@@ -73,10 +75,10 @@ impl Call {
 }
 
 /// What a call returned, as the host states it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Answer<'a> {
-    /// What the tool said, without the host's closing remarks.
-    pub text: &'a str,
+    /// What the tool said, without the host's own remarks.
+    pub text: Cow<'a, str>,
     /// Whether the host flags an error, a bad exit code or a timeout.
     pub failed: bool,
     /// The exit code that the host gives, or 0.

@@ -151,10 +151,10 @@ impl Ledger {
         let (mut record, is_rerun) = (earlier.unwrap_or_default(), earlier.is_some());
         let asked = self.reader.arguments(call, is_rerun);
         let mut told =
-            self.reader.result(call, answer.text, mix(clocks.changes.into(), clocks.rewrites.into()));
+            self.reader.result(call, &answer.text, mix(clocks.changes.into(), clocks.rewrites.into()));
         let status = mix(answer.exit_code as u64, answer.failed.into());
         let rerun = Rerun {
-            is_new_result: self.reader.memory.learn(identity, hash(answer.text) ^ status),
+            is_new_result: self.reader.memory.learn(identity, hash(&answer.text) ^ status),
             is_new_wording: self.reader.memory.learn(identity, told.wording ^ status),
             has_reason: record.clocks.changes != clocks.changes,
             sees_change: self.waits.sees_change(call),
