@@ -2,16 +2,26 @@
 
 use super::text::is_blank;
 
-/// The part that a unit plays in a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The part that a unit plays in a text. Those after `Half` part one clause from the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Class {
+    #[default]
     Blank,
+    /// A Chinese or Japanese character.
+    Syllable,
     /// A letter of a script that puts blanks between its words.
     Letter,
-    /// A letter of a script that does not: Chinese, Japanese, Thai and their neighbours.
-    Glyph,
     Digit,
-    /// Punctuation, a symbol or half an emoji.
+    /// Half of a surrogate pair, which is nearly always an emoji.
+    Half,
+    /// A letter of a script that has neither blanks nor punctuation: Thai and its neighbours.
+    Glyph,
+    Break,
+    /// Ends a sentence.
+    Stop,
+    /// Ends a sentence if a blank follows.
+    Dot,
+    /// Any other punctuation or symbol.
     Mark,
 }
 
@@ -39,7 +49,8 @@ impl Class {
 
     const fn compute(unit: u16) -> Self {
         match unit {
-            0x4e00..=0x9fff => Self::Glyph,
+            0x3005..=0x3007 | 0x3040..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff => Self::Syllable,
+            0x0a => Self::Break,
             _ if is_blank(unit) => Self::Blank,
             // ASCII, Arabic, Persian, Devanagari, Bengali, Thai and full-width.
             0x30..0x3a
@@ -51,22 +62,47 @@ impl Class {
             | 0xff10..0xff1a => Self::Digit,
             0..0x80 => match unit as u8 {
                 b'a'..=b'z' | b'A'..=b'Z' => Self::Letter,
+                b'.' | b'!' | b'?' => Self::Dot,
                 _ => Self::Mark,
             },
             0xd7 | 0xf7 => Self::Mark,
-            0x0e00..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x4dbf | 0xf900..=0xfaff => {
-                Self::Glyph
-            }
+            0x0e00..=0x109f | 0x1780..=0x17ff => Self::Glyph,
+            0xd800..0xe000 => Self::Half,
+            0x3002 | 0xff01 | 0xff1f => Self::Stop,
             0x80..=0xbf | 0x060c | 0x061b | 0x061f | 0x06d4 | 0x0964 | 0x0965 | 0x2000..=0x2bff => Self::Mark,
-            // Surrogates are nearly always emoji.
-            0x3000..=0x303f | 0xd800..=0xf8ff | 0xfe00..=0xfe6f | 0xff00..=0xff65 | 0xffe0.. => Self::Mark,
+            0x3000..=0x303f | 0xe000..=0xf8ff | 0xfe00..=0xfe6f | 0xff00..=0xff65 | 0xffe0.. => Self::Mark,
             _ => Self::Letter,
         }
     }
 
     pub(super) fn is_letter(self) -> bool {
-        matches!(self, Self::Letter | Self::Glyph)
+        self == Self::Letter || self.is_unspaced()
     }
+
+    pub(super) fn is_word(self) -> bool {
+        matches!(self, Self::Syllable | Self::Letter)
+    }
+
+    pub(super) fn is_data(self) -> bool {
+        matches!(self, Self::Digit | Self::Half)
+    }
+
+    /// Whether it is a letter of a script that puts no blanks between its words.
+    pub(super) fn is_unspaced(self) -> bool {
+        matches!(self, Self::Glyph | Self::Syllable)
+    }
+}
+
+/// The units that are looked at together.
+pub(super) const BLOCK: usize = 64;
+
+/// One bit for each item of `block` that is the `wanted` one. Free of branches, so that it compiles to vector instructions.
+#[inline(always)]
+pub(super) fn bits<T: Copy + PartialEq>(block: &[T; BLOCK], wanted: T) -> u64 {
+    let flags: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == wanted));
+    // The product gathers the low bit of each of eight bytes in its top byte.
+    let byte = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u64::from_le_bytes(std::array::from_fn(|at| byte(&flags.as_chunks().0[at])))
 }
 
 /// The unit as a byte, or 0 if it is not ASCII, so that it can be matched against byte literals.

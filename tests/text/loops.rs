@@ -4,6 +4,8 @@ use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer, rows};
 
 const LENGTH: usize = 30_000;
 /// A flood of a few short lines, text in which marks or numbers are all that moves, and whatever else never ends.
+/// A verdict falls at the end of a step.
+const STEP: usize = 64;
 pub(crate) const EARLY: usize = 3000;
 pub(crate) const SOON: usize = 12_000;
 pub(crate) const LATE: usize = 300_000;
@@ -28,7 +30,7 @@ pub(crate) fn cases() -> Vec<(&'static str, usize, String)> {
     let english = ["Okay.", "Doing it.", "Now the edit.", "Right.", "Calling the tool.", "Here goes."];
     let paragraph = |script, units| flood(&Writer(11).prose(script, units));
     let mut cases = vec![
-        ("Chinese markers on lines", 800, flood("好。\n\n写。\n\n执行。\n\n")),
+        ("Chinese markers on lines", 800 + STEP, flood("好。\n\n写。\n\n执行。\n\n")),
         ("Chinese markers without breaks", 800, flood("好。写。执行。")),
         ("Chinese markers shuffled", 800, shuffled(&chinese, "\n")),
         ("Chinese markers shuffled without breaks", EARLY, shuffled(&chinese, "")),

@@ -223,7 +223,7 @@ impl Reader {
 fn is_sentence(value: &str) -> bool {
     value.matches([' ', '\n']).nth(SENTENCE_GAPS - 1).is_some()
         || value.ends_with(['.', '!', '?', '。', '！', '？']) && value.len() > 2
-        || value.chars().filter(|&c| Class::of_char(c) == Class::Glyph).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
+        || value.chars().filter(|&c| Class::of_char(c).is_unspaced()).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
 }
 
 /// A line of a listing without its number or rank: `12: `, `3. `, or a padded number and a tab.

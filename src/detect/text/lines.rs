@@ -1,8 +1,8 @@
 //! Splitting text into lines the way JavaScript's `split('\n')` and `trim()` do.
 
+use crate::detect::class::{BLOCK, bits};
+
 const NEWLINE: u16 = b'\n' as u16;
-/// Units that are searched for line breaks at once.
-const BLOCK: usize = 64;
 
 /// The trimmed, non-empty lines of `text`.
 pub fn lines(text: &[u16]) -> impl Iterator<Item = &[u16]> {
@@ -46,22 +46,13 @@ impl<'a> Iterator for Lines<'a> {
 fn breaks_at(text: &[u16], start: usize) -> u64 {
     let rest = &text[start..];
     match rest.first_chunk() {
-        Some(block) => breaks_in(block),
+        Some(block) => bits(block, NEWLINE),
         None => {
             let mut block = [NEWLINE; BLOCK];
             block[..rest.len()].copy_from_slice(rest);
-            breaks_in(&block)
+            bits(&block, NEWLINE)
         }
     }
-}
-
-/// Free of branches, so that it compiles to vector instructions.
-#[inline]
-fn breaks_in(block: &[u16; BLOCK]) -> u64 {
-    let flags: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == NEWLINE));
-    // The product gathers the low bit of each of eight bytes in its top byte.
-    let bits = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().enumerate().fold(0, |all, (index, eight)| all | bits(eight) << (8 * index))
 }
 
 /// Whether JavaScript's `trim()` removes this unit. Unlike Rust, it takes U+FEFF and leaves U+0085.

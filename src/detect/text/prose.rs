@@ -52,7 +52,7 @@ fn fence_mark(line: &[u16]) -> Option<&[u16]> {
 fn is_markup(line: &[u16]) -> bool {
     let at = |index: usize| line.get(index).map_or(0, |&unit| ascii(unit));
     let is_word = |pair: &[u16]| pair.iter().all(|&unit| Class::of(unit) == Class::Letter);
-    let is_syllable = |&unit: &u16| Class::of(unit) == Class::Glyph || (0xac00..0xd7a4).contains(&unit);
+    let is_syllable = |&unit: &u16| Class::of(unit).is_unspaced() || (0xac00..0xd7a4).contains(&unit);
     at(0).is_ascii_punctuation() && at(0) != b'('
         || at(0).is_ascii_alphanumeric() && matches!(at(1), b'.' | b')')
         || matches!(at(line.len() - 1), b'{' | b'[' | b';' | b':' | b'\\')

@@ -1,7 +1,5 @@
 //! The evidence for a verdict, in a form that a person can read.
 
-use std::collections::VecDeque;
-
 use serde::Serialize;
 
 use super::{Leeway, Piece, ReplyDetector};
@@ -46,44 +44,27 @@ pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
     let mut detector = ReplyDetector::new(leeway);
     let verdict = pieces.iter().find_map(|&piece| detector.push(piece))?;
     let text: Vec<u16> = pieces.iter().flat_map(|piece| piece.units).copied().collect();
-    let (mut first, mut last) = (VecDeque::new(), VecDeque::new());
-    let (mut detector, mut end, mut from_onset, mut skipped) = (ReplyDetector::new(leeway), 0, 0, 0);
+    let (mut detector, mut end, mut lines) = (ReplyDetector::new(leeway), 0, Vec::new());
     for call in pieces.chunk_by(|one, next| one.call == next.call) {
         let units = &text[end..end + call.iter().map(|piece| piece.units.len()).sum::<usize>()];
         for units in units.split_inclusive(|&unit| unit == 0x0a).flat_map(|line| line.chunks(LONGEST_STEP)) {
             let (piece, start) = (Piece { units, is_last: false, ..call[0] }, end);
             end += units.len();
-            if start > verdict.offset {
-                continue;
-            }
-            let has_verdict = detector.push(piece).is_some();
-            if units == [0x0a] && end < verdict.offset {
-                continue;
-            }
-            from_onset += usize::from(end > verdict.onset + 1);
-            let (steps, most) = match from_onset {
-                0 => (&mut first, BEFORE),
-                1..=FIRST => (&mut first, BEFORE + FIRST),
-                _ => (&mut last, LAST),
-            };
-            steps.push_back((
-                start..end,
-                if has_verdict { (100, verdict.finding) } else { detector.evidence(&piece) },
-            ));
-            if steps.len() > most {
-                steps.pop_front();
-                skipped += usize::from(from_onset > 0);
+            if start < verdict.offset && (detector.push(piece).is_some() || units != [0x0a]) {
+                lines.push((start..end, detector.evidence(&piece)));
             }
         }
     }
-    let gap = first.len();
-    let steps =
-        first.into_iter().chain(last).enumerate().map(|(index, (range, (percent, finding)))| TraceStep {
-            skipped: if index == gap { skipped } else { 0 },
-            offset: range.start,
-            text: one_line(&masked_part(&text, range), QUOTED),
-            finding: if percent == 0 { "nothing yet" } else { finding }.into(),
-            percent: percent.min(100),
-        });
+    lines.last_mut()?.1 = (100, verdict.finding);
+    let onset = lines.partition_point(|(line, _)| line.end <= verdict.onset + 1);
+    let gap = onset + FIRST..lines.len().saturating_sub(LAST).max(onset + FIRST);
+    let shown = lines.into_iter().enumerate().filter(|(at, _)| at + BEFORE >= onset && !gap.contains(at));
+    let steps = shown.map(|(at, (line, (percent, finding)))| TraceStep {
+        skipped: if at == gap.end { gap.len() } else { 0 },
+        offset: line.start,
+        text: one_line(&masked_part(&text, line), QUOTED),
+        finding: if percent == 0 { "nothing yet" } else { finding }.into(),
+        percent: percent.min(100),
+    });
     Some(Explanation { reason: verdict.reason(), steps: steps.collect() })
 }

@@ -7,48 +7,23 @@ use crate::detect::text::Wanted;
 /// One way to tell that a stream says nothing new. docs/text-detectors.md defines each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Measure {
-    /// One passage, copied exactly.
     Cycle,
-    /// One passage, copied with other numbers.
     Counter,
-    /// A few lines or sentences, in any order.
     Flood,
-    /// Prose that has run out of new things to say.
     Rehash,
-    /// The same phrases, around a few new words.
     Template,
-    /// Words without punctuation.
     Chain,
 }
 
-impl Measure {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Cycle, Self::Counter, Self::Flood, Self::Rehash, Self::Template, Self::Chain];
-
-    /// The weight that cuts a reply, or a call's arguments, which may hold any file.
-    fn weight(self, channel: Channel) -> u32 {
-        let letters = match self {
-            Self::Cycle => [750, 6000],
-            Self::Counter => [5000, 40_000],
-            Self::Flood => [900, 7200],
-            Self::Rehash => [700, 7200],
-            Self::Template => [45_000, 45_000],
-            Self::Chain => [2200, 6000],
-        };
-        letters[usize::from(channel == Channel::Arguments)] * LETTER
-    }
-
-    pub(super) fn finding(self) -> &'static str {
-        match self {
-            Self::Cycle => "copies of one passage",
-            Self::Counter => "copies of one passage with other numbers",
-            Self::Flood => "the same few lines or sentences",
-            Self::Rehash => "the same phrases",
-            Self::Template => "the same phrases around a few new words",
-            Self::Chain => "words without punctuation",
-        }
-    }
-}
+/// What each finds, and the letters at which it cuts a reply and a call's arguments, which may hold any file.
+pub(super) const MEASURES: [(Measure, &str, [u32; 2]); 6] = [
+    (Measure::Cycle, "copies of one passage", [750, 6000]),
+    (Measure::Counter, "copies of one passage with other numbers", [5000, 40_000]),
+    (Measure::Flood, "the same few lines or sentences", [900, 7200]),
+    (Measure::Rehash, "the same phrases", [700, 7200]),
+    (Measure::Template, "the same phrases around a few new words", [45_000, 45_000]),
+    (Measure::Chain, "words without punctuation", [2200, 6000]),
+];
 
 /// How much evidence a verdict takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,11 +68,6 @@ const MOST_WANTED: usize = 1_000_000;
 /// The characters that requested copies may take however few they are.
 const ASKED_COPIES: usize = 40_000;
 
-/// The least that a character of a cycle weighs.
-pub(super) fn least_in_cycle(channel: Channel) -> u32 {
-    Measure::Cycle.weight(channel) / LONGEST_CYCLE
-}
-
 impl Leeway {
     /// From 0 on the first attempt to 1 on the last retry.
     fn progress(&self) -> f32 {
@@ -114,9 +84,14 @@ impl Leeway {
         (first as f32 * preset * (1.0 + (LAST_RETRY_ROOM - 1.0) * self.progress())) as usize
     }
 
-    /// The weight at which `measure` cuts.
-    pub(super) fn limit(&self, measure: Measure, channel: Channel) -> u32 {
-        self.scaled(measure.weight(channel) as usize) as u32
+    /// The weight at which each measure cuts, and the least that a character of a cycle weighs.
+    pub(super) fn limits(&self, channel: Channel) -> ([u32; 6], u32) {
+        let first =
+            MEASURES.map(|(.., letters)| letters[usize::from(channel == Channel::Arguments)] * LETTER);
+        (
+            first.map(|limit| self.scaled(limit as usize) as u32),
+            first[Measure::Cycle as usize] / LONGEST_CYCLE,
+        )
     }
 
     /// The characters up to which only exact repetition is cut.

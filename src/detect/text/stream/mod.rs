@@ -7,7 +7,9 @@ mod explain;
 mod limits;
 mod meters;
 mod reply;
+mod runs;
 mod seen;
+mod sentences;
 mod tokens;
 
 pub use explain::{Explanation, TraceStep, explain};
@@ -18,7 +20,7 @@ use std::cell::LazyCell;
 
 use serde::Serialize;
 
-use self::limits::{Measure, least_in_cycle};
+use self::limits::{MEASURES, Measure};
 use self::meters::Meters;
 use self::tokens::HEAVIEST;
 use crate::detect::overlap::PhraseSet;
@@ -76,7 +78,7 @@ pub struct StreamDetector {
     /// The end of the text, which starts at offset `dropped`.
     tail: Vec<u16>,
     dropped: usize,
-    /// Where in `tail` the next token starts.
+    /// Where in `tail` the next step starts.
     read: usize,
 }
 
@@ -84,8 +86,7 @@ impl StreamDetector {
     /// A detector that has read nothing.
     pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
         let leeway = leeway.into();
-        let limits = Measure::ALL.map(|measure| leeway.limit(measure, channel));
-        let (least_in_cycle, meters) = (least_in_cycle(channel), LazyCell::default());
+        let ((limits, least_in_cycle), meters) = (leeway.limits(channel), LazyCell::default());
         Self { leeway, limits, least_in_cycle, meters, tail: Vec::new(), dropped: 0, read: 0 }
     }
 
@@ -106,28 +107,35 @@ impl StreamDetector {
     }
 
     fn catch_up(&mut self) -> Option<Measure> {
-        let meters = &mut *self.meters;
-        while let Some((token, end)) = tokens::token_at(&self.tail, self.read) {
-            self.read = end;
-            if meters.add(&token, self.dropped + end, self.least_in_cycle)
-                && meters.by_measure.iter().zip(self.limits).any(|(meter, limit)| meter.level >= limit)
-                && let Some(measure) = decide(meters, &self.leeway, &self.limits, self.dropped + end)
-            {
+        while let Some(text) = self.tail[self.read..].first_chunk() {
+            self.read = self.meters.read(text, self.dropped + self.read, self.least_in_cycle) - self.dropped;
+            let levels = MEASURES.iter().zip(self.meters.all()).zip(self.limits);
+            let mut reached = levels.filter(|((_, meter), limit)| meter.level >= *limit).map(|it| it.0.0.0);
+            if let Some(measure) = reached.find(|&measure| !self.is_excused(measure)) {
                 return Some(measure);
             }
         }
         None
     }
 
+    #[cold]
+    fn is_excused(&self, measure: Measure) -> bool {
+        let Self { meters, leeway, .. } = self;
+        let keeps_differing = meters.sentences.unvaried < self.limits[Measure::Flood as usize];
+        let characters = self.dropped + self.read - meters.all()[measure as usize].start;
+        measure != Measure::Cycle && keeps_differing && meters.length < leeway.spared_length()
+            || leeway.calls_for(measure, meters.copies(measure).0, characters)
+    }
+
     /// The measure that is nearest to its limit: how near, in percent, and what it finds.
     fn evidence(&mut self) -> (u32, &'static str) {
         self.catch_up();
-        let percent = |at: usize| self.meters.by_measure[at].level / (self.limits[at] / 100);
-        Measure::ALL.into_iter().map(|it| (percent(it as usize), it.finding())).max().unwrap_or_default()
+        let percent = |at: usize| (self.meters.all()[at].level / (self.limits[at] / 100), MEASURES[at].1);
+        (0..MEASURES.len()).map(percent).max().unwrap_or_default()
     }
 
     fn verdict(&self, measure: Measure) -> Runaway {
-        let (onset, offset) = (self.meters.by_measure[measure as usize].start, self.dropped + self.read);
+        let (onset, offset) = (self.meters.all()[measure as usize].start, self.dropped + self.read);
         // However much more the tail holds, so that chunking makes no difference.
         let first = offset.saturating_sub(KEPT);
         let text = &self.tail[first - self.dropped..self.read];
@@ -150,22 +158,9 @@ impl StreamDetector {
             sound_end,
             sample: masked_part(text, within(start)..within(end)),
             wording: wording.to_vec(),
-            finding: measure.finding(),
+            finding: MEASURES[measure as usize].1,
         }
     }
-}
-
-/// The first measure that is at its limit at `offset`, and has no excuse.
-#[cold]
-fn decide(meters: &Meters, leeway: &Leeway, limits: &[u32; 6], offset: usize) -> Option<Measure> {
-    let keeps_differing = meters.sentences.unvaried < limits[Measure::Flood as usize];
-    let is_spared = keeps_differing && meters.length < leeway.spared_length();
-    Measure::ALL.into_iter().find(|&measure| {
-        let meter = meters.by_measure[measure as usize];
-        meter.level >= limits[measure as usize]
-            && (measure == Measure::Cycle || !is_spared)
-            && !leeway.calls_for(measure, meters.copies(measure).0, offset - meter.start)
-    })
 }
 
 /// How much of `text` comes before a loop whose first copy lies from `start` to `onset`. The sentences that lead

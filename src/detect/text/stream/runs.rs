@@ -1,0 +1,87 @@
+//! Follows a stretch in which each token equals the one a fixed distance before it.
+
+use super::meters::Meter;
+use super::tokens::Token;
+
+/// A run is looked for where the latest so many tokens last came. In data, fewer recur within one copy.
+const PASSAGE: usize = 64;
+/// The most tokens in one copy.
+const LONGEST_PERIOD: usize = 1 << 15;
+const SLOTS: usize = 1024;
+
+#[derive(Debug, Default)]
+pub(super) struct Run {
+    /// The weight of the third and later copies, and where the second starts.
+    pub(super) meter: Meter,
+    distance: usize,
+    tokens: usize,
+    second_copy_end: usize,
+    /// Enough of each token's key to compare it by.
+    keys: Vec<u16>,
+    passage: u64,
+    /// Passages that ended a step, and the number of their last token.
+    step_ends: Vec<(u32, u32)>,
+    count: u32,
+}
+
+impl Run {
+    /// Takes the `new` last of the `recent` tokens, which are compared by their `key`.
+    pub(super) fn read(
+        &mut self,
+        recent: &[Token],
+        new: usize,
+        key: impl Fn(&Token) -> u64,
+        weight: impl Fn(&Token) -> u32,
+    ) {
+        if self.keys.len() > LONGEST_PERIOD + SLOTS {
+            self.keys.drain(..self.keys.len() - LONGEST_PERIOD);
+        }
+        self.step_ends.resize(SLOTS, (0, 0));
+        let (ends, mut passage, mut count, mut nearest) =
+            (&mut self.step_ends[..SLOTS], self.passage, self.count, u32::MAX);
+        let place = |passage: u64| ((passage >> (64 - SLOTS.ilog2())) as usize, passage as u32);
+        self.keys.extend(recent[recent.len() - new..].iter().map(|token| {
+            (passage, count) = ((passage << (64 / PASSAGE)).wrapping_add(key(token)), count + 1);
+            if ends[place(passage).0].0 == place(passage).1 {
+                std::hint::cold_path();
+                nearest = nearest.min(count - ends[place(passage).0].1);
+            }
+            key(token) as u16
+        }));
+        (self.passage, self.count, ends[place(passage).0]) = (passage, count, (place(passage).1, count));
+
+        let mut added = self.matched(self.distance, new);
+        if added < new {
+            added = self.matched(nearest as usize, recent.len() - 1);
+            (self.distance, self.tokens) = (if added < new { usize::MAX } else { nearest as usize }, 0);
+            self.meter = Meter { level: 0, start: recent[recent.len() - 1 - added].end };
+        }
+        // The second copy is free, since a draft and its final version are two.
+        let (second, later) =
+            recent[recent.len() - added..].split_at(self.distance.saturating_sub(self.tokens).min(added));
+        self.second_copy_end = second.last().map_or(self.second_copy_end, |token| token.end);
+        self.meter.level += later.iter().map(weight).sum::<u32>();
+        self.tokens += added;
+    }
+
+    /// How many of the last tokens, up to `most`, equal those `distance` before them.
+    fn matched(&self, distance: usize, most: usize) -> usize {
+        let earlier =
+            &self.keys[..self.keys.len().checked_sub(distance).filter(|_| distance > 0).unwrap_or(0)];
+        self.keys
+            .iter()
+            .rev()
+            .zip(earlier.iter().rev())
+            .take(most)
+            .take_while(|(one, other)| one == other)
+            .count()
+    }
+
+    /// How many copies there are, and the length of one.
+    pub(super) fn copies(&self) -> (usize, Option<usize>) {
+        (
+            1 + self.tokens / self.distance.max(1),
+            Some(self.second_copy_end.saturating_sub(self.meter.start).max(1)),
+        )
+    }
+}
