@@ -24,10 +24,10 @@ impl Language {
     /// code or logs, so only the lines that read as sentences count, and English counts by its commonest words.
     pub fn of(text: &str) -> Option<Self> {
         let count = |script: RangeInclusive<char>| text.chars().filter(|c| script.contains(c)).count();
-        let (han, kana) = (count(HAN), count(KANA));
+        let (han, kana) = if text.is_ascii() { (0, 0) } else { (count(HAN), count(KANA)) };
         let is_common = |word: &&str| COMMON_ENGLISH.iter().any(|common| common.eq_ignore_ascii_case(word));
         let (mut words, mut common) = (0, 0);
-        for line in text.lines() {
+        for line in text.lines().take_while(|_| han > 0) {
             let of_line = || line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
             let is_sentence = line.trim_end().ends_with(['.', '?', '!']) || line.len() > LONGEST_LOG_LINE;
             words += of_line().count();

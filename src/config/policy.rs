@@ -5,7 +5,7 @@ use wildmatch::WildMatchPattern;
 use super::{Config, Mode, Preset};
 use crate::detect::calls::{Call, CallRules};
 use crate::detect::duplicates::DuplicateRule;
-use crate::detect::text::{DenseRule, Evidence};
+use crate::detect::text::DenseRule;
 use crate::host::tools;
 use crate::host::tools::Tool;
 
@@ -114,12 +114,12 @@ impl Policy {
         }
     }
 
-    /// How much a cut needs.
-    pub fn evidence(&self) -> Evidence {
+    /// What the limits of a stream are multiplied by.
+    pub fn room(&self) -> f32 {
         match self.config.preset {
-            Preset::Conservative => Evidence::More,
-            Preset::Balanced => Evidence::Normal,
-            Preset::Aggressive => Evidence::Less,
+            Preset::Conservative => 2.0,
+            Preset::Balanced => 1.0,
+            Preset::Aggressive => 0.7,
         }
     }
 }

@@ -93,18 +93,6 @@ impl Class {
     }
 }
 
-/// The units that are looked at together.
-pub(super) const BLOCK: usize = 64;
-
-/// One bit for each item of `block` that is the `wanted` one. Free of branches, so that it compiles to vector instructions.
-#[inline(always)]
-pub(super) fn bits<T: Copy + PartialEq>(block: &[T; BLOCK], wanted: T) -> u64 {
-    let flags: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == wanted));
-    // The product gathers the low bit of each of eight bytes in its top byte.
-    let byte = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|at| byte(&flags.as_chunks().0[at])))
-}
-
 /// The unit as a byte, or 0 if it is not ASCII, so that it can be matched against byte literals.
 #[inline]
 pub(super) fn ascii(unit: u16) -> u8 {

@@ -12,7 +12,5 @@ pub(crate) fn hash(text: &str) -> u64 {
 }
 
 pub(crate) fn hash_utf16(units: &[u16]) -> u64 {
-    let packed = |units: &[u16]| units.iter().fold(0, |all, &unit| all << 16 | u64::from(unit));
-    let (fours, rest) = units.as_chunks::<4>();
-    fours.iter().fold(mix(units.len() as u64, packed(rest)), |hash, four| mix(hash, packed(four)))
+    xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(units))
 }

@@ -83,7 +83,7 @@ impl Guard {
                     self.follow_language(input.blocks);
                 }
                 self.start_task(input.blocks);
-                self.counts.calls.detector.ledger.read_task(&text());
+                self.counts.calls.detector.ledger.read_task(&text(), self.history.wanted.asked());
                 self.counts.rounds.credit(Yield::Progress);
                 self.note(policy, || {
                     format!("a message from {sender} starts a task, and restarts the counts")
@@ -100,7 +100,7 @@ impl Guard {
                 self.is_goal_round = true;
                 let objective = objective_in(&text());
                 self.history.wanted.goal(&objective);
-                self.counts.calls.detector.ledger.read_task(&objective);
+                self.counts.calls.detector.ledger.read_task(&objective, self.history.wanted.asked());
             }
             Origin::Compaction => self.results_forgotten(),
             Origin::Injected | Origin::Snapshot => {

@@ -24,7 +24,7 @@ impl Guard {
     /// How much repetition the next reply is allowed.
     pub fn leeway(&self, policy: &Policy) -> Leeway {
         Leeway {
-            evidence: policy.evidence(),
+            room: policy.room(),
             wanted: self.history.wanted,
             cuts: self.retries.runaways,
             retries: policy.config.cut_retries,

@@ -38,7 +38,7 @@ impl Usage {
 
 /// An estimate of the tokens in `text`.
 pub fn tokens_in(text: &[u16]) -> u64 {
-    let ascii = text.iter().filter(|&&unit| unit < 0x80).count();
+    let ascii = text.iter().map(|&unit| u32::from(unit < 0x80)).sum::<u32>() as usize;
     estimate(ascii, text.len() - ascii)
 }
 

@@ -1,13 +1,13 @@
 //! Many calls in one reply.
 
-use dsh_unloop::detect::text::{Channel, Evidence, Leeway, Piece, ReplyDetector};
+use dsh_unloop::detect::text::{Channel, Leeway, Piece, ReplyDetector};
 
-use crate::sample::wanted;
+use crate::sample::{balanced, wanted};
 use crate::writer::{CHINESE, LATIN, Writer, as_arguments, units};
 
 /// The offset of the verdict, which must not depend on the size of the pieces, nor on when the provider ends a call.
 fn cut_at(message: &str, calls: &[String]) -> Option<usize> {
-    let leeway = Leeway { wanted: wanted(message, ""), ..Evidence::Normal.into() };
+    let leeway = Leeway { wanted: wanted(message, ""), ..balanced() };
     let verdicts = [(3, false), (3, true), (usize::MAX, false)].map(|(size, ends_at_once)| {
         let mut detector = ReplyDetector::new(leeway);
         let mut push = |call, units: &[u16], is_last| {

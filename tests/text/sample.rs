@@ -1,9 +1,23 @@
 //! A generated reply with what is expected of it.
 
-use dsh_unloop::detect::text::{Channel, Evidence, Leeway, Wanted};
+use std::sync::LazyLock;
+
+use dsh_unloop::config::{Config, Preset};
+use dsh_unloop::detect::text::{Channel, Leeway, Wanted};
+use dsh_unloop::guard::Guard;
 
 use crate::writer::{LATIN, Writer, as_arguments, ascii_escaped, units};
 use crate::{healthy_prose, healthy_structure, loops, swept_healthy, swept_loops};
+
+/// The room that a first attempt has.
+pub(crate) fn under(preset: Preset) -> Leeway {
+    Guard::default().leeway(&Config::default().with_preset(preset).into())
+}
+
+pub(crate) fn balanced() -> Leeway {
+    static BALANCED: LazyLock<Leeway> = LazyLock::new(|| under(Preset::Balanced));
+    *BALANCED
+}
 
 pub(crate) struct Sample {
     pub(crate) family: &'static str,
@@ -16,7 +30,7 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn healthy(family: &'static str, channel: Channel, text: &str) -> Self {
-        Self { family, channel, leeway: Evidence::Normal.into(), text: units(text), cut: None }
+        Self { family, channel, leeway: balanced(), text: units(text), cut: None }
     }
 
     /// A loop that follows some sound text.

@@ -1,23 +1,24 @@
-use dsh_unloop::detect::text::{Channel, Evidence, Leeway, Piece, Runaway, StreamDetector, explain};
+use dsh_unloop::config::Preset;
+use dsh_unloop::detect::text::{Channel, Leeway, Piece, Runaway, StreamDetector, explain};
 use proptest::prelude::*;
 
-use crate::sample::{self, Sample};
+use crate::sample::{self, Sample, balanced, under};
 use crate::writer::{CHINESE, LATIN, Writer, as_arguments, ascii_escaped, rows, units};
 use crate::{healthy_structure, seeded, swept_loops};
 
 const CHANNELS: [Channel; 3] = [Channel::Reasoning, Channel::Text, Channel::Arguments];
-const EVIDENCE: [Evidence; 3] = [Evidence::Less, Evidence::Normal, Evidence::More];
+const PRESETS: [Preset; 3] = [Preset::Aggressive, Preset::Balanced, Preset::Conservative];
 
-fn whole(channel: Channel, evidence: Evidence, text: &[u16]) -> Option<Runaway> {
-    StreamDetector::new(channel, evidence).push(text)
+fn whole(channel: Channel, leeway: Leeway, text: &[u16]) -> Option<Runaway> {
+    StreamDetector::new(channel, leeway).push(text)
 }
 
-/// The verdict with the default evidence, which must be the same under each chunking.
+/// The verdict with the default preset, which must be the same under each chunking.
 fn verdict(name: &str, channel: Channel, text: &str) -> Option<Runaway> {
     let text = units(text);
-    let expected = whole(channel, Evidence::Normal, &text);
+    let expected = whole(channel, balanced(), &text);
     for size in [1, 3, 128] {
-        let mut detector = StreamDetector::new(channel, Evidence::Normal);
+        let mut detector = StreamDetector::new(channel, balanced());
         assert_eq!(text.chunks(size).find_map(|chunk| detector.push(chunk)), expected, "{name}, by {size}");
     }
     expected
@@ -59,7 +60,7 @@ fn a_flood_is_cut_whatever_its_lines_hash_to() {
         let writer = &mut Writer(seed);
         let lines: Vec<_> = (0..12).map(|_| writer.name() + "\n").collect();
         let flood = writer.lines(400, |_, writer| lines[writer.below(12)].clone());
-        assert!(whole(Channel::Text, Evidence::Normal, &units(&flood)).is_some(), "seed {seed}");
+        assert!(whole(Channel::Text, balanced(), &units(&flood)).is_some(), "seed {seed}");
     }
 }
 
@@ -82,7 +83,7 @@ fn a_late_loop_is_caught_as_soon_as_an_early_one() {
         let delays = [1000, 100_000, 3_000_000].map(|length| {
             let intro = units(&(Writer(9).prose(script, length).trim().to_owned() + "\n"));
             let text = [intro.clone(), units(&cycle.repeat(200))].concat();
-            whole(Channel::Reasoning, Evidence::Normal, &text).unwrap().offset - intro.len()
+            whole(Channel::Reasoning, balanced(), &text).unwrap().offset - intro.len()
         });
         assert!(delays.iter().all(|&delay| delay <= delays[0] + 20), "{delays:?}");
     }
@@ -99,7 +100,7 @@ fn exact_repetition_of_any_structure_is_cut_on_every_attempt_and_later_on_each()
                 let repeated = text[..period.min(text.len())].iter().cycle().take(160_000);
                 let text: Vec<_> = intro.iter().chain(repeated).copied().collect();
                 let [first, second, last] = [0, 1, 2].map(|cuts| {
-                    let leeway = Leeway { cuts, retries: 2, ..Evidence::Normal.into() };
+                    let leeway = Leeway { cuts, retries: 2, ..balanced() };
                     StreamDetector::new(channel, leeway).push(&text).expect(name).offset
                 });
                 assert!(
@@ -128,9 +129,9 @@ fn an_explanation_leads_from_the_sound_text_to_the_verdict() {
         [(Channel::Reasoning, "Let me check it again.\n"), (Channel::Arguments, "我再检查一遍。\n")]
     {
         let text = units(&(rows(9, |_, w| w.words(LATIN, 6) + ".\n") + &line.repeat(900)));
-        let found = whole(channel, Evidence::Normal, &text).unwrap();
+        let found = whole(channel, balanced(), &text).unwrap();
         let piece = Piece { channel, call: 0, units: &text, is_last: true };
-        let shown = explain(&[piece], Evidence::Normal.into()).unwrap();
+        let shown = explain(&[piece], balanced()).unwrap();
         let (first, last) = (&shown.steps[0], shown.steps.last().unwrap());
         assert_eq!((shown.reason, first.percent, last.percent), (found.reason(), 0, 100));
         assert_eq!((&*last.text, &*last.finding), (line.trim(), found.finding));
@@ -142,7 +143,7 @@ fn an_explanation_leads_from_the_sound_text_to_the_verdict() {
 #[test]
 fn exact_repetition_that_ends_in_time_is_left_alone() {
     let text = rows(4, |_, w| "0,".repeat(4500) + &w.prose(LATIN, 3000));
-    assert_eq!(whole(Channel::Text, Evidence::More, &units(&text)), None);
+    assert_eq!(whole(Channel::Text, under(Preset::Conservative), &units(&text)), None);
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn each_preset_waits_longer_than_the_one_before() {
     for cycle in ["Okay. Now the edit. ", "</parameter>\n", "| 0 | 0 |\n"] {
         let text = units(&cycle.repeat(3000));
         let [less, normal, more] =
-            EVIDENCE.map(|evidence| whole(Channel::Text, evidence, &text).unwrap().offset);
+            PRESETS.map(under).map(|leeway| whole(Channel::Text, leeway, &text).unwrap().offset);
         assert!(less < normal && normal < more, "{cycle}: {less}, {normal}, {more}");
     }
 }
@@ -208,16 +209,16 @@ proptest! {
         text in awkward_text(),
         sizes in prop::collection::vec(prop_oneof![0..4usize, 0..3000usize], 1..20),
         channel in prop::sample::select(&CHANNELS[..]),
-        evidence in prop::sample::select(&EVIDENCE[..]),
+        leeway in prop::sample::select(&PRESETS[..]).prop_map(under),
     ) {
-        let mut detector = StreamDetector::new(channel, evidence);
+        let mut detector = StreamDetector::new(channel, leeway);
         let (mut rest, mut found) = (&text[..], None);
         let mut sizes = sizes.iter().chain(&[1]).cycle();
         while found.is_none() && !rest.is_empty() {
             let chunk = rest.split_off(..rest.len().min(*sizes.next().unwrap())).unwrap();
             found = detector.push(chunk);
         }
-        prop_assert_eq!(&found, &whole(channel, evidence, &text));
+        prop_assert_eq!(&found, &whole(channel, leeway, &text));
         prop_assert!(found.is_none_or(|at| at.onset < at.offset && at.offset <= text.len() - rest.len()));
     }
 }

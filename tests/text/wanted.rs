@@ -1,8 +1,8 @@
 //! Which numbers in a message buy room.
 
-use dsh_unloop::detect::text::{Channel, Evidence, Leeway, StreamDetector, requested_count};
+use dsh_unloop::detect::text::{Channel, Leeway, StreamDetector};
 
-use crate::sample::wanted;
+use crate::sample::{balanced, wanted};
 use crate::writer::units;
 
 #[test]
@@ -20,7 +20,7 @@ fn a_plain_request_for_copies_or_items_is_a_count() {
         ("从1数到500", 500),
     ];
     for (message, count) in cases {
-        assert_eq!(requested_count(message), count, "{message}");
+        assert_eq!(wanted(message, "").asked(), count + count / 8, "{message}");
     }
 }
 
@@ -28,7 +28,7 @@ fn a_plain_request_for_copies_or_items_is_a_count() {
 fn any_other_number_delays_no_cut() {
     let flood = units(&"I should check the index again.\n".repeat(500));
     let cut_after = |message| {
-        let leeway = Leeway { wanted: wanted(message, ""), ..Evidence::Normal.into() };
+        let leeway = Leeway { wanted: wanted(message, ""), ..balanced() };
         StreamDetector::new(Channel::Reasoning, leeway).push(&flood).map(|found| found.offset)
     };
     let messages = [

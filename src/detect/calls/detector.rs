@@ -74,11 +74,8 @@ impl CallDetector {
         let entry = self.ledger.enter(rules, call, answer, took_ms, now);
         let Entry { novelty, record, .. } = entry;
         let patience = if record.wait >= Wait::Sleeps { rules.wait_factor } else { 1.0 };
-        self.trail.push(
-            entry.identity,
-            if novelty.is_progress() { String::new() } else { call.label() },
-            record.count > 1 || entry.is_rerun && novelty >= Novelty::Slight,
-        );
+        let is_in_vain = record.count > 1 || entry.is_rerun && novelty >= Novelty::Slight;
+        self.trail.push(entry.identity, &call.spelling, is_in_vain);
         self.meter.add(&entry, patience, started);
 
         let mut ongoing = self.ongoing(rules, call, &entry, patience);

@@ -90,10 +90,10 @@ impl Default for Ledger {
 }
 
 impl Ledger {
-    /// Reads a message that sets the task, for the items that it names and the runs that it asks for.
-    pub fn read_task(&mut self, text: &str) {
+    /// Reads a message that sets the task, for the items that it names. It asks for so many `runs`.
+    pub fn read_task(&mut self, text: &str, runs: u32) {
         self.reader.task(text);
-        self.trust.task(text);
+        self.trust.allow(runs);
     }
 
     /// Results have left the model's view, so it may fetch each once more. Not again until that has led somewhere.

@@ -5,10 +5,9 @@ use hashlink::LruCache;
 use super::Novelty;
 use super::call::{Call, ToolKind};
 use super::reader::Asked;
-use crate::detect::text::{requested_count, with_margin};
 
 /// A larger number of runs is a figure of speech, or work for a script.
-const MOST_RUNS: u32 = 1000;
+const MOST_RUNS: u32 = 1125;
 const SERIES_KEPT: usize = 55;
 const FAIR_REFUSALS: u32 = 4;
 const FAIR_GUESSES: u32 = 200;
@@ -27,10 +26,10 @@ pub(super) struct Trust {
 }
 
 impl Trust {
-    pub(super) fn task(&mut self, text: &str) {
-        if let runs @ 1.. = requested_count(text).min(MOST_RUNS) {
+    pub(super) fn allow(&mut self, runs: u32) {
+        if runs > 0 {
             let (allowed, _) = self.requested.get_or_insert_with(|| (0, LruCache::new(SERIES_KEPT)));
-            *allowed = with_margin(runs).max(*allowed);
+            *allowed = runs.min(MOST_RUNS).max(*allowed);
         }
     }
 

@@ -1,8 +1,10 @@
 //! Splitting text into lines the way JavaScript's `split('\n')` and `trim()` do.
 
-use crate::detect::class::{BLOCK, bits};
+use wide::u16x32;
 
 const NEWLINE: u16 = b'\n' as u16;
+/// Units that are searched for line breaks at once.
+const BLOCK: usize = 64;
 
 /// The trimmed, non-empty lines of `text`.
 pub fn lines(text: &[u16]) -> impl Iterator<Item = &[u16]> {
@@ -44,15 +46,18 @@ impl<'a> Iterator for Lines<'a> {
 /// One bit for each line break in the block at `start`. The text is taken to end in line breaks.
 #[inline]
 fn breaks_at(text: &[u16], start: usize) -> u64 {
-    let rest = &text[start..];
-    match rest.first_chunk() {
-        Some(block) => bits(block, NEWLINE),
-        None => {
-            let mut block = [NEWLINE; BLOCK];
-            block[..rest.len()].copy_from_slice(rest);
-            bits(&block, NEWLINE)
-        }
-    }
+    let breaks_in = |block: &[u16; BLOCK]| {
+        let half = |at| {
+            u64::from(
+                u16x32::from(block.as_chunks::<32>().0[at]).simd_eq(u16x32::splat(NEWLINE)).to_bitmask(),
+            )
+        };
+        half(0) | half(1) << 32
+    };
+    text[start..].first_chunk().map_or_else(
+        || breaks_in(&std::array::from_fn(|at| text.get(start + at).copied().unwrap_or(NEWLINE))),
+        breaks_in,
+    )
 }
 
 /// Whether JavaScript's `trim()` removes this unit. Unlike Rust, it takes U+FEFF and leaves U+0085.

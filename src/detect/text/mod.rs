@@ -14,7 +14,6 @@ pub use history::{HistoryLines, Pollution};
 pub(super) use lines::is_blank;
 pub use lines::lines;
 pub use stream::{
-    Channel, Evidence, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,
+    Channel, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,
 };
-pub(super) use wanted::with_margin;
-pub use wanted::{Wanted, requested_count};
+pub use wanted::Wanted;

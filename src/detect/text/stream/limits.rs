@@ -25,34 +25,17 @@ pub(super) const MEASURES: [(Measure, &str, [u32; 2]); 6] = [
     (Measure::Chain, "words without punctuation", [2200, 6000]),
 ];
 
-/// How much evidence a verdict takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
-    /// The aggressive preset.
-    Less,
-    /// The balanced preset.
-    Normal,
-    /// The conservative preset.
-    More,
-}
-
 /// All that decides how much repetition one reply may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leeway {
-    /// The preset.
-    pub evidence: Evidence,
+    /// What the preset multiplies the limits by.
+    pub room: f32,
     /// What the task calls for.
     pub wanted: Wanted,
     /// How many attempts at this reply have been cut.
     pub cuts: u32,
     /// How many retries it may have.
     pub retries: u32,
-}
-
-impl From<Evidence> for Leeway {
-    fn from(evidence: Evidence) -> Self {
-        Self { evidence, wanted: Wanted::default(), cuts: 0, retries: 0 }
-    }
 }
 
 /// The last retry has so many times the room of the first attempt.
@@ -76,12 +59,7 @@ impl Leeway {
 
     /// `first` is a limit of the balanced preset on the first attempt.
     pub(super) fn scaled(&self, first: usize) -> usize {
-        let preset = match self.evidence {
-            Evidence::Less => 0.7,
-            Evidence::Normal => 1.0,
-            Evidence::More => 2.0,
-        };
-        (first as f32 * preset * (1.0 + (LAST_RETRY_ROOM - 1.0) * self.progress())) as usize
+        (first as f32 * self.room * (1.0 + (LAST_RETRY_ROOM - 1.0) * self.progress())) as usize
     }
 
     /// The weight at which each measure cuts, and the least that a character of a cycle weighs.

@@ -60,6 +60,7 @@ impl Meters {
     pub(super) fn read(&mut self, text: &[u16; AHEAD], start: usize, least_in_cycle: u32) -> usize {
         if !(RECENT..3 * RECENT).contains(&self.recent.len()) {
             self.recent.drain(..self.recent.len().saturating_sub(RECENT));
+            self.recent.reserve(4 * RECENT - self.recent.len());
             self.recent.resize(RECENT, Token::default());
         }
         let old = self.recent.len();

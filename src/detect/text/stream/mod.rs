@@ -13,7 +13,7 @@ mod sentences;
 mod tokens;
 
 pub use explain::{Explanation, TraceStep, explain};
-pub use limits::{Evidence, Leeway};
+pub use limits::Leeway;
 pub use reply::{Piece, ReplyDetector};
 
 use std::cell::LazyCell;
@@ -22,7 +22,6 @@ use serde::Serialize;
 
 use self::limits::{MEASURES, Measure};
 use self::meters::Meters;
-use self::tokens::HEAVIEST;
 use crate::detect::overlap::PhraseSet;
 use crate::quote::{floor_boundary, masked_part, sentences};
 
@@ -73,7 +72,8 @@ pub struct StreamDetector {
     leeway: Leeway,
     limits: [u32; 6],
     least_in_cycle: u32,
-    /// Most replies and calls end before they could reach a limit, and are never read.
+    /// Most replies and calls end before they weigh as much as a limit, and are never read.
+    weight_to_go: u32,
     meters: LazyCell<Meters>,
     /// The end of the text, which starts at offset `dropped`.
     tail: Vec<u16>,
@@ -84,10 +84,10 @@ pub struct StreamDetector {
 
 impl StreamDetector {
     /// A detector that has read nothing.
-    pub fn new(channel: Channel, leeway: impl Into<Leeway>) -> Self {
-        let leeway = leeway.into();
+    pub fn new(channel: Channel, leeway: Leeway) -> Self {
         let ((limits, least_in_cycle), meters) = (leeway.limits(channel), LazyCell::default());
-        Self { leeway, limits, least_in_cycle, meters, tail: Vec::new(), dropped: 0, read: 0 }
+        let weight_to_go = limits.into_iter().min().unwrap_or(0);
+        Self { leeway, limits, least_in_cycle, weight_to_go, meters, tail: Vec::new(), dropped: 0, read: 0 }
     }
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
@@ -102,8 +102,10 @@ impl StreamDetector {
             (self.dropped, self.read) = (self.dropped + excess, KEPT);
         }
         self.tail.extend_from_slice(block);
-        let most = (self.dropped + self.tail.len()) as u64 * u64::from(HEAVIEST);
-        if self.limits.iter().all(|&limit| most < limit.into()) { None } else { self.catch_up() }
+        if self.weight_to_go > 0 {
+            self.weight_to_go = self.weight_to_go.saturating_sub(block.iter().map(tokens::most_weight).sum());
+        }
+        if self.weight_to_go > 0 { None } else { self.catch_up() }
     }
 
     fn catch_up(&mut self) -> Option<Measure> {

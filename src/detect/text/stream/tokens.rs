@@ -2,17 +2,19 @@
 
 use std::hint::select_unpredictable as select;
 
-use crate::detect::class::{BLOCK, Class, ascii, bits};
+use wide::u8x64;
+
+use crate::detect::class::{Class, ascii};
 use crate::detect::hash::mix;
 
 /// The weight of a letter, and of any other character, so that data gets eight times the room of prose.
 pub(super) const LETTER: u32 = 32;
 pub(super) const OTHER: u32 = LETTER / 8;
-/// What a Chinese character weighs. No character weighs more.
-pub(super) const HEAVIEST: u32 = 3 * LETTER;
+const SYLLABLE: u32 = 3 * LETTER;
 /// So many letters or digits in a row are a piece of an encoding, such as a hash or a gene.
 const LONGEST: usize = 24;
-/// The units that a step takes: one block, and the rest of an escape at its end.
+/// The units of a step, and those that it takes with the rest of an escape at its end.
+const BLOCK: usize = 64;
 pub(super) const AHEAD: usize = BLOCK + 6;
 
 /// A word, a number or one other character, with the blanks before it.
@@ -30,6 +32,11 @@ pub(super) struct Token {
     pub(super) class: Class,
 }
 
+/// The most that a unit adds to a text's weight, near enough.
+pub(super) fn most_weight(&unit: &u16) -> u32 {
+    if unit < 0x3000 { LETTER } else { SYLLABLE }
+}
+
 /// Adds the tokens that end within the first block of `text`, which starts at `offset`, and at least one. Returns the
 /// characters read, of which an escape is one. The kind and length of a word cannot be predicted, so no branch asks.
 pub(super) fn read(text: &[u16; AHEAD], offset: usize, tokens: &mut Vec<Token>) -> usize {
@@ -37,12 +44,14 @@ pub(super) fn read(text: &[u16; AHEAD], offset: usize, tokens: &mut Vec<Token>) 
     for at in 0..BLOCK {
         (classes[at], sums[at + 1]) = (Class::of(text[at]), sums[at].rotate_left(7) ^ u64::from(text[at]));
     }
-    let [blanks, breaks, letters, digits] =
-        [Class::Blank, Class::Break, Class::Letter, Class::Digit].map(|class| bits(&classes, class));
+    let all = u8x64::from(classes.map(|class| class as u8));
+    let bits = |class: Class| all.simd_eq(u8x64::splat(class as u8)).to_bitmask();
+    let (blanks, breaks, digits) = (bits(Class::Blank), bits(Class::Break), bits(Class::Digit));
     let last = tokens.last().map_or(Class::Mark, |last| last.class);
     // An empty line is blanks, and a block of blanks is a token.
     let solid = !(blanks | breaks & (breaks << 1 | u64::from(last == Class::Break))) | 1 << (BLOCK - 1);
-    let (outer, mut at, mut escaped, mut follows_word) = (!(letters | digits), 0, 0, last.is_word());
+    let (outer, mut at, mut escaped, mut follows_word) =
+        (!(bits(Class::Letter) | digits), 0, 0, last.is_word());
     while at < BLOCK {
         let start = (at + (solid >> at).trailing_zeros() as usize) % BLOCK;
         let inner = (outer >> start | 1 << LONGEST).trailing_zeros() as usize;
@@ -60,7 +69,7 @@ pub(super) fn read(text: &[u16; AHEAD], offset: usize, tokens: &mut Vec<Token>) 
         // Sound data is often all zeros.
         let mut weight = ((end - at) as u32 - u32::from(hash == 0x30)) * OTHER;
         weight = select(class == Class::Letter, (inner as u32 + 1) * LETTER, weight);
-        weight = select(class == Class::Syllable, HEAVIEST, select(class == Class::Glyph, LETTER, weight));
+        weight = select(class == Class::Syllable, SYLLABLE, select(class == Class::Glyph, LETTER, weight));
         if inner == LONGEST {
             std::hint::cold_path();
             (weight, class) = (weight >> u32::from(class == Class::Letter), Class::Half);

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::quote::start_of;
+
 /// The bytes read at each end of a long message. The request is not in the middle of what was pasted.
 const ENDS: usize = 4000;
 const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen\
@@ -63,9 +65,8 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The count of copies, items or runs that `message` plainly asks for, or 0.
-pub fn requested_count(message: &str) -> u32 {
-    let text = ends_of(message);
-    let text = QUOTED.replace_all(&text, " it ").replace("  ", " ");
+pub(super) fn requested(message: &str) -> u32 {
+    let text = QUOTED.replace_all(message, " it ").replace("  ", " ");
     let text = PRONOUN.replace_all(&text, "$1 it ");
     let clauses = CLAUSE_END.split(&text).filter(|clause| HAS_NUMBER.is_match(clause));
     let counts = clauses.flat_map(|clause| REQUESTS.iter().filter_map(|it| it.captures(clause)));
@@ -73,22 +74,16 @@ pub fn requested_count(message: &str) -> u32 {
 }
 
 /// The counts of things that `message` speaks of, whether or not it asks for them.
-pub(super) fn mentioned(message: &str) -> Vec<u32> {
-    MENTION.captures_iter(&ends_of(message)).map(value).collect()
+pub(super) fn mentioned(message: &str) -> impl Iterator<Item = u32> {
+    MENTION.captures_iter(message).map(value)
 }
 
-/// In lower case, with ASCII digits.
-fn ends_of(text: &str) -> String {
-    let boundary = |at: usize| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
-    let head = boundary(ENDS);
-    let narrow = |c: char| {
-        if ('０'..='９').contains(&c) { char::from(c as u8 + 0x20) } else { c.to_ascii_lowercase() }
-    };
-    text[..head]
-        .chars()
-        .chain(text[boundary(text.len().saturating_sub(ENDS)).max(head)..].chars())
-        .map(narrow)
-        .collect()
+/// What the other functions read of a message: its ends, in lower case and with ASCII digits.
+pub(super) fn ends_of(text: &str) -> String {
+    let (head, rest) = text.split_at(start_of(text, ENDS).len());
+    let tail = &rest[start_of(rest, rest.len().saturating_sub(ENDS)).len()..];
+    let narrow = |c: char| if ('０'..='９').contains(&c) { char::from(c as u8 + 0x20) } else { c };
+    head.chars().chain(tail.chars()).map(narrow).collect::<String>().to_ascii_lowercase()
 }
 
 fn value(found: Captures) -> u32 {

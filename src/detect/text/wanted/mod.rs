@@ -3,13 +3,12 @@
 mod counts;
 mod lists;
 
-pub use counts::requested_count;
-
 /// How many of the latest tool results count as just read.
 const RESULTS: usize = 4;
 /// The most items that a tool result or a passing mention accounts for, unless the message asks for work on each.
 const UNASKED_ITEMS: u32 = 200;
 const MOST_ITEMS: u32 = 100_000;
+const FOR_EACH: [&str; 6] = ["each ", "every ", " all ", "每", "逐", "所有"];
 
 /// What was asked for and what the model has just read. It never needs a reset: a message replaces the
 /// one before, and a result the oldest.
@@ -31,20 +30,15 @@ struct Request {
 
 impl Request {
     fn of(text: &str) -> Self {
-        let mentioned = counts::mentioned(text).into_iter().filter(|&count| count <= UNASKED_ITEMS).max();
-        Self {
-            asked: requested_count(text),
-            listed: lists::in_message(text),
-            mentioned: mentioned.unwrap_or(0),
-            is_for_each: ["each ", "every ", " all ", "每", "逐", "所有"]
-                .iter()
-                .any(|word| text.contains(word)),
-        }
+        let ends = counts::ends_of(text);
+        let mentioned = counts::mentioned(&ends).filter(|&count| count <= UNASKED_ITEMS).max().unwrap_or(0);
+        let is_for_each = FOR_EACH.iter().any(|word| text.contains(word));
+        Self { asked: counts::requested(&ends), listed: lists::in_message(text), mentioned, is_for_each }
     }
 }
 
 /// A count that was asked for, and an eighth more: models count badly.
-pub(crate) fn with_margin(items: u32) -> u32 {
+fn with_margin(items: u32) -> u32 {
     items.min(MOST_ITEMS) * 9 / 8
 }
 
@@ -66,8 +60,8 @@ impl Wanted {
         self.read[0] = lists::in_result(text);
     }
 
-    /// The copies or items that were plainly asked for.
-    pub(super) fn asked(&self) -> u32 {
+    /// The copies, items or runs that were plainly asked for.
+    pub fn asked(&self) -> u32 {
         with_margin(self.message.asked.max(self.goal.asked))
     }
 
