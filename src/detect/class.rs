@@ -1,7 +1,5 @@
 //! What kind of character a UTF-16 unit is, in any script, without Unicode tables.
 
-use super::text::is_blank;
-
 /// The part that a unit plays in a text. Those after `Half` part one clause from the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Class {
@@ -51,7 +49,9 @@ impl Class {
         match unit {
             0x3005..=0x3007 | 0x3040..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff => Self::Syllable,
             0x0a => Self::Break,
-            _ if is_blank(unit) => Self::Blank,
+            // What JavaScript's `trim()` removes. Unlike Rust, it takes U+FEFF and leaves U+0085.
+            0x09..=0x0d | 0x20 | 0xa0 | 0x1680 | 0x2000..=0x200a => Self::Blank,
+            0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff => Self::Blank,
             // ASCII, Arabic, Persian, Devanagari, Bengali, Thai and full-width.
             0x30..0x3a
             | 0x660..0x66a

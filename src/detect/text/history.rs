@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::lines::is_blank;
 use super::prose::{ProseLine, prose_lines};
 use super::{Wanted, lines};
-use crate::detect::class::ascii;
+use crate::detect::class::{Class, ascii};
 use crate::quote::floor_boundary;
 
 /// How many lines are followed. When there are more, half are forgotten.
@@ -50,7 +49,7 @@ impl HistoryLines {
     /// Counts the lines of one text or reasoning block. Two kinds of line are no evidence: one that the block
     /// repeats no more than is wanted, and one that occurs once in a reply with an occasion, such as a call.
     pub fn add_block(&mut self, text: &[u16], wanted: &Wanted, has_occasion: bool) {
-        let is_rule = |&unit: &u16| is_blank(unit) || b"`|+=_*#~>-".contains(&ascii(unit));
+        let is_rule = |&unit: &u16| Class::of(unit) == Class::Blank || b"`|+=_*#~>-".contains(&ascii(unit));
         let lines: Vec<_> = lines(text).collect();
         self.total += lines.iter().filter(|line| !line.iter().all(is_rule)).count();
         let (prose, wanted) = (prose_lines(&lines), wanted.occurrences());

@@ -2,6 +2,8 @@
 
 use wide::u16x32;
 
+use crate::detect::class::Class;
+
 const NEWLINE: u16 = b'\n' as u16;
 /// Units that are searched for line breaks at once.
 const BLOCK: usize = 64;
@@ -24,7 +26,7 @@ struct Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = &'a [u16];
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         while self.start < self.text.len() {
             while self.breaks == 0 {
@@ -44,7 +46,7 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 /// One bit for each line break in the block at `start`. The text is taken to end in line breaks.
-#[inline]
+#[inline(always)]
 fn breaks_at(text: &[u16], start: usize) -> u64 {
     let breaks_in = |block: &[u16; BLOCK]| {
         let half = |at| {
@@ -54,27 +56,27 @@ fn breaks_at(text: &[u16], start: usize) -> u64 {
         };
         half(0) | half(1) << 32
     };
-    text[start..].first_chunk().map_or_else(
-        || breaks_in(&std::array::from_fn(|at| text.get(start + at).copied().unwrap_or(NEWLINE))),
-        breaks_in,
-    )
-}
-
-/// Whether JavaScript's `trim()` removes this unit. Unlike Rust, it takes U+FEFF and leaves U+0085.
-#[inline]
-pub(crate) const fn is_blank(unit: u16) -> bool {
-    match unit {
-        ..0x80 => matches!(unit, 0x09..=0x0d | 0x20),
-        _ => matches!(
-            unit,
-            0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff
-        ),
+    #[cold]
+    fn padded(rest: &[u16]) -> [u16; BLOCK] {
+        std::array::from_fn(|at| rest.get(at).copied().unwrap_or(NEWLINE))
+    }
+    match text[start..].first_chunk() {
+        Some(block) => breaks_in(block),
+        None => breaks_in(&padded(&text[start..])),
     }
 }
 
-#[inline]
-fn trim(line: &[u16]) -> &[u16] {
-    let end = line.iter().rposition(|&unit| !is_blank(unit)).map_or(0, |last| last + 1);
-    let start = line[..end].iter().position(|&unit| !is_blank(unit)).unwrap_or(0);
-    &line[start..end]
+#[inline(always)]
+fn trim(mut line: &[u16]) -> &[u16] {
+    while let [rest @ .., last] = line
+        && Class::of(*last) == Class::Blank
+    {
+        line = rest;
+    }
+    while let [first, rest @ ..] = line
+        && Class::of(*first) == Class::Blank
+    {
+        line = rest;
+    }
+    line
 }

@@ -11,7 +11,6 @@ mod wanted;
 pub use dense::{Dense, DenseRule, dense_output};
 pub use density::density;
 pub use history::{HistoryLines, Pollution};
-pub(super) use lines::is_blank;
 pub use lines::lines;
 pub use stream::{
     Channel, Explanation, Leeway, Piece, ReplyDetector, Runaway, StreamDetector, TraceStep, explain,
