@@ -11,7 +11,7 @@ use super::{LogProblem, Meter, archive};
 
 /// A longer line is refused.
 pub(super) const LINE_BYTES: usize = 256 << 20;
-const BUFFER_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 16 << 10;
 /// The room for lines, until a longer one comes.
 const ROOM_BYTES: usize = 512 << 10;
 

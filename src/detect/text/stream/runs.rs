@@ -37,18 +37,19 @@ impl Run {
             self.keys.drain(..self.keys.len() - LONGEST_PERIOD);
         }
         self.step_ends.resize(SLOTS, (0, 0));
-        let (ends, mut passage, mut count, mut nearest) =
-            (&mut self.step_ends[..SLOTS], self.passage, self.count, u32::MAX);
-        let place = |passage: u64| ((passage >> (64 - SLOTS.ilog2())) as usize, passage as u32);
-        self.keys.extend(recent[recent.len() - new..].iter().map(|token| {
-            (passage, count) = ((passage << (64 / PASSAGE)).wrapping_add(key(token)), count + 1);
-            if ends[place(passage).0].0 == place(passage).1 {
+        let (step, ends) = (&recent[recent.len() - new..], &mut self.step_ends[..SLOTS]);
+        let slot = |passage: u64| (passage >> (64 - SLOTS.ilog2())) as usize;
+        let (mut passage, mut nearest) = (self.passage, u32::MAX);
+        for (at, token) in step.iter().enumerate() {
+            passage = (passage << (64 / PASSAGE)).wrapping_add(key(token));
+            if ends[slot(passage)].0 == passage as u32 {
                 std::hint::cold_path();
-                nearest = nearest.min(count - ends[place(passage).0].1);
+                nearest = nearest.min(self.count + 1 + at as u32 - ends[slot(passage)].1);
             }
-            key(token) as u16
-        }));
-        (self.passage, self.count, ends[place(passage).0]) = (passage, count, (place(passage).1, count));
+        }
+        (self.passage, self.count) = (passage, self.count + new as u32);
+        ends[slot(passage)] = (passage as u32, self.count);
+        self.keys.extend(step.iter().map(|token| key(token) as u16));
 
         let mut added = self.matched(self.distance, new);
         if added < new {
