@@ -7,7 +7,6 @@
 #![cfg_attr(target_os = "wasi", feature(wasi_ext))]
 
 pub mod account;
-pub mod cli;
 pub mod config;
 pub mod detect;
 pub mod fold;

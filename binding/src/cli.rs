@@ -6,7 +6,7 @@ use napi::bindgen_prelude::Function;
 use napi_derive::napi;
 
 use crate::fault;
-use dsh_unloop::cli::{self, Build, Package};
+use dsh_unloop_cli::{self as cli, Build, Package};
 
 /// Why the builds in a copy of the package do not load. The second is tried only if the first fails.
 #[napi(object)]

@@ -8,9 +8,9 @@ use napi_derive::napi;
 
 use crate::record::SessionRecord;
 use crate::{config, fault};
-use dsh_unloop::cli;
 use dsh_unloop::config::{InForce, Policy};
 use dsh_unloop::journal::Journal;
+use dsh_unloop_cli as cli;
 
 /// The config in force, and the journal.
 #[napi]

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { PACKAGE, sourcesOf, wasmPath } from '../../js/addon-file.js'
 
-export const SOURCES = ['Cargo.lock', 'Cargo.toml', 'binding', 'js/wasm', 'scripts/wasm', 'src', 'templates']
+export const SOURCES = ['Cargo.lock', 'Cargo.toml', 'binding', 'cli', 'js/wasm', 'scripts/wasm', 'src']
 /** The npm packages that are linked into the module or bundled beside it. */
 export const LIBRARIES = [
   '@bjorn3/browser_wasi_shim',

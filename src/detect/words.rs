@@ -42,8 +42,9 @@ const TIME_UNITS: [&str; 15] =
 
 pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
     std::iter::from_fn(move || {
-        text =
-            text.trim_start_matches(|c| !Class::of_char(c).is_letter() && Class::of_char(c) != Class::Digit);
+        text = text.trim_start_matches(|c| {
+            !matches!(Class::of_char(c), Class::Syllable | Class::Letter | Class::Digit | Class::Glyph)
+        });
         let (mut hash, mut length, mut has_digit) = (0u64, 0, false);
         for c in text.chars() {
             let class = Class::of_char(c);
