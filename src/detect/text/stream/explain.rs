@@ -45,12 +45,13 @@ pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
     let verdict = pieces.iter().find_map(|&piece| detector.push(piece))?;
     let text: Vec<u16> = pieces.iter().flat_map(|piece| piece.units).copied().collect();
     let (mut detector, mut end, mut lines) = (ReplyDetector::new(leeway), 0, Vec::new());
+    let first = verdict.onset.saturating_sub(BEFORE * LONGEST_STEP);
     for call in pieces.chunk_by(|one, next| one.call == next.call) {
         let units = &text[end..end + call.iter().map(|piece| piece.units.len()).sum::<usize>()];
         for units in units.split_inclusive(|&unit| unit == 0x0a).flat_map(|line| line.chunks(LONGEST_STEP)) {
             let (piece, start) = (Piece { units, is_last: false, ..call[0] }, end);
             end += units.len();
-            if start < verdict.offset && (detector.push(piece).is_some() || units != [0x0a]) {
+            if start < verdict.offset && (detector.push(piece).is_some() || units != [0x0a]) && end > first {
                 lines.push((start..end, detector.evidence(&piece)));
             }
         }

@@ -92,10 +92,10 @@ impl StreamDetector {
 
     /// Reads the next chunk. A detector that has given a verdict is spent.
     pub fn push(&mut self, chunk: &[u16]) -> Option<Runaway> {
-        chunk.chunks(KEPT / 4).find_map(|block| self.read(block)).map(|measure| self.verdict(measure))
+        chunk.chunks(KEPT / 4).find_map(|block| self.read(block))
     }
 
-    fn read(&mut self, block: &[u16]) -> Option<Measure> {
+    fn read(&mut self, block: &[u16]) -> Option<Runaway> {
         if self.read > KEPT + KEPT / 4 {
             let excess = self.read - KEPT;
             self.tail.drain(..excess);
@@ -108,13 +108,14 @@ impl StreamDetector {
         if self.weight_to_go > 0 { None } else { self.catch_up() }
     }
 
-    fn catch_up(&mut self) -> Option<Measure> {
+    fn catch_up(&mut self) -> Option<Runaway> {
         while let Some(text) = self.tail[self.read..].first_chunk() {
-            self.read = self.meters.read(text, self.dropped + self.read, self.least_in_cycle) - self.dropped;
-            let levels = MEASURES.iter().zip(self.meters.all()).zip(self.limits);
-            let mut reached = levels.filter(|((_, meter), limit)| meter.level >= *limit).map(|it| it.0.0.0);
-            if let Some(measure) = reached.find(|&measure| !self.is_excused(measure)) {
-                return Some(measure);
+            let start = self.dropped + self.read;
+            self.read = self.meters.read(text, start, self.least_in_cycle) - self.dropped;
+            for (at, meter) in self.meters.all().into_iter().enumerate() {
+                if meter.level >= self.limits[at] && !self.is_excused(MEASURES[at].0) {
+                    return Some(self.verdict(MEASURES[at].0, start + text.len()));
+                }
             }
         }
         None
@@ -136,32 +137,25 @@ impl StreamDetector {
         (0..MEASURES.len()).map(percent).max().unwrap_or_default()
     }
 
-    fn verdict(&self, measure: Measure) -> Runaway {
-        let (onset, offset) = (self.meters.all()[measure as usize].start, self.dropped + self.read);
+    /// It took the text up to `offset`, which is a little more than has been read.
+    fn verdict(&self, measure: Measure, offset: usize) -> Runaway {
+        let (onset, read) = (self.meters.all()[measure as usize].start, self.dropped + self.read);
         // However much more the tail holds, so that chunking makes no difference.
-        let first = offset.saturating_sub(KEPT);
+        let first = read.saturating_sub(KEPT);
         let text = &self.tail[first - self.dropped..self.read];
         let within = |at: usize| floor_boundary(text, at.saturating_sub(first));
         let period = self.meters.copies(measure).1;
         let first_copy = onset.saturating_sub(period.unwrap_or(0));
         let sound_end = first_copy.min(first) + sound_length(text, within(first_copy), within(onset));
-        let (start, end) = match period {
-            Some(period) => {
-                let end = offset - (offset - sound_end.max(first_copy)) % period;
-                (end.saturating_sub(period), end)
-            }
-            None if measure == Measure::Chain => (onset, offset),
-            None => self.meters.sentences.last,
-        };
-        let wording = &text[within(onset.max(offset.saturating_sub(WORDING)))..];
-        Runaway {
-            onset,
-            offset,
-            sound_end,
-            sample: masked_part(text, within(start)..within(end)),
-            wording: wording.to_vec(),
-            finding: MEASURES[measure as usize].1,
-        }
+        let (start, end) =
+            match period.map(|period| (period, read - (read - sound_end.max(first_copy)) % period)) {
+                Some((period, end)) => (end.saturating_sub(period), end),
+                None if measure == Measure::Chain => (onset, read),
+                None => self.meters.sentences.last,
+            };
+        let sample = masked_part(text, within(start)..within(end));
+        let wording = text[within(onset.max(read.saturating_sub(WORDING)))..].to_vec();
+        Runaway { onset, offset, sound_end, sample, wording, finding: MEASURES[measure as usize].1 }
     }
 }
 

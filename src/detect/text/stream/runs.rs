@@ -43,7 +43,6 @@ impl Run {
         for (at, token) in step.iter().enumerate() {
             passage = (passage << (64 / PASSAGE)).wrapping_add(key(token));
             if ends[slot(passage)].0 == passage as u32 {
-                std::hint::cold_path();
                 nearest = nearest.min(self.count + 1 + at as u32 - ends[slot(passage)].1);
             }
         }
@@ -54,8 +53,11 @@ impl Run {
         let mut added = self.matched(self.distance, new);
         if added < new {
             added = self.matched(nearest as usize, recent.len() - 1);
-            (self.distance, self.tokens) = (if added < new { usize::MAX } else { nearest as usize }, 0);
+            (self.distance, self.tokens) = (if added < new { 0 } else { nearest as usize }, 0);
             self.meter = Meter { level: 0, start: recent[recent.len() - 1 - added].end };
+        }
+        if self.distance == 0 {
+            return;
         }
         // The second copy is free, since a draft and its final version are two.
         let (second, later) =
@@ -67,22 +69,14 @@ impl Run {
 
     /// How many of the last tokens, up to `most`, equal those `distance` before them.
     fn matched(&self, distance: usize, most: usize) -> usize {
-        let earlier =
-            &self.keys[..self.keys.len().checked_sub(distance).filter(|_| distance > 0).unwrap_or(0)];
-        self.keys
-            .iter()
-            .rev()
-            .zip(earlier.iter().rev())
-            .take(most)
-            .take_while(|(one, other)| one == other)
-            .count()
+        let earlier = if distance > 0 { self.keys.len().saturating_sub(distance) } else { 0 };
+        let pairs = self.keys.iter().rev().zip(self.keys[..earlier].iter().rev());
+        pairs.take(most).take_while(|(one, other)| one == other).count()
     }
 
     /// How many copies there are, and the length of one.
     pub(super) fn copies(&self) -> (usize, Option<usize>) {
-        (
-            1 + self.tokens / self.distance.max(1),
-            Some(self.second_copy_end.saturating_sub(self.meter.start).max(1)),
-        )
+        let length = self.second_copy_end.saturating_sub(self.meter.start).max(1);
+        (1 + self.tokens / self.distance.max(1), Some(length))
     }
 }

@@ -71,7 +71,6 @@ pub(super) fn read(text: &[u16; AHEAD], offset: usize, tokens: &mut Vec<Token>) 
         weight = select(class == Class::Letter, (inner as u32 + 1) * LETTER, weight);
         weight = select(class == Class::Syllable, SYLLABLE, select(class == Class::Glyph, LETTER, weight));
         if inner == LONGEST {
-            std::hint::cold_path();
             (weight, class) = (weight >> u32::from(class == Class::Letter), Class::Half);
         }
         let (hash, weight, length) = (mix(0, hash), weight as u16, (end - at) as u16);
