@@ -3,6 +3,9 @@
 use super::hash::mix;
 use super::words::{Form, Word};
 
+/// Fewer new words than this are no list.
+pub(super) const SHORTEST_LIST: usize = 5;
+
 /// Fingerprints in `8 * BUCKETS` bytes, four to a bucket, of which the least recently used gives way.
 /// Forgetting only ever makes something look new, which errs towards leaving work alone.
 #[derive(Debug, Default)]
@@ -70,6 +73,8 @@ impl Phrase {
 #[derive(Debug)]
 pub(super) struct Reading {
     pub(super) share: Share,
+    /// The first few of its words, of any form, that had never been seen.
+    pub(super) newcomers: Vec<u64>,
     space: u64,
     /// Its fresh words by their lowest bits. One name on sixty lines is one piece of news.
     fresh: [u32; 64],
@@ -105,7 +110,7 @@ impl<const BUCKETS: usize> Memory<BUCKETS> {
 
 impl Reading {
     pub(super) fn new(space: u64) -> Self {
-        Self { share: Share::default(), space, fresh: [0; 64] }
+        Self { share: Share::default(), newcomers: Vec::new(), space, fresh: [0; 64] }
     }
 
     /// Takes the words of one line, each with whether it only quotes. No phrase spans two lines, so their order is no news.
@@ -126,7 +131,11 @@ impl Reading {
             } else {
                 (share.total, share.known) = (share.total + 1, share.known + u32::from(!is_new_phrase));
                 let slot = &mut self.fresh[(word.hash >> 58) as usize];
-                if memory.learn(self.space, word.hash) && is_plain {
+                let is_new = memory.learn(self.space, word.hash);
+                if is_new && word.form != Form::Clock && self.newcomers.len() < SHORTEST_LIST {
+                    self.newcomers.push(word.hash);
+                }
+                if is_new && is_plain {
                     (share.fresh, *slot) = (share.fresh + 1, word.hash as u32);
                 }
                 match word.form {

@@ -297,6 +297,72 @@ fn each_item_of_a_list_may_get_the_same_answer() {
 }
 
 #[test]
+fn each_item_of_a_list_or_a_range_may_fail() {
+    let names: [fn(usize) -> String; 3] =
+        [word, |n| hex(n, 7), |n| format!("{}公司", drawn(n, "东南西北华信达通泰和安盛恒宏远科创新联", 4))];
+    let checks: [Use; 2] = [
+        &|agent, name| agent.bash(&format!("./check {name}"), "No answer came.\n[exit code: 1]"),
+        &|agent, name| {
+            agent.bash(&format!("ls {name}"), &format!("ls: {name}: No such file\n[exit code: 2]"))
+        },
+    ];
+    for (check, items) in checks.into_iter().flat_map(|check| [(check, 30), (check, 90)]) {
+        for name in names {
+            let list = (0..items).map(name).collect::<Vec<_>>().join("\n");
+            assert_left_alone(
+                items,
+                &[&|agent, n| (n > 0 || agent.bash("cat list", &list)) & check(agent, name(n))],
+            );
+        }
+        for task in ["Which of 8001 to 8090 are down?", "看看 8001 到 8090 哪些不通。"] {
+            let start = |agent: &mut Agent, n| _ = (n == 0).then(|| agent.hear(task));
+            let sweep = |agent: &mut Agent, n: usize| {
+                start(agent, n);
+                check(agent, (8001 + n).to_string())
+            };
+            let look = |agent: &mut Agent, n: usize| {
+                start(agent, n);
+                agent.call("mcp__crm__list_notes", json!({ "id": 8001 + n }), "[]")
+            };
+            assert_left_alone(items, &[&sweep, &look]);
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_handles_that_brings_nothing_else_is_no_list() {
+    let handles: [fn(usize) -> String; 3] = [|n| hex(n, 16), |n| drawn(n, "123456789", 6), word];
+    for handle in handles {
+        let failing = |agent: &mut Agent, n: usize| {
+            let result = format!("That cursor has expired, so use {}\n[exit code: 1]", handle(n + 1));
+            agent.bash(&format!("./export --from {}", handle(n)), &result)
+        };
+        assert_stopped(40, &[&failing]);
+    }
+    // Empty pages may yet come to an end.
+    let page = |agent: &mut Agent, n: usize| {
+        let result = json!({ "rows": [], "next": hex(n + 1, 16) }).to_string();
+        agent.call("mcp__db__list_rows", json!({ "cursor": hex(n, 16) }), &result)
+    };
+    assert_left_alone(90, &[&page]);
+    assert!(Agent::new().times(500, page).stopped_at().is_some());
+}
+
+#[test]
+fn a_long_file_of_like_lines_may_be_read_to_its_end() {
+    for said in ["INFO request served", "信息 请求已处理"] {
+        let window = |agent: &mut Agent, n: usize| {
+            let line = |at: usize| {
+                format!("{}: 10:{:02}:{at:02} {said} {}\n", n * 30 + at, n % 60, hex(n * 30 + at, 12))
+            };
+            let arguments = json!({ "file_path": "app.log", "offset": n * 30 });
+            agent.call("read", arguments, &(0..30).map(line).collect::<String>())
+        };
+        assert_left_alone(180, &[&window]);
+    }
+}
+
+#[test]
 fn one_remark_may_come_before_each_of_many_calls_that_make_progress() {
     for remark in THOUGHTS.map(|thought| [thought; 7].join(" ")) {
         assert_left_alone(

@@ -40,6 +40,7 @@ fn any_other_number_delays_no_cut() {
         "Port 8080 gives error 500 since 2024.",
         "A farmer has 170 sheep and 900 cows. How many legs are there?",
         "用户表有 50000 行，为什么这个查询很慢？",
+        "工单 4101 到 4900 为什么还在？",
         "我已经试了 300 次了。",
         "写一篇 2000 字的文章。",
     ];

@@ -149,7 +149,8 @@ impl Ledger {
         let (identity, clocks) = (self.reader.identity(call), self.clocks);
         let earlier = self.records.remove(&identity);
         let (mut record, is_rerun) = (earlier.unwrap_or_default(), earlier.is_some());
-        let asked = self.reader.arguments(call, is_rerun);
+        let last = self.records.iter().next_back().map(|(_, last)| (last.series, last.failures > 0));
+        let asked = self.reader.arguments(call, is_rerun, last.unwrap_or_default());
         let mut told =
             self.reader.result(call, &answer.text, mix(clocks.changes.into(), clocks.rewrites.into()));
         let status = mix(answer.exit_code as u64, answer.failed.into());

@@ -1,12 +1,14 @@
 //! Reads a call and its result for what is new in them.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 
 use super::call::{Call, Effect, ToolKind};
 use super::figures::Figures;
 use crate::detect::class::Class;
 use crate::detect::hash::{hash, mix};
-use crate::detect::novelty::{Memory, Phrase, Reading, Share};
+use crate::detect::novelty::{Memory, Phrase, Reading, SHORTEST_LIST, Share};
 use crate::detect::words::{Form, Word, words};
 use crate::quote::start_of;
 
@@ -19,8 +21,9 @@ const BYTES_PER_WORD: usize = 6;
 /// An argument with this many blanks or Chinese characters, or a full stop, says something. Another names something.
 const SENTENCE_GAPS: usize = 3;
 const SENTENCE_IDEOGRAPHS: usize = 7;
-/// A task's number beyond this is no count of items.
+/// A task's numbers that lie further apart than this are no range of items.
 const MOST_ITEMS: f32 = 1000.0;
+const RANGES_KEPT: usize = 64;
 
 /// The parts of the memory. Each tool's arguments have one more.
 const HEARD: u64 = 1;
@@ -37,6 +40,8 @@ pub(super) struct Told {
     pub(super) wording: u64,
     /// Whether most of it has been seen since the last change.
     pub(super) is_at_hand: bool,
+    /// Whether most of its lines have never been seen, to the letter.
+    pub(super) is_unseen: bool,
     /// Its ids, numbers and numbered names.
     handles: Vec<Word>,
 }
@@ -65,7 +70,7 @@ pub(super) struct Asked {
     pub(super) has_new_name: bool,
     /// Whether it takes up, for the first time, a name or number from the task or a result.
     pub(super) is_listed: bool,
-    /// Whether it takes up a handle that a repeated call has given.
+    /// Whether it takes up a handle that a repeated call has given, or that the call before it has passed on.
     pub(super) has_handle: bool,
     /// Whether it differs from an earlier call in its numbers alone.
     pub(super) is_renumbered: bool,
@@ -87,8 +92,10 @@ impl Asked {
 #[derive(Debug, Default)]
 pub(super) struct Reader {
     pub(super) memory: Memory<14_336>,
-    /// The highest number in the task that may count or bound its items.
-    last_item: f32,
+    /// The numbers that the task's items may have: up to a count, or from one number to the next.
+    items: Vec<RangeInclusive<f32>>,
+    /// The few new words of the latest result.
+    passed_on: Vec<u64>,
     /// The file that the latest call wrote.
     written: Option<(u64, u64)>,
 }
@@ -96,8 +103,16 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn task(&mut self, text: &str) {
         self.hear(text, HEARD);
-        let numbers = words(start_of(text, 2 * END_BYTES)).filter_map(Word::value);
-        self.last_item = numbers.filter(|&number| number <= MOST_ITEMS).fold(self.last_item, f32::max);
+        let mut before = 0.0;
+        for number in words(start_of(text, 2 * END_BYTES)).filter_map(Word::value) {
+            let first = if number <= MOST_ITEMS { 0.0 } else { std::mem::replace(&mut before, number) };
+            let is_range = (0.0..=MOST_ITEMS).contains(&(number - first)) && !self.is_item(number);
+            self.items.extend((is_range && self.items.len() < RANGES_KEPT).then_some(first..=number));
+        }
+    }
+
+    fn is_item(&self, number: f32) -> bool {
+        self.items.iter().any(|range| range.contains(&number))
     }
 
     /// Reads what another agent or a job reports.
@@ -139,8 +154,8 @@ impl Reader {
         told.handles.iter().filter(is_made_up).for_each(|word| _ = self.memory.learn(HANDLES, word.hash));
     }
 
-    /// Those of a call that `is_rerun` hold nothing new.
-    pub(super) fn arguments(&mut self, call: &Call, is_rerun: bool) -> Option<Asked> {
+    /// Those of a call that `is_rerun` hold nothing new. `last` is the series of the call before, and whether it failed.
+    pub(super) fn arguments(&mut self, call: &Call, is_rerun: bool, last: (u64, bool)) -> Option<Asked> {
         let written =
             std::mem::replace(&mut self.written, call.path.filter(|_| call.effect == Effect::Writes));
         if is_rerun {
@@ -149,7 +164,7 @@ impl Reader {
         let overwrites = written.is_some() && written == call.path;
         let mut asked = Asked { series: call.tool, overwrites, ..Asked::default() };
         let (mut text, mut names) = (Reading::new(call.tool), Reading::new(call.tool));
-        let (mut line_words, mut listed) = (Vec::new(), 0);
+        let (mut line_words, mut listed, mut is_passed_on) = (Vec::new(), 0, false);
         for value in &call.values {
             let is_text = match call.kind {
                 _ if call.path.is_some_and(|(path, _)| path == hash(value)) => false,
@@ -173,16 +188,20 @@ impl Reader {
                         asked.has_handle = true;
                     } else {
                         asked.has_new_name |= !is_text && word.value().is_none() && word.form != Form::Clock;
-                        let is_item = word.value().is_some_and(|number| number <= self.last_item);
+                        let is_item = word.value().is_some_and(|number| self.is_item(number));
                         listed += u32::from(is_item || knows(HEARD, word.hash));
+                        is_passed_on |= !is_item && self.passed_on.contains(&word.hash);
                     }
                 }
                 let reading = if is_text { &mut text } else { &mut names };
                 reading.line(&mut self.memory, line_words.iter().map(|&word| (word, false)));
             }
         }
+        // A list has an end. A chain, in which each call gets the next one's argument, may have none.
+        let is_chained = is_passed_on && (last.1 || last.0 == asked.series);
+        asked.has_handle |= is_chained;
         // Another name makes new phrases with the two words on either side.
-        asked.is_listed = listed > 0 && text.share.rephrased <= listed + 4;
+        asked.is_listed = listed > u32::from(is_chained) && text.share.rephrased <= listed + 4;
         if let Some((path, name)) = call.path {
             asked.is_new_path = self.memory.learn(call.tool, path);
             asked.is_new_file_name = self.memory.learn(!call.tool, name);
@@ -193,20 +212,22 @@ impl Reader {
     /// Reads a result. `era` differs whenever an old one is worth having again.
     pub(super) fn result(&mut self, call: &Call, text: &str, era: u64) -> Told {
         let (mut told, mut reading) = (Told::default(), Reading::new(HEARD));
-        let (mut unread, mut at_hand, mut all) = (Vec::new(), 0, 0);
+        let (mut unread, mut at_hand, mut unseen, mut all) = (Vec::new(), 0, 0, 0);
         let is_listing = text.matches('\n').nth(1).is_some();
         for line in text.split('\n').map(|line| if is_listing { without_number(line) } else { line }) {
             let print = hash(line.trim_ascii());
             let is_at_hand = !self.memory.learn(LINES, mix(era, print));
             (at_hand, all) = (at_hand + if is_at_hand { line.len() } else { 0 }, all + line.len());
-            if !is_at_hand && self.memory.learn(LINES, print) || text.len() <= SHORT_BYTES {
+            let is_unseen = !is_at_hand && self.memory.learn(LINES, print);
+            unseen += if is_unseen { line.len() } else { 0 };
+            if is_unseen || text.len() <= SHORT_BYTES {
                 unread.push(line);
             } else {
                 told.wording = told.wording.wrapping_add(print);
                 reading.share.total += (line.len() / BYTES_PER_WORD) as u32;
             }
         }
-        told.is_at_hand = at_hand * 2 >= all;
+        (told.is_at_hand, told.is_unseen) = (at_hand * 2 >= all, unseen * 2 > all);
         let quoted: FxHashSet<u64> = match unread.is_empty() {
             true => FxHashSet::default(),
             false => words(&call.spelling).skip(1).map(|word| word.hash).collect(),
@@ -216,6 +237,7 @@ impl Reader {
             let noted = marked.inspect(|&(word, is_quoted)| told.note(word, is_quoted));
             reading.line(&mut self.memory, noted);
         }
+        self.passed_on = Some(reading.newcomers).filter(|it| it.len() < SHORTEST_LIST).unwrap_or_default();
         Told { share: reading.share, ..told }
     }
 }

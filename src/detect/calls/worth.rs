@@ -134,7 +134,9 @@ impl Evidence<'_> {
         match self.call.effect {
             // An edit and a test in one command: the edit may have landed, though the test still fails.
             Effect::Writes if self.call.sees_outside && !self.is_brief() => Slight,
-            _ if self.news() >= 0.5 || asked.is_listed => Similar,
+            // Each item of a list may fail, but any word that has been read passes for an item.
+            _ if asked.is_listed => Drifting,
+            _ if self.news() >= 0.5 => Similar,
             _ if self.told.is_at_hand => Stale,
             _ => Reworded,
         }
@@ -145,6 +147,9 @@ impl Evidence<'_> {
         let is_brief = self.is_brief();
         match self.call.effect {
             effect if asked.is_listed && (is_brief || effect != Effect::Reads) => Neutral,
+            // Files have an end, however alike their lines are. So may page after empty page.
+            _ if self.told.is_unseen && !self.call.sees_outside && !is_brief => Creeping,
+            _ if asked.has_handle && is_brief => Drifting,
             _ if self.news() >= 0.5 || !self.told.is_at_hand && !is_brief => Slight,
             effect if asked.has_new_words() && (is_brief || asked.is_listed || effect != Effect::Reads) => {
                 Slight

@@ -55,7 +55,7 @@ static REQUESTS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
         pattern(&format!(
             r"^(?P<not>.*[不别已])?.*?(?:{CHINESE_VERBS})[^了过有第表]*?数目 ?多?[{CLASSIFIERS}](?P<nor>字|了)?"
         )),
-        pattern(r"(?:数|1 ?)到 ?数目"),
+        pattern(r"(?:数|\b1 ?)到 ?数目"),
     ]
 });
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
