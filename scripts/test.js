@@ -1,13 +1,14 @@
 /**
- * Runs the node:test suites, or those whose path contains one of the arguments. Node 20 takes no
- * glob, and Windows shells expand none.
+ * Runs the node:test suites, or those whose path contains one of the arguments. With `--wasm`, it repeats those
+ * that reach the system, where the two builds differ, on the WebAssembly build.
  */
-import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { sep } from 'node:path'
+import { run } from 'node:test'
+import { spec } from 'node:test/reporters'
+import { parseArgs } from 'node:util'
 import { isWasmFresh } from './wasm/sources.js'
 
-/** A full run repeats these on the WebAssembly build: they reach the system, where the builds differ. */
 const ON_BOTH_BUILDS = [
   'addon/guard',
   'addon/panic',
@@ -22,30 +23,29 @@ const ON_BOTH_BUILDS = [
 /** These run the shim on the committed WebAssembly build, which an edit to the Rust leaves behind. */
 const ON_COMMITTED_BUILD = ['addon/builds', 'install/']
 
+/** They start first, so that none is left to run alone at the end. */
+const LONGEST = ['web/app', 'web/sources', 'cli/agreement', 'host/calls', 'host/crowd']
+
+/** @type {(file: string, parts: string[]) => boolean} */
+const isAmong = (file, parts) => parts.some((part) => file.includes(part))
+
+const { values, positionals } = parseArgs({ options: { wasm: { type: 'boolean' } }, allowPositionals: true })
+if (values.wasm) process.env.DSH_UNLOOP_BUILD = 'wasm'
+const wanted = positionals.length > 0 ? positionals : values.wasm ? ON_BOTH_BUILDS : ['tests/']
 const leftOut = isWasmFresh() ? [] : ON_COMMITTED_BUILD
-
-/**
- * @param {string[]} wanted
- * @param {NodeJS.ProcessEnv} env
- */
-function run(wanted, env) {
-  const suites = readdirSync('tests', { recursive: true, encoding: 'utf8' })
-    .map((file) => `tests/${file.replaceAll(sep, '/')}`)
-    .filter((file) => file.endsWith('.test.js') && wanted.some((part) => file.includes(part)))
-    .filter((file) => !leftOut.some((part) => file.includes(part)))
-  if (suites.length === 0) throw new Error(`No suite matches ${wanted.join(' or ')}.`)
-  const options = ['--test', '--test-concurrency=2', '--test-reporter=spec']
-  const { status } = spawnSync(process.execPath, [...options, ...suites], { stdio: 'inherit', env })
-  if (status !== 0) process.exitCode = 1
-}
-
-const wanted = process.argv.slice(2)
-run(wanted.length > 0 ? wanted : ['tests/'], process.env)
+const files = readdirSync('tests', { recursive: true, encoding: 'utf8' })
+  .map((file) => `tests/${file.replaceAll(sep, '/')}`)
+  .filter((file) => file.endsWith('.test.js') && isAmong(file, wanted) && !isAmong(file, leftOut))
+  .toSorted((one, other) => Number(isAmong(other, LONGEST)) - Number(isAmong(one, LONGEST)))
+if (files.length === 0) throw new Error(`No suite matches ${wanted.join(' or ')}.`)
 if (leftOut.length > 0) {
   console.log(
-    '\nThe WebAssembly build is older than its sources, so its suites did not run: `npm run build:wasm` renews it.',
+    'The WebAssembly build is older than its sources, so its suites do not run: `npm run build:wasm` renews it.\n',
   )
-} else if (wanted.length === 0 && !process.env.DSH_UNLOOP_BUILD) {
-  console.log('\nOn the WebAssembly build:')
-  run(ON_BOTH_BUILDS, { ...process.env, DSH_UNLOOP_BUILD: 'wasm' })
 }
+
+// A suite spends part of its time waiting for a host, so three keep two cores busy.
+run({ files, concurrency: 3 })
+  .on('test:fail', () => (process.exitCode = 1))
+  .compose(spec)
+  .pipe(process.stdout)

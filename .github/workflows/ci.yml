@@ -104,6 +104,9 @@ jobs:
         env:
           DSH_UNLOOP_TEST_ALL: 1
         run: node scripts/test.js
+      - name: Test what reaches the system again, on the WebAssembly build
+        if: matrix.dsh
+        run: node scripts/test.js --wasm
       - name: Test the hosts and the web UI again, on the WebAssembly build
         if: matrix.dsh
         env:

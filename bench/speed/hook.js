@@ -26,6 +26,17 @@ async function* passThrough(_, next) {
 }
 
 /**
+ * The least that seeing each chunk costs: one more promise.
+ * @type {Listener}
+ */
+function onlyLook(_, next) {
+  const source = next()[Symbol.asyncIterator]()
+  /** @param {IteratorResult<Chunk>} result */
+  const look = (result) => result
+  return { [Symbol.asyncIterator]: () => ({ next: () => source.next().then(look) }) }
+}
+
+/**
  * The listener that the plugin registers. All requests are one agent's, as in a session.
  * @returns {Listener}
  */
@@ -59,7 +70,7 @@ export async function hook({ texts }) {
   const sample = texts
     .filter(({ label }) => label === 'healthy')
     .filter((row, at) => at % STRIDE === 0 && replay(observing, eventsOf(row)).length === 0)
-  const listeners = [pluginListener(), passThrough]
+  const listeners = [pluginListener(), passThrough, onlyLook]
   const totals = listeners.map(() => 0)
   for (const { text } of sample) {
     const chunks = deltasOf(text, DELTA_UNITS).map((text) => ({ type: 'text-delta', index: 0, text }))
@@ -75,7 +86,13 @@ export async function hook({ texts }) {
   printTable(
     `Through the llm/stream hook: ${sample.length} healthy texts, ${DELTA_UNITS} units a delta`,
     ['listener', 'ns a unit'],
-    ['dsh-unloop', 'passes chunks on'].map((name, at) => [name, rounded((totals[at] * 1e6) / units)]),
+    ['dsh-unloop', 'passes chunks on', 'only looks at them'].map((name, at) => [
+      name,
+      rounded((totals[at] * 1e6) / units),
+    ]),
   )
-  return { hookVsPassThrough: rounded(totals[0] / totals[1]) }
+  return {
+    hookVsPassThrough: rounded(totals[0] / totals[1]),
+    lookVsPassThrough: rounded(totals[2] / totals[1]),
+  }
 }

@@ -33,8 +33,8 @@ function lastJson(program, args, env) {
 /** @param {import('../lib/corpus.js').Corpus} corpus */
 export async function scan(corpus) {
   const scanVsNode = await compare(corpus, 'host', 'as the host writes them')
-  await compare(corpus, 'bare', 'stripped of their stream records')
-  return { scanVsNode }
+  const bareScanVsNode = await compare(corpus, 'bare', 'stripped of their stream records')
+  return { scanVsNode, bareScanVsNode }
 }
 
 /**
