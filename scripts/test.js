@@ -47,5 +47,5 @@ if (leftOut.length > 0) {
 // A suite spends part of its time waiting for a host, so three keep two cores busy.
 run({ files, concurrency: 3 })
   .on('test:fail', () => (process.exitCode = 1))
-  .compose(spec)
+  .compose(new spec())
   .pipe(process.stdout)
