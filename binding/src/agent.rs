@@ -13,7 +13,8 @@ use dsh_unloop::notice::Reader;
 /// The guard of one agent.
 #[napi]
 pub struct AgentGuard {
-    pub(super) inner: Guard,
+    /// Boxed, since napi hashes the address of this object by its low bits, which large objects share.
+    pub(super) inner: Box<Guard>,
     pub(super) record: SessionRecord,
 }
 
@@ -23,7 +24,7 @@ impl AgentGuard {
     #[napi(constructor, catch_unwind)]
     pub fn new(session: String, parent: Option<String>) -> Self {
         fault::point("AgentGuard");
-        Self { inner: Guard::new(parent.clone()), record: SessionRecord::new(session, parent) }
+        Self { inner: Guard::new(parent.clone()).into(), record: SessionRecord::new(session, parent) }
     }
 
     /// Makes this agent spend from the budgets of `parent`.

@@ -109,6 +109,7 @@ impl StreamDetector {
     }
 
     fn catch_up(&mut self) -> Option<Runaway> {
+        self.tail.reserve((KEPT + KEPT / 2).saturating_sub(self.tail.len()));
         while let Some(text) = self.tail[self.read..].first_chunk() {
             let start = self.dropped + self.read;
             self.read = self.meters.read(text, start, self.least_in_cycle) - self.dropped;

@@ -33,10 +33,12 @@ impl Run {
         key: impl Fn(&Token) -> u64,
         weight: impl Fn(&Token) -> u32,
     ) {
-        if self.keys.len() > LONGEST_PERIOD + SLOTS {
+        if self.keys.is_empty() {
+            (self.keys, self.step_ends) =
+                (Vec::with_capacity(LONGEST_PERIOD + 2 * SLOTS), vec![(0, 0); SLOTS]);
+        } else if self.keys.len() > LONGEST_PERIOD + SLOTS {
             self.keys.drain(..self.keys.len() - LONGEST_PERIOD);
         }
-        self.step_ends.resize(SLOTS, (0, 0));
         let (step, ends) = (&recent[recent.len() - new..], &mut self.step_ends[..SLOTS]);
         let slot = |passage: u64| (passage >> (64 - SLOTS.ilog2())) as usize;
         let (mut passage, mut nearest) = (self.passage, u32::MAX);
