@@ -3,7 +3,7 @@ use dsh_unloop::detect::text::{Channel, Leeway, Piece, Runaway, StreamDetector, 
 use proptest::prelude::*;
 
 use crate::sample::{self, Sample, balanced, under};
-use crate::writer::{CHINESE, LATIN, Writer, as_arguments, ascii_escaped, rows, units};
+use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer, as_arguments, ascii_escaped, rows, units};
 use crate::{healthy_structure, seeded, swept_loops};
 
 const CHANNELS: [Channel; 3] = [Channel::Reasoning, Channel::Text, Channel::Arguments];
@@ -152,6 +152,16 @@ fn arguments_need_far_more_evidence_but_are_not_exempt() {
     let plain = verdict("plain", Channel::Arguments, &as_arguments(&shuffled)).unwrap();
     assert!((6000..20_000).contains(&plain.offset), "{plain:?}");
     assert!(verdict("escaped", Channel::Arguments, &ascii_escaped(&as_arguments(&shuffled))).is_some());
+}
+
+#[test]
+fn long_prose_in_any_script_may_be_written_with_escapes() {
+    let samples =
+        SCRIPTS.iter().flat_map(|script| [(script, 20_000), (script, 200_000)]).map(|(script, length)| {
+            let text = ascii_escaped(&as_arguments(&Writer(length as u64).prose(script, length)));
+            Sample::healthy(script.name, Channel::Arguments, &text)
+        });
+    assert_as_expected(samples.collect());
 }
 
 #[test]
