@@ -44,8 +44,7 @@ if (leftOut.length > 0) {
   )
 }
 
-// A suite spends part of its time waiting for a host, so three keep two cores busy.
-run({ files, concurrency: 3 })
+run({ files, concurrency: 2 })
   .on('test:fail', () => (process.exitCode = 1))
   .compose(new spec())
   .pipe(process.stdout)

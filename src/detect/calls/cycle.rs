@@ -3,16 +3,14 @@
 use std::collections::VecDeque;
 
 use super::{Call, CallRules};
-use crate::quote::{one_line, start_of};
+use crate::quote::one_line;
 
 const LONGEST_CYCLE: usize = 32;
-/// Enough of a call for its label, and for what tells a secret at the end of that.
-const SPELLING_BYTES: usize = 1200;
 
 /// The latest calls, and for each period how long they have kept to it.
 #[derive(Debug, Default)]
 pub(super) struct Trail {
-    /// Newest first: the identity of each, and how it begins.
+    /// Newest first: the identity of each, and unless it made progress its spelling or label.
     calls: VecDeque<(u64, String)>,
     /// `echoes[p - 1]` calls in a row have each repeated, in vain, the call `p` before.
     echoes: [u32; LONGEST_CYCLE],
@@ -21,13 +19,13 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub(super) fn push(&mut self, identity: u64, spelling: &str, is_in_vain: bool) {
+    pub(super) fn push(&mut self, identity: u64, spelling: String, is_in_vain: bool) {
         for (echoes, (earlier, _)) in self.echoes.iter_mut().zip(&self.calls) {
             *echoes = if is_in_vain && *earlier == identity { *echoes + 1 } else { 0 };
         }
         self.counted = self.counted.saturating_add(1);
         self.calls.truncate(LONGEST_CYCLE - 1);
-        self.calls.push_front((identity, start_of(spelling, SPELLING_BYTES).into()));
+        self.calls.push_front((identity, spelling));
     }
 
     pub(super) fn restart_counts(&mut self) {
@@ -55,12 +53,8 @@ impl Trail {
 
     /// The labels of the last `calls` calls, oldest first.
     pub(super) fn labels(&self, calls: u32) -> Vec<String> {
-        self.calls
-            .iter()
-            .take(calls as usize)
-            .rev()
-            .map(|(_, spelling)| one_line(spelling, Call::LABEL_UNITS))
-            .collect()
+        let latest = self.calls.iter().take(calls as usize).rev();
+        latest.map(|(_, spelling)| one_line(spelling, Call::LABEL_UNITS)).collect()
     }
 
     fn periods(&self) -> impl Iterator<Item = (u32, u32)> {

@@ -75,7 +75,12 @@ impl CallDetector {
         let Entry { novelty, record, .. } = entry;
         let patience = if record.wait >= Wait::Sleeps { rules.wait_factor } else { 1.0 };
         let is_in_vain = record.count > 1 || entry.is_rerun && novelty >= Novelty::Slight;
-        self.trail.push(entry.identity, &call.spelling, is_in_vain);
+        let spelling = match call.spelling.len() {
+            _ if novelty.is_progress() => String::new(),
+            ..=Call::LABEL_UNITS => call.spelling.clone(),
+            _ => call.label(),
+        };
+        self.trail.push(entry.identity, spelling, is_in_vain);
         self.meter.add(&entry, patience, started);
 
         let mut ongoing = self.ongoing(rules, call, &entry, patience);

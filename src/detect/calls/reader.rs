@@ -106,8 +106,11 @@ impl Reader {
         let mut before = 0.0;
         for number in words(start_of(text, 2 * END_BYTES)).filter_map(Word::value) {
             let first = if number <= MOST_ITEMS { 0.0 } else { std::mem::replace(&mut before, number) };
-            let is_range = (0.0..=MOST_ITEMS).contains(&(number - first)) && !self.is_item(number);
-            self.items.extend((is_range && self.items.len() < RANGES_KEPT).then_some(first..=number));
+            if (0.0..=MOST_ITEMS).contains(&(number - first)) && !self.is_item(number) {
+                self.items.retain(|range| *range.start() != first);
+                self.items.truncate(RANGES_KEPT);
+                self.items.push(first..=number);
+            }
         }
     }
 
