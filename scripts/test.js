@@ -1,6 +1,6 @@
 /**
  * Runs the node:test suites, or those whose path contains one of the arguments. With `--wasm`, it repeats those
- * that reach the system, where the two builds differ, on the WebAssembly build.
+ * that reach the system, where the two builds differ, on the WebAssembly build. Node 20 takes no glob.
  */
 import { readdirSync } from 'node:fs'
 import { sep } from 'node:path'

@@ -24,10 +24,14 @@ impl Language {
     /// code or logs, so only the lines that read as sentences count, and English counts by its commonest words.
     pub fn of(text: &str) -> Option<Self> {
         let count = |script: RangeInclusive<char>| text.chars().filter(|c| script.contains(c)).count();
-        let (han, kana) = if text.is_ascii() { (0, 0) } else { (count(HAN), count(KANA)) };
+        let han = if text.is_ascii() { 0 } else { count(HAN) };
+        if han == 0 {
+            return text.chars().any(char::is_alphabetic).then_some(Self::En);
+        }
+        let kana = count(KANA);
         let is_common = |word: &&str| COMMON_ENGLISH.iter().any(|common| common.eq_ignore_ascii_case(word));
         let (mut words, mut common) = (0, 0);
-        for line in text.lines().take_while(|_| han > 0) {
+        for line in text.lines() {
             let of_line = || line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
             let is_sentence = line.trim_end().ends_with(['.', '?', '!']) || line.len() > LONGEST_LOG_LINE;
             words += of_line().count();
@@ -37,7 +41,7 @@ impl Language {
         let opens_in_chinese = opening.chars().take(OPENING).filter(|c| HAN.contains(c)).count() * 4
             > opening.chars().take(OPENING).count();
         let is_chinese = kana * 4 < han && han * 2 > words.min(40) && (opens_in_chinese || han > common);
-        text.chars().any(char::is_alphabetic).then_some(if is_chinese { Self::Zh } else { Self::En })
+        Some(if is_chinese { Self::Zh } else { Self::En })
     }
 
     /// The one of two wordings that is in this language.

@@ -3,9 +3,9 @@
 use crate::writer::{CHINESE, LATIN, SCRIPTS, Writer, rows};
 
 const LENGTH: usize = 30_000;
-/// A flood of a few short lines, text in which marks or numbers are all that moves, and whatever else never ends.
 /// A verdict falls at the end of a step.
 const STEP: usize = 64;
+/// A flood of a few short lines, text in which marks or numbers are all that moves, and whatever else never ends.
 pub(crate) const EARLY: usize = 3000;
 pub(crate) const SOON: usize = 12_000;
 pub(crate) const LATE: usize = 300_000;

@@ -75,6 +75,7 @@ impl CallDetector {
         let Entry { novelty, record, .. } = entry;
         let patience = if record.wait >= Wait::Sleeps { rules.wait_factor } else { 1.0 };
         let is_in_vain = record.count > 1 || entry.is_rerun && novelty >= Novelty::Slight;
+        // Masking is slow, so it waits until a call is named, unless the call is too long to keep.
         let spelling = match call.spelling.len() {
             _ if novelty.is_progress() => String::new(),
             ..=Call::LABEL_UNITS => call.spelling.clone(),

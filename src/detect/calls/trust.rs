@@ -6,7 +6,7 @@ use super::Novelty;
 use super::call::{Call, ToolKind};
 use super::reader::Asked;
 
-/// A larger number of runs is a figure of speech, or work for a script.
+/// A larger number of runs is a figure of speech, or work for a script: a thousand, with its margin.
 const MOST_RUNS: u32 = 1125;
 const SERIES_KEPT: usize = 55;
 const FAIR_REFUSALS: u32 = 4;

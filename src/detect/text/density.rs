@@ -55,6 +55,7 @@ pub(super) fn density_of<'a>(lines: impl Iterator<Item = &'a [u16]>, most: usize
             candidate = earlier.collision;
         }
         ring[number & mask] = WindowLine { line, key, collision, next: 0, follows: candidate > left };
+        // A `usize` takes several times as long to convert.
         sum += f64::from(repeated as u32) / f64::from(number.min(window) as u32);
     }
     if number < window { 0.0 } else { sum / number as f64 }

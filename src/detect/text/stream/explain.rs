@@ -51,7 +51,11 @@ pub fn explain(pieces: &[Piece], leeway: Leeway) -> Option<Explanation> {
         for units in units.split_inclusive(|&unit| unit == 0x0a).flat_map(|line| line.chunks(LONGEST_STEP)) {
             let (piece, start) = (Piece { units, is_last: false, ..call[0] }, end);
             end += units.len();
-            if start < verdict.offset && (detector.push(piece).is_some() || units != [0x0a]) && end > first {
+            if start >= verdict.offset {
+                continue;
+            }
+            let has_verdict = detector.push(piece).is_some();
+            if end > first && (has_verdict || units != [0x0a]) {
                 lines.push((start..end, detector.evidence(&piece)));
             }
         }

@@ -15,7 +15,7 @@ pub(super) enum Measure {
     Chain,
 }
 
-/// What each finds, and the letters at which it cuts a reply and a call's arguments, which may hold any file.
+/// In their order: what each finds, and the letters at which it cuts a reply and a call's arguments, which may hold any file.
 pub(super) const MEASURES: [(Measure, &str, [u32; 2]); 6] = [
     (Measure::Cycle, "copies of one passage", [750, 6000]),
     (Measure::Counter, "copies of one passage with other numbers", [5000, 40_000]),

@@ -17,8 +17,9 @@ const WORN_PHRASE: u32 = 6;
 const WORN_SHAPE: u32 = 8;
 /// What two tokens that have never stood side by side take off a rehash.
 const NEW_PAIR: u32 = 60 * LETTER;
-/// A template takes so long to reach its limit that one stretch of these characters in four tells enough.
+/// A template takes so long to reach its limit that a sample tells enough: one stretch of characters in so many.
 const STRETCH: usize = 512;
+const SAMPLED: u32 = 4;
 /// The tokens that are kept whole.
 const RECENT: usize = 192;
 
@@ -82,7 +83,7 @@ impl Meters {
         }
         self.rehash.shift(worn, new_pairs * NEW_PAIR + rare / 3, start);
 
-        if (start / STRETCH).is_multiple_of(4) {
+        if (start / STRETCH).is_multiple_of(SAMPLED as usize) {
             let (mut worn, mut all) = (0, 0);
             // A token is judged by all the shapes that it is in, so one new word costs only its own weight.
             for (judged, token) in recent[old + 1 - SHAPE..].iter().zip(step) {
@@ -90,7 +91,7 @@ impl Meters {
                 let weight = u32::from(judged.prose).max(u32::from(judged.length) * LETTER / 4);
                 (worn, all) = (worn + select(self.worn.is_multiple_of(1 << SHAPE), 0, weight), all + weight);
             }
-            self.template.shift(4 * worn, 4 * (all - worn) / 2, start);
+            self.template.shift(SAMPLED * worn, SAMPLED * (all - worn) / 2, start);
         }
 
         // In "Ann to Bob to Cy", the word that keeps coming between the others is their punctuation.

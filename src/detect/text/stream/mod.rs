@@ -102,13 +102,17 @@ impl StreamDetector {
             (self.dropped, self.read) = (self.dropped + excess, KEPT);
         }
         self.tail.extend_from_slice(block);
-        if self.weight_to_go > 0 {
-            self.weight_to_go = self.weight_to_go.saturating_sub(block.iter().map(tokens::most_weight).sum());
+        for weight in block.iter().map(tokens::most_weight) {
+            self.weight_to_go = self.weight_to_go.saturating_sub(weight);
+            if self.weight_to_go == 0 {
+                return self.catch_up();
+            }
         }
-        if self.weight_to_go > 0 { None } else { self.catch_up() }
+        None
     }
 
     fn catch_up(&mut self) -> Option<Runaway> {
+        // At once, since the WebAssembly build copies a growing buffer a byte at a time.
         self.tail.reserve((KEPT + KEPT / 2).saturating_sub(self.tail.len()));
         while let Some(text) = self.tail[self.read..].first_chunk() {
             let start = self.dropped + self.read;
@@ -148,12 +152,14 @@ impl StreamDetector {
         let period = self.meters.copies(measure).1;
         let first_copy = onset.saturating_sub(period.unwrap_or(0));
         let sound_end = first_copy.min(first) + sound_length(text, within(first_copy), within(onset));
-        let (start, end) =
-            match period.map(|period| (period, read - (read - sound_end.max(first_copy)) % period)) {
-                Some((period, end)) => (end.saturating_sub(period), end),
-                None if measure == Measure::Chain => (onset, read),
-                None => self.meters.sentences.last,
-            };
+        let (start, end) = match period {
+            Some(period) => {
+                let end = read - (read - sound_end.max(first_copy)) % period;
+                (end.saturating_sub(period), end)
+            }
+            None if measure == Measure::Chain => (onset, read),
+            None => self.meters.sentences.last,
+        };
         let sample = masked_part(text, within(start)..within(end));
         let wording = text[within(onset.max(read.saturating_sub(WORDING)))..].to_vec();
         Runaway { onset, offset, sound_end, sample, wording, finding: MEASURES[measure as usize].1 }

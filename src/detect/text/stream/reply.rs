@@ -86,8 +86,16 @@ impl ReplyDetector {
     /// A detector that has read nothing.
     pub fn new(leeway: Leeway) -> Self {
         let (prose, calls, places, times) = Default::default();
-        let (arguments, counted, flood) = (LruCache::new(CALLS_READ), 0, (0, 0));
-        Self { leeway, prose, calls, places, arguments, counted, times, flood }
+        Self {
+            leeway,
+            prose,
+            calls,
+            places,
+            arguments: LruCache::new(CALLS_READ),
+            counted: 0,
+            times,
+            flood: (0, 0),
+        }
     }
 
     /// Whether the reply has got past its reasoning.
