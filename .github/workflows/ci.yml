@@ -99,12 +99,12 @@ jobs:
         run: |
           npx playwright-core install --with-deps chromium
           echo "CHROMIUM=$(node -p "require('playwright-core').chromium.executablePath()")" >> "$GITHUB_ENV"
-      - name: Test everything, on real DSH releases
+      - name: Test on real DSH releases
         if: matrix.dsh
         env:
           DSH_UNLOOP_TEST_ALL: 1
         run: node scripts/test.js
-      - name: Test what reaches the system again, on the WebAssembly build
+      - name: Test the ways to install, and what reaches the system on the WebAssembly build
         if: matrix.dsh
         run: node scripts/test.js --wasm
       - name: Test the hosts and the web UI again, on the WebAssembly build

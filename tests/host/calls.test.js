@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { assertCompleted, assertStopped } from '../support/checks.js'
+import { assertCompleted, assertEnded } from '../support/checks.js'
 import { calling, HOSTS, read, shell, times, write } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
 import { endings, incidents, refusals, textsOf } from '../support/seen.js'
@@ -21,8 +21,8 @@ const edit = (from, to) => ({
 async function assertEnds(t, most, calls, host) {
   const home = await homeFor(t, { host, files: ['notes.txt'] })
   const script = (_, index) => (index < 70 ? calling(calls[index % calls.length]) : 'Done.')
-  const run = await home.run('Make the tests pass', script)
-  assertStopped(run)
+  const run = await home.ask('Make the tests pass', script)
+  assertEnded(run)
   assert.ok(run.requests.length <= most, `${run.requests.length} requests`)
   assert.deepEqual(refusals(run.requests.at(-1)), [])
   return textsOf(run.requests.at(-1), 'tool')
@@ -45,9 +45,9 @@ describe('with no config, a model that ignores every notice is stopped', () => {
     const test = shell('cat notes.txt; exit 1')
     const cycle = times(15, edit('old', 'new'), test, edit('new', 'old'), test)
     const script = [write('notes.txt', 'old\n'), ...cycle].map((call) => calling(call))
-    const run = await home.run('Make the tests pass', script)
+    const run = await home.ask('Make the tests pass', script)
 
-    assertStopped(run)
+    assertEnded(run)
     assert.ok(run.requests.length <= 45, `${run.requests.length} requests`)
     assert.match(textsOf(run.requests[2], 'tool').at(-1), /updated/)
   })

@@ -21,7 +21,7 @@ const STEPS = [
 const SCRIPT = [{ ...LONG_LOOP, ...REREAD }, ...times(4, REREAD), 'Done.', 'Done again.']
 
 const ONE_FOR_EACH_HOOK =
-  'Engine recall fold pause request stream remains reply beforeCall afterCall command'.split(' ')
+  'Engine event recall fold pause request stream remains reply beforeCall afterCall command'.split(' ')
 const OFF_THE_MAIN_PATH = ['workFor', 'subagentStopped', 'retryFailed']
 
 async function faultyHome(t) {

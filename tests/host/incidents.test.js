@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { assertCompleted } from '../support/checks.js'
+import { assertAnswered } from '../support/checks.js'
 import { calling, endless, SAMPLE_HOSTS, read, shell, testPlugin, times, write } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
 import { incidents, notices, repliesBeforeNotice } from '../support/seen.js'
@@ -58,11 +58,11 @@ for (const host of SAMPLE_HOSTS) {
     for (const [kind, { replies, names, config, patch }] of Object.entries(CASES)) {
       it(`${kind} draws one notice, on time`, async (t) => {
         const home = await homeFor(t, { host, config, files: FILES })
-        const run = await home.run('Mend the build', [...replies, calling(write('fix.txt')), 'Done.'], {
+        const run = await home.ask('Mend the build', [...replies, calling(write('fix.txt')), 'Done.'], {
           patch,
         })
 
-        assertCompleted(run)
+        assertAnswered(run)
         assert.deepEqual(incidents(home), [`${kind} notice`])
         assert.equal(repliesBeforeNotice(run.requests), replies.length)
         const [notice, ...more] = notices(run.requests.at(-1))
@@ -80,9 +80,9 @@ for (const host of SAMPLE_HOSTS) {
         ...times(6, calling(read('alpha.txt'))),
         '完成。',
       ]
-      const run = await home.run('请修复构建脚本里的错误', script)
+      const run = await home.ask('请修复构建脚本里的错误', script)
 
-      assertCompleted(run, '完成。')
+      assertAnswered(run, '完成。')
       assert.deepEqual(incidents(home), ['runaway-stream cut', 'repeated-call notice'])
       const [cut, repeated] = notices(run.requests.at(-1))
       const quoted = cut.match(/[好写执行。]{4,}/g).join('')

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
-import { assertCompleted, assertStopped } from '../support/checks.js'
+import { assertAnswered, assertCompleted, assertEnded, assertStopped } from '../support/checks.js'
 import { calling, SAMPLE_HOSTS, read, shell, times, write } from '../support/index.js'
 import { LONG_LOOP, MARK, marks, prose } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
@@ -48,9 +48,9 @@ for (const host of SAMPLE_HOSTS) {
 describe('modes', () => {
   it('remind warns again and again but refuses nothing', async (t) => {
     const home = await homeFor(t, { config: { mode: 'remind' } })
-    const run = await home.run('Leave a mark', [...times(16, MARK), 'Done.'])
+    const run = await home.ask('Leave a mark', [...times(16, MARK), 'Done.'])
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.equal(marks(home), 16)
     assert.deepEqual(
       run.requests.map((request) => notices(request).length),
@@ -60,9 +60,9 @@ describe('modes', () => {
 
   it('remind without cutStreams lets a loop run to its end', async (t) => {
     const home = await homeFor(t, { config: { cutStreams: false } })
-    const run = await home.run('Fix the parser', [{ ...LONG_LOOP, ...MARK }, 'Done.'])
+    const run = await home.ask('Fix the parser', [{ ...LONG_LOOP, ...MARK }, 'Done.'])
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.equal(run.requests[0].closedByClient, false)
     assert.equal(marks(home), 1)
     assert.equal(notices(run.requests[1]).length, 1)
@@ -74,9 +74,9 @@ describe('modes', () => {
       write('check.js', `process.exit(1) // ${prose(n, 1)}\n`),
     )
     const script = edits.flatMap((edit) => [calling(edit), calling(shell('node check.js'))])
-    const run = await home.run('Make the check pass', [...script, 'Done.'])
+    const run = await home.ask('Make the check pass', [...script, 'Done.'])
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.deepEqual(incidents(home), [])
     assert.ok(!JSON.stringify(run.requests.at(-1).messages).includes(PREFIX))
   })
@@ -84,9 +84,9 @@ describe('modes', () => {
   it('deny counts within a parallel batch', async (t) => {
     const home = await homeFor(t, { config: { mode: 'deny' }, files: ['notes.txt'] })
     const batch = (size) => calling(...times(size, read('notes.txt')))
-    const run = await home.run('Read the notes', [batch(7), batch(6), 'Done.'])
+    const run = await home.ask('Read the notes', [batch(7), batch(6), 'Done.'])
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.equal(notices(run.requests[1]).length, 1)
     const results = textsOf(run.requests[2], 'tool')
     assert.deepEqual(
@@ -111,12 +111,12 @@ describe('modes', () => {
 describe('calls off the usual path', () => {
   it('count when the tool does not exist', async (t) => {
     const home = await homeFor(t, { config: { mode: 'deny' } })
-    const run = await home.run(
+    const run = await home.ask(
       'Deploy it',
       times(20, calling({ name: 'deploy', arguments: { to: 'staging' } })),
     )
 
-    assertStopped(run)
+    assertEnded(run)
     assert.equal(run.requests.length, 13)
     assert.match(notices(run.requests[6])[0], /deploy.*staging/)
   })

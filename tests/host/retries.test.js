@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
-import { assertCompleted, assertStopped, assertUpgrades } from '../support/checks.js'
+import { assertAnswered, assertEnded, assertUpgrades } from '../support/checks.js'
 import { calling, endless, HOSTS, times, write } from '../support/index.js'
 import { LOOP, prose, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
@@ -38,9 +38,9 @@ for (const host of HOSTS) {
         { reasoning: endless('Hmm, wait a moment. ', { intro: rethought }) },
         'Done.',
       ]
-      const run = await home.run('Fix the parser', script, FAST)
+      const run = await home.ask('Fix the parser', script, FAST)
 
-      assertCompleted(run)
+      assertAnswered(run)
       const [first, second] = run.requests.slice(1).map((request) => notices(request).join('\n'))
       const copies = (text, part) => text.split(part.trim()).length - 1
       assert.deepEqual([copies(first, thought), copies(first, answer)], [1, 1])
@@ -79,9 +79,9 @@ describe('data that nobody gave a count for', () => {
     const content = ROW.repeat(1000)
     const script = (request) =>
       textsOf(request, 'tool').length ? 'Done.' : calling(write('rows.csv', content))
-    const run = await home.run('Make a fixture of idle readings', script, FAST)
+    const run = await home.ask('Make a fixture of idle readings', script, FAST)
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.equal(readFileSync(join(home.workspace, 'rows.csv'), 'utf8'), content)
     assert.ok(incidents(home).every((line) => line === 'runaway-stream cut'))
   })
@@ -89,9 +89,9 @@ describe('data that nobody gave a count for', () => {
   it('ends the turn if it has none', async (t) => {
     const home = await homeFor(t)
     const raw = endless(JSON.stringify(ROW).slice(1, -1), { intro: '{"file_path":"rows.csv","content":"' })
-    const run = await home.run('Make a fixture of idle readings', () => calling({ name: 'write', raw }), FAST)
+    const run = await home.ask('Make a fixture of idle readings', () => calling({ name: 'write', raw }), FAST)
 
-    assertStopped(run)
+    assertEnded(run)
     assert.match(notices(run.requests[1])[0], /you may go on/)
     assert.ok(home.journal().reduce((sum, { offset }) => sum + offset, 0) <= 300_000)
   })

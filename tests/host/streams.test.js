@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { describe, it } from 'node:test'
-import { assertCompleted, assertStopped } from '../support/checks.js'
+import { assertAnswered, assertStopped } from '../support/checks.js'
 import { calling, endless, HOSTS, times, write } from '../support/index.js'
 import { LOOP, MARK, marks, PLAN, RUNAWAY } from '../support/loops.js'
 import { homeFor } from '../support/scratch.js'
@@ -11,9 +11,9 @@ for (const host of HOSTS) {
   describe(`runaway replies on DSH ${host}`, () => {
     it('cuts the reply, hangs up, and retries with one notice in its place', async (t) => {
       const home = await homeFor(t, { host })
-      const run = await home.run('Fix the parser', [RUNAWAY, 'Done.'])
+      const run = await home.ask('Fix the parser', [RUNAWAY, 'Done.'])
 
-      assertCompleted(run)
+      assertAnswered(run)
       const [cut, retry] = run.requests
       assert.ok(cut.closedByClient)
       assert.deepEqual(
@@ -52,13 +52,13 @@ for (const host of HOSTS) {
       const home = await homeFor(t, { host })
       const intro = '{"file_path":"half.txt","content":"'
       const half = { name: 'write', raw: endless('again and again and ', { intro }) }
-      const run = await home.run('Write the report', [
+      const run = await home.ask('Write the report', [
         calling(...MARK.calls, half),
         calling(write('report.txt')),
         'Done.',
       ])
 
-      assertCompleted(run)
+      assertAnswered(run)
       assert.ok(run.requests[0].closedByClient)
       assert.equal(marks(home), 0)
       assert.deepEqual(readdirSync(home.workspace), ['report.txt'])
@@ -72,9 +72,9 @@ describe('runaway replies', () => {
   it('get a fresh budget of retries after each piece of real work', async (t) => {
     const home = await homeFor(t)
     const script = ['a.txt', 'b.txt'].flatMap((file) => [RUNAWAY, RUNAWAY, calling(write(file))])
-    const run = await home.run('Fix the parser', [...script, 'Done.'])
+    const run = await home.ask('Fix the parser', [...script, 'Done.'])
 
-    assertCompleted(run)
+    assertAnswered(run)
     assert.deepEqual(incidents(home), times(4, 'runaway-stream cut'))
   })
 
@@ -85,9 +85,9 @@ describe('runaway replies', () => {
       (_, n) => `| ${n} | ${n * n} | ${(n * 7919).toString(36)} | ok |`,
     )
     const table = ['| n | square | code | state |', '|---|---|---|---|', ...rows].join('\n')
-    const run = await home.run('List the squares', [table])
+    const run = await home.ask('List the squares', [table])
 
-    assertCompleted(run, table)
+    assertAnswered(run, table)
     assert.deepEqual(incidents(home), [])
   })
 })

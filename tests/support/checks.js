@@ -1,14 +1,15 @@
 /** How a run on a real host must end. */
 import assert from 'node:assert/strict'
-import { NEWEST } from './releases.js'
+import { IS_EXHAUSTIVE, NEWEST } from './releases.js'
 import { endings, faults, PREFIX } from './seen.js'
 
 /**
  * @typedef {import('./model.js').Request} Request
  * @typedef {import('./process.js').Exit} Exit
+ * @typedef {{ stderr: string, outcomes: import('./plugins/driver.js').Outcome[] }} Played
  */
 
-/** @param {Exit} exit */
+/** @param {{ stderr: string }} exit */
 const tail = ({ stderr }) => `standard error ends with:\n${stderr.slice(-2000)}`
 
 /**
@@ -19,6 +20,24 @@ export function assertCompleted(exit, answer = 'Done.') {
   assert.deepEqual(faults(exit), [])
   assert.equal(exit.status, 0, tail(exit))
   assert.equal(exit.stdout.trim(), answer)
+}
+
+/**
+ * As `assertCompleted`, after `Home.ask`.
+ * @param {Played} played
+ */
+export function assertAnswered(played, answer = 'Done.') {
+  assert.deepEqual([faults(played), endings(played)], [[], ['completed']], tail(played))
+  assert.equal(played.outcomes[0].answer, answer)
+}
+
+/**
+ * As `assertStopped`, after `Home.ask`.
+ * @param {Played} played
+ */
+export function assertEnded(played) {
+  assert.deepEqual([faults(played), endings(played)], [[], ['LOOP_DETECTED']], tail(played))
+  assert.ok(played.outcomes[0].turns[0].error?.message.startsWith(PREFIX))
 }
 
 /** @param {Exit} exit Of any command. */
@@ -34,7 +53,7 @@ export function assertStopped(exit) {
 }
 
 /**
- * Resumes every session that a person started, in a new host process, and completes a turn in each.
+ * Resumes every session that a person started, in a host process that has not had it open, and completes a turn in each.
  * @param {import('./home.js').Home} home
  * @param {import('./home.js').RunOptions} [options]
  * @returns {Promise<Request[]>} What the model was sent.
@@ -57,10 +76,10 @@ export async function assertReopens(home, options) {
  * @param {import('./home.js').Home} home
  */
 export async function assertUpgrades(home) {
-  const unpacked = home.host !== NEWEST
+  const isOlder = home.host !== NEWEST
   home.host = NEWEST
   await home.install()
-  const requests = await assertReopens(home, { unpacked })
+  const requests = await assertReopens(home, { unpacked: !IS_EXHAUSTIVE || isOlder })
   assert.equal(home.sessions()[0].header.version, 4)
   return requests
 }

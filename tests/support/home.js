@@ -19,6 +19,7 @@ import { dshCommand, IS_EXHAUSTIVE, NEWEST } from './releases.js'
  * @property {unknown} [config] Of the row `unloop`.
  * @property {'openai-completions' | 'anthropic-messages'} [api] Reach the model through `llm-pi-ai`, not DeepSeek's provider.
  * @property {boolean} [compressedLogs] As users have them. `sessions()` reads plain logs only.
+ * @property {import('./shared-hosts.js').SharedHosts} [sharedHosts] They play whatever needs no process of its own.
  *
  * @typedef {object} RunOptions
  * @property {object[]} [patch] Further loader patch entries, such as those of `testPlugin`.
@@ -27,6 +28,7 @@ import { dshCommand, IS_EXHAUSTIVE, NEWEST } from './releases.js'
  *   that, and it starts in half the time, so it is the default unless the tests are exhaustive.
  * @property {NodeJS.ProcessEnv} [env]
  * @property {number} [timeoutMs]
+ * @property {boolean} [hasInput]
  */
 
 /** Rows that could reach beyond loopback. */
@@ -57,7 +59,17 @@ function providerRows(api, url) {
   ]
 }
 
+/** @type {(step: import('./plugins/driver.js').Step) => boolean} */
+const upsetsHost = ({ row, crash, meanwhile }) =>
+  Boolean(row || crash || (meanwhile && upsetsHost(meanwhile)))
+
+/** @param {unknown} [config] */
+const driverRows = (config) => [{ id: 'headless-runner', disabled: true }, testPlugin('driver', config)]
+
 export class Home {
+  /** @type {unknown} As `install` and `configure` left it. Undefined if the plugin came any other way. */
+  config
+
   /**
    * Call `remove` when done.
    * @param {HomeOptions} [options]
@@ -74,7 +86,8 @@ export class Home {
    * @param {string} root
    * @param {HomeOptions} options
    */
-  constructor(root, { host = NEWEST, profile = 'headless', api, compressedLogs = false }) {
+  constructor(root, { host = NEWEST, profile = 'headless', api, compressedLogs = false, sharedHosts }) {
+    this.sharedHosts = sharedHosts
     this.root = root
     /** May be changed between runs, as an upgrade would. */
     this.host = host
@@ -99,10 +112,12 @@ export class Home {
       recursive: true,
       verbatimSymlinks: true,
     })
+    this.config = {}
   }
 
   /** @param {unknown} config */
   configure(config) {
+    this.config &&= config
     const patch = `- id: unloop\n  config: ${JSON.stringify(config)}\n`
     return writeFile(this.patchPath, patch)
   }
@@ -121,6 +136,7 @@ export class Home {
    * @param {import('./process.js').Launch} [launch]
    */
   async plugin(args, launch) {
+    this.config = undefined
     const command = [...(await dshCommand(this.host)), 'plugin', '--profile', this.profile, ...args]
     const env = { ...(await installEnvironment(this.path)), ...launch?.env }
     return start(command, { cwd: this.workspace, ...launch, env }).exit
@@ -134,7 +150,7 @@ export class Home {
   async #launch(
     args,
     script,
-    { patch = [], model: modelOptions, unpacked = !IS_EXHAUSTIVE, env, timeoutMs },
+    { patch = [], model: modelOptions, unpacked = !IS_EXHAUSTIVE, env, ...launch },
   ) {
     // The older wheels have this row but not its package.
     const titled = this.host === NEWEST && modelOptions?.title
@@ -142,7 +158,7 @@ export class Home {
     const logs = { root: join(this.path, 'sessions'), compression: this.compressedLogs ? 'zstd' : 'none' }
     const dsh = await dshCommand(this.host, unpacked)
     const settings = { ...hostEnvironment(this.path), NODE_COMPILE_CACHE: await compileCache() }
-    const { url, close, ...seen } = await startModel(script, modelOptions)
+    const { url, close, follow, ...seen } = await startModel(script, modelOptions)
     const entries = [
       ...unwanted.map((id) => ({ id, disabled: true })),
       ...providerRows(this.api, url),
@@ -156,10 +172,10 @@ export class Home {
       {
         cwd: this.workspace,
         env: { ...settings, DEEPSEEK_BASE_URL: url, TMPDIR: this.root, ...env },
-        timeoutMs,
+        ...launch,
       },
     )
-    return { child, output, seen, exit: exit.finally(close) }
+    return { child, output, seen, follow, exit: exit.finally(close) }
   }
 
   /**
@@ -180,14 +196,33 @@ export class Home {
    * @param {RunOptions} [options]
    */
   async drive(steps, script, options = {}) {
+    const { model, unpacked = true, ...special } = options
+    const isPlain = unpacked && !model?.title && Object.values(special).every((value) => value === undefined)
+    if (this.sharedHosts && this.config && isPlain && !steps.some(upsetsHost))
+      return this.sharedHosts.play(this, steps, script, model)
     const report = join(this.root, 'outcomes.json')
     await rm(report, { force: true })
-    const driver = [{ id: 'headless-runner', disabled: true }, testPlugin('driver', { steps, report })]
+    const driver = driverRows({ steps, report })
     const run = await this.run('unused', script, { ...options, patch: [...(options.patch ?? []), ...driver] })
     /** @type {import('./plugins/driver.js').Outcome[] | undefined} */
     const outcomes = readJsonLines(report)[0]
     if (run.status !== 0 || !outcomes) throw new Error(`DSH exited with ${run.status}:\n${run.stderr}`)
     return { ...run, outcomes }
+  }
+
+  /**
+   * One message in a new session. Unlike `run`, it has no exit status, and can do without a process of its own.
+   * @param {string} say
+   * @param {Script} script
+   * @param {RunOptions} [options]
+   */
+  ask(say, script, options) {
+    return this.drive([{ say }], script, options)
+  }
+
+  /** Starts a host that plays the scenes on its standard input. */
+  awaitScenes() {
+    return this.#launch(['unused'], [], { patch: driverRows(), hasInput: true, timeoutMs: 3_600_000 })
   }
 
   /**

@@ -35,6 +35,7 @@ import { protocolAt } from './protocols.js'
  */
 
 const TICK_MS = 5
+const MOST_HELD = 8192
 const UNITS_PER_TOKEN = 4
 
 /**
@@ -78,20 +79,27 @@ async function* events(protocol, reply, request, options, signal) {
   const blocks = blocksOf(reply)
   yield protocol.begin(request.body.model)
   for (const [block, text] of blocks) {
-    yield protocol.open(block)
+    // As from a real server, the deltas of one moment arrive together.
+    let held = protocol.open(block)
     for (const piece of typeof text === 'string' ? [text] : text) {
       if (typeof piece !== 'string') {
+        yield held
+        held = ''
         await sleep(piece.pauseMs, undefined, { signal })
         continue
       }
       for (const [delta] of piece.matchAll(deltas)) {
         request.streamed += delta.length
-        yield protocol.delta(block, delta)
+        held += protocol.delta(block, delta)
+        if (request.streamed < nextTick && held.length < MOST_HELD) continue
+        yield held
+        held = ''
         if (request.streamed < nextTick) continue
         nextTick += unitsPerTick
         await sleep(TICK_MS)
       }
     }
+    yield held
     if (reply.breakOff && block.index === blocks.length - 1) return
     yield protocol.close(block)
   }
@@ -138,7 +146,20 @@ async function send(response, protocol, reply, request, options) {
  */
 export async function startModel(script, options = {}) {
   /** @type {Record<Request['purpose'], Request[]>} */
-  const seen = { agent: [], title: [], compaction: [] }
+  let seen
+
+  /**
+   * Starts on another script, and returns the lists that its requests will go to, each in order of arrival.
+   * @param {Script} next
+   * @param {ModelOptions} [nextOptions]
+   */
+  function follow(next, nextOptions = {}) {
+    script = next
+    options = nextOptions
+    seen = { agent: [], title: [], compaction: [] }
+    return { requests: seen.agent, titles: seen.title, compactions: seen.compaction }
+  }
+  const first = follow(script, options)
 
   /**
    * @param {Request} request
@@ -168,10 +189,8 @@ export async function startModel(script, options = {}) {
 
   return {
     url: `http://127.0.0.1:${port}`,
-    /** The agents' requests, in order of arrival. */
-    requests: seen.agent,
-    titles: seen.title,
-    compactions: seen.compaction,
+    ...first,
+    follow,
     async close() {
       server.close()
       server.closeAllConnections()

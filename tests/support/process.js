@@ -3,7 +3,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 
 /**
- * @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, timeoutMs?: number, shell?: boolean }} Launch
+ * @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, timeoutMs?: number, shell?: boolean, hasInput?: boolean }} Launch
+ * @typedef {import('node:stream').Readable} Readable
+ * @typedef {import('node:child_process').ChildProcessByStdio<import('node:stream').Writable | null, Readable, Readable>} Child
  * @typedef {{ status: number | null, stdout: string, stderr: string }} Exit `status` is null after a signal.
  */
 
@@ -11,8 +13,10 @@ import { once } from 'node:events'
  * @param {string[]} command
  * @param {Launch} [launch]
  */
-export function start([program, ...args], { timeoutMs = 180_000, ...options } = {}) {
-  const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
+export function start([program, ...args], { timeoutMs = 180_000, hasInput, ...options } = {}) {
+  const child = /** @type {Child} */ (
+    spawn(program, args, { ...options, stdio: [hasInput ? 'pipe' : 'ignore', 'pipe', 'pipe'] })
+  )
   const output = { stdout: '', stderr: '' }
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text))
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text))

@@ -2,7 +2,13 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { after } from 'node:test'
 import { Home } from './home.js'
+import { IS_EXHAUSTIVE } from './releases.js'
+import { SharedHosts } from './shared-hosts.js'
+
+const sharedHosts = IS_EXHAUSTIVE ? undefined : new SharedHosts(Home.create)
+after(() => sharedHosts?.close())
 
 /**
  * Its name is one that a shell must quote and a URL must escape, as a user's may be.
@@ -24,7 +30,7 @@ export function folderFor(t, files = {}) {
  * @param {import('./home.js').HomeOptions & { files?: string[] }} [options] `files` are put in the workspace.
  */
 export async function homeFor(t, { files = [], ...options } = {}) {
-  const home = await Home.create(options)
+  const home = await Home.create({ sharedHosts, ...options })
   t.after(() => home.remove())
   for (const file of files) writeFileSync(join(home.workspace, file), `The contents of ${file}\n`)
   return home

@@ -1,9 +1,6 @@
 /** What the model, the person and the journal saw of a run. */
 
-/**
- * @typedef {import('./model.js').Request} Request
- * @typedef {import('./process.js').Exit} Exit
- */
+/** @typedef {import('./model.js').Request} Request */
 
 export const PREFIX = '[dsh-unloop]'
 
@@ -47,13 +44,13 @@ export const endings = ({ outcomes }) =>
 
 /**
  * The faults that the plugin contained and reported.
- * @param {Exit} exit
+ * @param {{ stderr: string }} exit
  */
 export const faults = ({ stderr }) => stderr.match(/\[dsh-unloop\] fault.*/g) ?? []
 
 /**
  * The lines that tell a script what the plugin did, as `kind action`.
- * @param {Exit} exit
+ * @param {{ stderr: string }} exit
  */
 export const toldToScript = ({ stderr }) =>
   [...stderr.matchAll(/^\[dsh-unloop\] acted in \S+ (.*)/gm)].map(([, line]) => line)

@@ -1,8 +1,9 @@
 /** One sitting for each host: the steps build on each other, since a start of the web profile is slow. */
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { after, before, describe, it } from 'node:test'
-import { endless, NEWEST, times } from '../support/index.js'
+import { calling, endless, NEWEST, shell, times } from '../support/index.js'
 import { MARK, marks, PLAN, prose, RUNAWAY } from '../support/loops.js'
 import { faults } from '../support/seen.js'
 import { inputSteps } from './input-steps.js'
@@ -215,13 +216,8 @@ for (const host of WEB_HOSTS) {
       // The host has a row for its own retry, and none for a cut or a notice.
       assert.equal(await app.page.getByText(/^Retried model request/).count(), 1)
       assert.equal(await app.page.getByText(/(?<!\] )(runaway-stream|repeated-call): /).count(), 0)
-      assert.equal(
-        await app.page
-          .getByText(/(Let me check\. ){10}/)
-          .locator('visible=true')
-          .count(),
-        0,
-      )
+      const looped = app.page.getByText(/(Let me check\. ){10}/).locator('visible=true')
+      await eventually(async () => assert.equal(await looped.count(), 0))
       assert.deepEqual(app.errors, [])
 
       await app.page.reload()
@@ -238,6 +234,23 @@ for (const host of WEB_HOSTS) {
         text.scrollWidth <= text.clientWidth &&
         text.clientHeight >= count * Number.parseFloat(globalThis.getComputedStyle(text).lineHeight)
       assert.ok(await answer.evaluate(isWhole, lines.length))
+    })
+
+    it('says that it is waiting on a poll, until the wait is over', async () => {
+      writeFileSync(join(app.home.workspace, 'status.sh'), 'echo 正在执行中\n')
+      const line = app.page.locator('.unloop-wait')
+      let shown
+      const showing = line.innerText().then((text) => (shown = text))
+      const pollUntilShown = async () => {
+        if (!shown) return calling(shell('sh status.sh'))
+        // The turn is still running, so only the end of the wait takes the line away.
+        await line.waitFor({ state: 'detached' })
+        return 'It is still running.'
+      }
+      await Promise.all([showing, app.say('Wait for the job', times(20, pollUntilShown))])
+
+      assert.match(shown, /^Loop guard is waiting \d+ s[^]*sh status\.sh/)
+      await app.page.getByText('It is still running.', { exact: true }).waitFor()
     })
 
     if (host === NEWEST) {

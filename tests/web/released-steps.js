@@ -3,9 +3,10 @@
  * every key was changed; for 72ce8e3, the keys that it added.
  */
 import assert from 'node:assert/strict'
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { it } from 'node:test'
 import { toText } from '../../js/client/typed.js'
+import { MIDDLE } from '../support/index.js'
 import { faults } from '../support/seen.js'
 import { eventually } from './web-app.js'
 
@@ -70,8 +71,20 @@ const SAMPLES = [
 /** Puts a sample in the place of the app's files. */
 export function copySample(app, sample = SAMPLES[0][0]) {
   const folder = new URL(`released/${sample}/${app.home.host}/`, import.meta.url)
-  for (const file of readdirSync(folder))
-    copyFileSync(new URL(file, folder), file === 'settings.yaml' ? app.settingsPath : app.home.patchPath)
+  for (const file of readdirSync(folder)) {
+    const path = file === 'settings.yaml' ? app.settingsPath : app.home.patchPath
+    app.saveFile(path, readFileSync(new URL(file, folder)))
+  }
+}
+
+/** DSH 0.1.5 now and then misses a change to its row, so it is restarted for one. */
+async function switchSample(app, sample) {
+  const row = () => readFileSync(app.home.patchPath, 'utf8')
+  const before = row()
+  copySample(app, sample)
+  if (app.home.host !== MIDDLE || row() === before) return
+  await app.start()
+  await app.openSettings()
 }
 
 /** The host has started on the first sample, and the page is open. They leave no saved settings. */
@@ -79,7 +92,7 @@ export function releasedSteps(current) {
   for (const [at, [sample, saved, mode]] of SAMPLES.entries()) {
     it(`runs on the settings of ${sample}, shows them, and keeps them over a save`, async () => {
       const app = current()
-      if (at > 0) copySample(app, sample)
+      if (at > 0) await switchSample(app, sample)
       const inForce = await eventually(async () => {
         const inForce = await app.inForce()
         const shown = await app.page.locator('.unloop-field').evaluateAll(shownIn)
@@ -103,8 +116,6 @@ export function releasedSteps(current) {
   it('goes back to the defaults when they are deleted', async () => {
     const app = current()
     const withoutOurs = (text) => text.replace(/^(unloop:|- id: unloop)[^]*/m, '')
-    // The host may have missed a sample that was copied just after its start.
-    writeFileSync(app.home.patchPath, readFileSync(app.home.patchPath))
     await app.editFile(withoutOurs, ({ maxRequests, mode }) => !maxRequests && mode === 'stop')
     await app.button('maxRequests', 'Reset').waitFor({ state: 'detached' })
   })

@@ -1,6 +1,6 @@
 /** The host's web profile in Chromium, driven as a person would. */
 import assert from 'node:assert/strict'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium } from 'playwright-core'
@@ -18,11 +18,11 @@ const LOOPBACK_ONLY = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ]
 
-/** `CHROMIUM` names the browser; otherwise one on PATH, or an installed Google Chrome. */
+/** `CHROMIUM` names the browser; otherwise one on PATH, the lightest first, or an installed Google Chrome. */
 function browserChoice() {
   const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))
-  const executablePath =
-    process.env.CHROMIUM ?? ['chromium', 'chromium-browser'].flatMap(onPath).find(existsSync)
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser']
+  const executablePath = process.env.CHROMIUM ?? names.flatMap(onPath).find(existsSync)
   return executablePath ? { executablePath } : { channel: 'chrome' }
 }
 
@@ -141,10 +141,21 @@ export class WebApp {
     return this.page.locator('.unloop-warning')
   }
 
+  /** Saves by a rename. A host that finds a file half written may ignore the rest of the write. */
+  saveFile(path, text) {
+    const draft = join(this.home.root, 'draft')
+    writeFileSync(draft, text)
+    renameSync(draft, path)
+  }
+
   /** Changes the host's file by hand, and waits until the guard has read it. */
   async editFile(edit, isRead) {
-    writeFileSync(this.settingsPath, edit(readFileSync(this.settingsPath, 'utf8')))
-    if (isRead) await eventually(async () => assert.ok(isRead(await this.inForce())))
+    this.saveFile(this.settingsPath, edit(readFileSync(this.settingsPath, 'utf8')))
+    if (!isRead) return
+    await eventually(async () => {
+      const inForce = await this.inForce()
+      assert.ok(isRead(inForce), JSON.stringify(inForce))
+    })
   }
 
   get settingsPath() {

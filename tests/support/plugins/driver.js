@@ -1,6 +1,7 @@
 /** A DSH plugin that stands in for the person: it takes the place of the headless runner and plays a list of steps. */
 import { randomUUID } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /**
@@ -29,6 +30,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
  * @typedef {object} Outcome
  * @property {string} session
  * @property {{ kind: string, error?: { code: string, message: string } }[]} turns How each turn of the step ended.
+ * @property {string} [answer] The text of the latest reply.
  * @property {{ kind: string, text?: string }} [command] Missing if no such command exists.
  */
 
@@ -52,6 +54,8 @@ class Person {
   /** @type {Outcome['turns']} */
   turns = []
   events = 0
+  /** @type {string | undefined} */
+  answer
   /** @type {Step['meanwhile']} */
   interruption
   /** @type {Map<unknown, () => Promise<void>>} */
@@ -62,7 +66,12 @@ class Person {
     this.ctx = ctx
     ctx.on('session/event', (/** @type {any} */ session, /** @type {any} */ event) => {
       this.events++
-      if (event.type === 'turn/end' && !session.header.parentSession) this.turns.push(event.data.reason)
+      if (session.header.parentSession) return
+      if (event.type === 'turn/end') this.turns.push(event.data.reason)
+      if (event.type === 'assistant/message')
+        this.answer = event.data.message.content.findLast(
+          (/** @type {any} */ { type }) => type === 'text',
+        )?.text
     })
     ctx.on('unloop/incident', (/** @type {any} */ { action }) => {
       const step = this.interruption
@@ -107,6 +116,12 @@ class Person {
     agent.followup(fromPerson(text))
     await agent.whenIdle()
     await this.ctx.sessions.flush(agent.session)
+  }
+
+  /** @param {unknown} agent */
+  async close(agent) {
+    await this.disposers.get(agent)?.()
+    this.disposers.delete(agent)
   }
 
   /** @param {Step['goal']} goal */
@@ -160,7 +175,7 @@ class Person {
     if (more.settle) await this.settle()
     if (goal) await this.pursue(goal)
     if (crowd) await Promise.all(crowd.map(async (text) => this.say(await this.open(), text)))
-    if (close) await this.disposers.get(this.agent)?.()
+    if (close) await this.close(this.agent)
     if (!command) return undefined
     const done = await this.ctx
       .get('commands')
@@ -176,26 +191,44 @@ class Person {
     for (const step of steps) {
       const command = await this.act(step)
       if (!step.close) await this.ctx.sessions.flush(this.agent.session)
-      outcomes.push({ session: this.agent.session.header.id, turns: this.turns.splice(0), command })
+      const { agent, turns, answer } = this
+      outcomes.push({ session: agent.session.header.id, turns: turns.splice(0), answer, command })
     }
     return outcomes
+  }
+
+  /** Plays a scene for each line of standard input, and leaves nothing of it for the next. */
+  async playScenes() {
+    for await (const line of createInterface({ input: process.stdin })) {
+      const { steps, config, cwd } = JSON.parse(line)
+      await this.ctx.get('loader').await()
+      await this.changeRow({ config })
+      const before = process.cwd()
+      process.chdir(cwd)
+      const outcomes = await this.play(steps)
+      for (const agent of this.disposers.keys()) await this.close(agent)
+      if (this.ctx.agents.list().length > 0) throw new Error('an agent has outlived its scene')
+      process.chdir(before)
+      Object.assign(this, { agent: undefined, interruption: undefined, answer: undefined, turns: [] })
+      console.error('\ntest-driver played %s', JSON.stringify(outcomes))
+    }
   }
 }
 
 /**
  * @param {any} ctx
- * @param {{ steps: Step[], report: string }} config
+ * @param {{ steps: Step[], report: string }} [config] Without it, the scenes come from standard input.
  */
-export function apply(ctx, { steps, report }) {
-  const exit = ctx.get('appExit')
-  new Person(ctx)
-    .play(steps)
-    .then((outcomes) => {
-      writeFileSync(report, JSON.stringify(outcomes))
-      exit(0)
-    })
-    .catch((error) => {
+export function apply(ctx, config) {
+  const [exit, person] = [ctx.get('appExit'), new Person(ctx)]
+  const playing = config?.steps
+    ? person.play(config.steps).then((outcomes) => writeFileSync(config.report, JSON.stringify(outcomes)))
+    : person.playScenes()
+  playing.then(
+    () => exit(0),
+    (error) => {
       console.error('test-driver:', error)
       exit(1)
-    })
+    },
+  )
 }
