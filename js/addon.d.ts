@@ -11,14 +11,11 @@ export declare class AgentGuard {
   runHeadless(profile: string, folder: string, logVersion: number): void
   /** What to tell this agent, now that the subagent with this session id and guard has been stopped. */
   subagentStopped(engine: Engine, id: string, subagent: AgentGuard): Notice | null
-  /** Notes that `message` has taken the place of others, as in a compaction. */
-  historyRewritten(engine: Engine, message: InputMessage): void
-  /** Notes that tool results have been pruned from the model's view. */
-  resultsForgotten(): void
-  /** Takes a message in the user's role. Its notice, if any, comes from `takeNotice`. */
-  input(engine: Engine, message: InputMessage, now: number): Report | null
-  /** Follows a change to the host's queues. */
-  queueChanged(change: QueueChange): void
+  /**
+   * Takes an event of the session as JSON: one of `LIVE_EVENTS`, or one that takes the place of others. The notice
+   * that a message draws, if any, comes from `takeNotice`.
+   */
+  event(engine: Engine, line: string, now: number): Report | null
   /** The ids of the queued messages that end a pause, or that go before the retry of a cut reply. */
   urgentMessages(): Array<string>
   /** A step is starting. A report with `waitMs` means a pause. */
@@ -27,10 +24,6 @@ export declare class AgentGuard {
   takeNotice(engine: Engine, hasInput: boolean): Delivery | null
   /** Takes a committed reply. Its notice, if any, comes from `takeNotice`. */
   reply(engine: Engine, message: ReplyMessage, now: number): Report | null
-  /** A turn is over, for a reason of this `kind` and, if it failed, with this `code`. */
-  turnEnded(engine: Engine, kind: string, code?: string | undefined | null): void
-  /** Takes one of the `courseEvents`. */
-  course(event: string, operation?: string | undefined | null): void
   /** This session's loops, oldest first, as JSON. `marks` are as in `CommandContext`. */
   loops(engine: Engine, marks: Array<number>): string
   /** The journal entry of the wait that is under way, as JSON. */
@@ -132,9 +125,6 @@ export interface CommandAnswer {
 /** The JSON Schema of a `config` block, as JSON. */
 export declare function configSchema(): string
 
-/** The types of the session's events that `course` takes. */
-export declare function courseEvents(): Array<string>
-
 /** A notice about text, now that a step carries it. */
 export interface Delivery {
   /** The notice. */
@@ -148,14 +138,11 @@ export declare function density(text: string, window: number): number
 
 /** Why a request fails, as the host takes it. */
 export interface Failure {
-  /** Always `FAILURE_CODE`. */
+  /** Always `LOOP_DETECTED`. */
   code: string
   /** For the person. */
   message: string
 }
-
-/** The failure code of a reply that was cut or a turn that was stopped. */
-export declare const FAILURE_CODE: string
 
 /** What the host knows of the model's context, in tokens. */
 export interface HostContext {
@@ -167,23 +154,8 @@ export interface HostContext {
   reserved?: number
 }
 
-/** A message in the user's role. */
-export interface InputMessage {
-  /** Its id. */
-  id: string
-  /** `source.kind`. */
-  kind: string
-  /** `source.plugin`. */
-  plugin?: string
-  /** `source.form`. */
-  form?: string
-  /** `source.summary`. */
-  summary?: string
-  /** `source.senderSessionId`. */
-  senderSessionId?: string
-  /** Its text blocks. */
-  blocks: Array<string>
-}
+/** The types of the session's events that `event` takes, with blanks between. */
+export declare const LIVE_EVENTS: string
 
 /** The largest batch, and so the most that streams past a verdict. */
 export declare const MOST_BATCH_UNITS: number
@@ -200,18 +172,6 @@ export interface Notice {
 
 /** The file, line and column of the latest panic, if `message` is that of the error which it became. */
 export declare function panicLocation(message: string): string | null
-
-/** The data of an `agent/inbox/spliced` event. */
-export interface QueueChange {
-  /** Which queue. */
-  target: string
-  /** Where in it. */
-  start: number
-  /** How many messages have left it there. */
-  removedCount?: number
-  /** Those that have joined it there. */
-  inserted: Array<InputMessage>
-}
 
 /** What is left of a reply that was cut. */
 export interface Remains {

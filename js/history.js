@@ -4,7 +4,7 @@ import { writeNotice } from './session-format.js'
 /** @typedef {import('./host-types.js').Session} Session */
 
 /** @param {Partial<import('./host-types.js').SessionEvent> | undefined} event */
-function toLine(event) {
+export function toLine(event) {
   // The record of a committed reply's deltas is most of a log, and only repeats the message.
   const data = event?.type === 'assistant/message' ? { message: event.data.message } : event?.data
   return JSON.stringify(event && { ...event, data })

@@ -15,21 +15,6 @@ function texts(content, type) {
 
 /**
  * @param {Message} message
- * @returns {import('./addon.js').InputMessage}
- */
-export function toInput({ id, source, content }) {
-  // Other plugins are free to put anything in their source.
-  const [plugin, form, summary, senderSessionId] = [
-    source.plugin,
-    source.form,
-    source.summary,
-    source.senderSessionId,
-  ].map((value) => (typeof value === 'string' ? value : undefined))
-  return { id, kind: source.kind, plugin, form, summary, senderSessionId, blocks: texts(content, 'text') }
-}
-
-/**
- * @param {Message} message
  * @returns {import('./addon.js').ReplyMessage}
  */
 export function toReply({ content }) {

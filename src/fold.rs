@@ -4,8 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::PREFIX;
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::calls::{CallDetector, ToolKind};
 use crate::guard::Guard;
 use crate::host::{Origin, Source, tools};
@@ -137,10 +136,10 @@ fn judge_step(
     detector.start_step();
     for Exchange { name, arguments, result, is_error } in exchanges {
         let Some(call) = Guard::read_call(policy, name, arguments) else { return (Standing::Stays, None) };
-        let is_own_refusal = *is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
         let answer = tools::answer(result, *is_error);
         adds_something |= call.kind == ToolKind::Question
-            || !is_own_refusal && detector.add(&policy.call_rules(), &call, answer, 0, 0).adds_something;
+            || !tools::is_own_refusal(result, *is_error)
+                && detector.add(&policy.config, &call, answer, 0, 0).adds_something;
         (identity, label) = (call.identity.wrapping_add(identity), call.label());
     }
     (if adds_something { Standing::Stays } else { Standing::Repeat }, Some((identity, label)))
@@ -153,7 +152,7 @@ fn is_aside(source: &Source, later: &[Passage]) -> bool {
     match source.origin() {
         Origin::Guard => [Kind::RepeatedCall, Kind::CallCycle, Kind::StalledCalls, Kind::RepeatedOutput]
             .iter()
-            .any(|kind| source.summary.as_ref().is_some_and(|headline| kind.detail_in(headline).is_some())),
+            .any(|kind| kind.detail_in(source).is_some()),
         Origin::Snapshot => source.form.as_deref() != Some("snapshot") || later.iter().any(is_same_sender),
         _ => false,
     }

@@ -15,11 +15,13 @@ pub mod host;
 pub mod language;
 pub mod notice;
 pub mod panics;
+mod policy;
 pub mod quote;
 pub mod replay;
 pub mod slash;
 
 pub use account::{incident, journal};
+pub use policy::Policy;
 
 /// The package's name, which is also the source of its notices.
 pub const NAME: &str = "dsh-unloop";

@@ -1,21 +1,15 @@
 //! Where a panic happened. Its payload holds only the message, so a hook keeps the place.
 
 use std::cell::RefCell;
-use std::fmt;
 
 /// A panic that has been caught.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{message} (at {location})")]
 pub struct Panic {
     /// What it said.
     pub message: String,
     /// Its file, line and column.
     pub location: String,
-}
-
-impl fmt::Display for Panic {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} (at {})", self.message, self.location)
-    }
 }
 
 thread_local!(static LAST: RefCell<Option<Panic>> = const { RefCell::new(None) });

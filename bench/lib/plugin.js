@@ -69,8 +69,9 @@ export class Agent {
   /** @param {import('./corpus.js').Input} input */
   input({ text, injected, source }) {
     const kind = injected ? (source ?? 'injected') : 'user'
-    const message = { id: `input-${this.#inputs++}`, kind, blocks: [text] }
-    this.#ask((guard, engine) => guard.input(engine, message, (this.#now += EVENT_GAP_MS)))
+    const data = { id: `input-${this.#inputs++}`, source: { kind }, content: [{ type: 'text', text }] }
+    const line = JSON.stringify({ type: 'user/message', data })
+    this.#ask((guard, engine) => guard.event(engine, line, (this.#now += EVENT_GAP_MS)))
   }
 
   /** Starts a reply, and returns what takes its deltas. */

@@ -3,7 +3,7 @@
 
 use std::alloc::System;
 
-use dsh_unloop::config::Policy;
+use dsh_unloop::Policy;
 use dsh_unloop::guard::{Caller, Guard, Input, Reply};
 use dsh_unloop::host::Source;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};

@@ -4,11 +4,12 @@ use napi_derive::napi;
 
 use crate::engine::Engine;
 use crate::fault;
-use crate::objects::{Delivery, InputMessage, Notice, QueueChange, ReplyMessage, Report};
+use crate::objects::{Delivery, Notice, ReplyMessage, Report};
 use crate::record::SessionRecord;
-use dsh_unloop::guard::{Guard, Input, Splice, TurnEnd, Verdict};
+use dsh_unloop::guard::{Guard, Verdict};
 use dsh_unloop::host::resume_command;
 use dsh_unloop::notice::Reader;
+use dsh_unloop::replay::take_event;
 
 /// The guard of one agent.
 #[napi]
@@ -50,40 +51,13 @@ impl AgentGuard {
         self.inner.subagent_stopped(&engine.policy, &id, &subagent.inner).map(Notice::from)
     }
 
-    /// Notes that `message` has taken the place of others, as in a compaction.
+    /// Takes an event of the session as JSON: one of `LIVE_EVENTS`, or one that takes the place of others. The notice
+    /// that a message draws, if any, comes from `takeNotice`.
     #[napi(catch_unwind)]
-    pub fn history_rewritten(&mut self, engine: &Engine, message: InputMessage) {
-        fault::point("historyRewritten");
-        self.inner.history_rewritten(&message.source());
-        self.record_loops(engine);
-    }
-
-    /// Notes that tool results have been pruned from the model's view.
-    #[napi(catch_unwind)]
-    pub fn results_forgotten(&mut self) {
-        fault::point("resultsForgotten");
-        self.inner.results_forgotten();
-    }
-
-    /// Takes a message in the user's role. Its notice, if any, comes from `takeNotice`.
-    #[napi(catch_unwind)]
-    pub fn input(&mut self, engine: &Engine, message: InputMessage, now: f64) -> Option<Report> {
-        fault::point("input");
-        let input = Input { id: &message.id, source: &message.source(), blocks: &message.blocks };
-        let verdict = self.inner.input(&engine.policy, &input, now as u64);
-        self.report(engine, verdict)
-    }
-
-    /// Follows a change to the host's queues.
-    #[napi(catch_unwind)]
-    pub fn queue_changed(&mut self, change: QueueChange) {
-        fault::point("queueChanged");
-        self.inner.queue_changed(&Splice {
-            target: change.target,
-            start: change.start as usize,
-            removed: change.removed_count.unwrap_or_default() as usize,
-            inserted: change.inserted.iter().map(|message| (message.id.clone(), message.source())).collect(),
-        });
+    pub fn event(&mut self, engine: &Engine, line: String, now: f64) -> napi::Result<Option<Report>> {
+        fault::point("event");
+        let verdict = take_event(&mut self.inner, &engine.policy, &line, now as u64);
+        Ok(self.report(engine, verdict.map_err(|error| napi::Error::from_reason(error.to_string()))?))
     }
 
     /// The ids of the queued messages that end a pause, or that go before the retry of a cut reply.
@@ -123,21 +97,6 @@ impl AgentGuard {
         fault::point("reply");
         let verdict = self.inner.reply(&engine.policy, &message.reply(), now as u64);
         self.report(engine, verdict)
-    }
-
-    /// A turn is over, for a reason of this `kind` and, if it failed, with this `code`.
-    #[napi(catch_unwind)]
-    pub fn turn_ended(&mut self, engine: &Engine, kind: String, code: Option<String>) {
-        fault::point("turnEnded");
-        self.inner.turn_ended(&engine.policy, TurnEnd::of(&kind, code.as_deref()));
-        self.record_loops(engine);
-    }
-
-    /// Takes one of the `courseEvents`.
-    #[napi(catch_unwind)]
-    pub fn course(&mut self, event: String, operation: Option<String>) {
-        fault::point("course");
-        self.inner.course(&event, operation.as_deref());
     }
 
     /// This session's loops, oldest first, as JSON. `marks` are as in `CommandContext`.

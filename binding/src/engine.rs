@@ -8,7 +8,8 @@ use napi_derive::napi;
 
 use crate::record::SessionRecord;
 use crate::{config, fault};
-use dsh_unloop::config::{InForce, Policy};
+use dsh_unloop::Policy;
+use dsh_unloop::config::InForce;
 use dsh_unloop::journal::Journal;
 use dsh_unloop_cli as cli;
 

@@ -14,10 +14,6 @@ pub mod stream;
 
 use napi_derive::napi;
 
-/// The failure code of a reply that was cut or a turn that was stopped.
-#[napi]
-pub const FAILURE_CODE: &str = dsh_unloop::FAILURE_CODE;
-
 /// What the host shows beside `/unloop`.
 #[napi]
 pub const COMMAND_DESCRIPTION: &str = dsh_unloop::slash::DESCRIPTION;
@@ -38,12 +34,9 @@ pub const BATCH_GROWTH: f64 = 0.125;
 #[napi]
 pub const MOST_BATCH_UNITS: u32 = 2048;
 
-/// The types of the session's events that `course` takes.
-#[napi(catch_unwind)]
-pub fn course_events() -> Vec<&'static str> {
-    fault::point("courseEvents");
-    dsh_unloop::guard::COURSE_EVENTS.into()
-}
+/// The types of the session's events that `event` takes, with blanks between.
+#[napi]
+pub const LIVE_EVENTS: &str = dsh_unloop::replay::LIVE_EVENTS;
 
 /// The share of repeated lines in a sliding window of `window` lines, averaged over `text`.
 #[napi(catch_unwind)]

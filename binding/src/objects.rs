@@ -4,48 +4,7 @@ use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
 use dsh_unloop::guard::{Caller, Reply, Verdict};
-use dsh_unloop::host::Source;
 use dsh_unloop::notice::{ByChannel, SessionNote};
-
-/// A message in the user's role.
-#[napi(object, object_to_js = false)]
-pub struct InputMessage {
-    /// Its id.
-    pub id: String,
-    /// `source.kind`.
-    pub kind: String,
-    /// `source.plugin`.
-    pub plugin: Option<String>,
-    /// `source.form`.
-    pub form: Option<String>,
-    /// `source.summary`.
-    pub summary: Option<String>,
-    /// `source.senderSessionId`.
-    pub sender_session_id: Option<String>,
-    /// Its text blocks.
-    pub blocks: Vec<String>,
-}
-
-impl InputMessage {
-    pub(super) fn source(&self) -> Source {
-        let [plugin, form, summary, sender_session_id] =
-            [&self.plugin, &self.form, &self.summary, &self.sender_session_id].map(Clone::clone);
-        Source { kind: self.kind.clone(), plugin, form, summary, sender_session_id }
-    }
-}
-
-/// The data of an `agent/inbox/spliced` event.
-#[napi(object, object_to_js = false)]
-pub struct QueueChange {
-    /// Which queue.
-    pub target: String,
-    /// Where in it.
-    pub start: u32,
-    /// How many messages have left it there.
-    pub removed_count: Option<u32>,
-    /// Those that have joined it there.
-    pub inserted: Vec<InputMessage>,
-}
 
 /// An assistant message.
 #[napi(object, object_to_js = false)]
@@ -134,7 +93,7 @@ pub struct Delivery {
 /// Why a request fails, as the host takes it.
 #[napi(object, object_from_js = false)]
 pub struct Failure {
-    /// Always `FAILURE_CODE`.
+    /// Always `LOOP_DETECTED`.
     pub code: String,
     /// For the person.
     pub message: String,

@@ -11,8 +11,8 @@ use super::listing::{SessionTree, Since, write_facts, write_line, write_tasks, w
 use super::sessions::Sessions;
 use super::terminal::{local_time, warn, write_json};
 use super::{CommandError, Status};
+use dsh_unloop::Policy;
 use dsh_unloop::account::{Actions, Pieces, Totals, Words, count, join_echoes};
-use dsh_unloop::config::Policy;
 use dsh_unloop::incident::Action;
 use dsh_unloop::journal::{Entry, Filed, Journal};
 use dsh_unloop::quote::plain;

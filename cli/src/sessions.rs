@@ -11,7 +11,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::home::{absolute, dsh_home, expand};
 use super::terminal::warn;
 use dsh_unloop::account::count;
-use dsh_unloop::quote::plain;
+use dsh_unloop::detect::text::Wanted;
+use dsh_unloop::quote::{masked, plain};
 use dsh_unloop::replay::{Log, Progress, Search, Setup, Totals, replay_all};
 
 /// Each thread holds a line and a few megabytes, and a disk feeds no more than these.
@@ -62,6 +63,8 @@ impl Sessions {
         setup: &Setup,
         mut report: impl FnMut(&Log, Progress) -> io::Result<()>,
     ) -> io::Result<Coverage> {
+        // The patterns take as long to compile as a large folder takes to search, and every log needs them.
+        _ = std::thread::Builder::new().spawn(|| Wanted::default().message(&masked("1")));
         let search = self.search();
         let cores = || available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
         let threads = self.threads.map_or_else(cores, usize::from).min(search.logs.len()).max(1);

@@ -1,7 +1,8 @@
 //! Any config is refused in plain text, or is stable and drives a guard without a panic.
 #![no_main]
 
-use dsh_unloop::config::{Config, Policy};
+use dsh_unloop::Policy;
+use dsh_unloop::config::Config;
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::{Caller, Guard, Reply};
 use serde_json::{Value, json};

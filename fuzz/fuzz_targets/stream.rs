@@ -1,7 +1,7 @@
 //! The verdict on any text, lone surrogates included, is in bounds and the same under any chunking.
 #![no_main]
 
-use dsh_unloop::config::Policy;
+use dsh_unloop::Policy;
 use dsh_unloop::detect::text::{Channel, density};
 use dsh_unloop::guard::{Guard, Reply};
 

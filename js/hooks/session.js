@@ -1,8 +1,13 @@
 /** What enters a session: new input, committed replies, and rewritten history. */
-import { logOf, writeFold } from '../history.js'
-import { toInput, toReply, toStreamed } from '../messages.js'
+import { logOf, toLine, writeFold } from '../history.js'
+import { toReply, toStreamed } from '../messages.js'
 import { noticeMessage } from '../session-format.js'
 import { pause, wakeIfUrgent } from './queue.js'
+
+/**
+ * @typedef {import('../host-types.js').Session} Session
+ * @typedef {import('../host-types.js').SessionEvent} SessionEvent
+ */
 
 /**
  * @param {import('../host-types.js').Context} ctx
@@ -10,6 +15,13 @@ import { pause, wakeIfUrgent } from './queue.js'
  */
 export function watchSession(ctx, runtime) {
   const { engine } = runtime
+  const followed = runtime.addon.LIVE_EVENTS.split(' ')
+  /** @type {(place: string, session: Session, event: Partial<SessionEvent>) => void} */
+  const take = (place, session, event) =>
+    runtime.withAgent(place, session, (state) => {
+      runtime.announce(state.guard.event(engine, toLine(event), Date.now()))
+      wakeIfUrgent(state)
+    })
 
   // First in line, to see what the other listeners add to the step.
   ctx.on(
@@ -22,9 +34,7 @@ export function watchSession(ctx, runtime) {
       runtime.withAgent('reading the history', session, ({ guard }) => {
         runtime.announce(guard.recall(engine, logOf(session, messages), Date.now()))
       })
-      runtime.withAgent('agent/pre-step', session, ({ guard }) => {
-        for (const message of messages) runtime.announce(guard.input(engine, toInput(message), Date.now()))
-      })
+      for (const data of messages) take('agent/pre-step', session, { type: 'user/message', data })
       writeFold(runtime, session)
       const isGivingWay = await pause(runtime, agent, signal)
       const withNotice = runtime.withAgent('agent/pre-step', session, (state) => {
@@ -39,31 +49,16 @@ export function watchSession(ctx, runtime) {
     { prepend: true },
   )
 
-  /** @type {Record<string, (state: import('../runtime.js').AgentState, data: any) => void>} */
-  const onEvent = {
-    'turn/end': ({ guard }, { reason }) => guard.turnEnded(engine, reason.kind, reason.error?.code),
-    'agent/inbox/spliced': (state, change) => {
-      state.guard.queueChanged({ ...change, inserted: change.inserted.map(toInput) })
-      wakeIfUrgent(state)
-    },
-    'user/message': ({ guard }, message) =>
-      runtime.announce(guard.input(engine, toInput(message), Date.now())),
+  ctx.on('session/event', (session, event) => {
+    const { type, data, surfaceOp } = event
+    if (followed.includes(type) || typeof surfaceOp === 'object') return take('session/event', session, event)
     // The only place where a reply shows: `agent/pre-step` never carries one.
-    'assistant/message': ({ guard, step }, { message, usage = {} }) => {
-      if (!step.isGivingWay) guard.usage(JSON.stringify(usage), toStreamed(message), Date.now())
-      runtime.announce(guard.reply(engine, toReply(message), Date.now()))
-    },
-  }
-  for (const type of runtime.addon.courseEvents())
-    onEvent[type] = ({ guard }, data) => guard.course(type, data.operation)
-  /** @type {typeof onEvent} */
-  const onReplacement = {
-    'tool/result': ({ guard }) => guard.resultsForgotten(),
-    'user/message': ({ guard }, message) => guard.historyRewritten(engine, toInput(message)),
-  }
-  ctx.on('session/event', (session, { type, data, surfaceOp }) => {
-    const take = (typeof surfaceOp === 'object' ? onReplacement : onEvent)[type]
-    if (take) runtime.withAgent('session/event', session, (state) => take(state, data))
+    if (type !== 'assistant/message') return
+    runtime.withAgent('session/event', session, ({ guard, step }) => {
+      if (!step.isGivingWay)
+        guard.usage(JSON.stringify(data.usage ?? {}), toStreamed(data.message), Date.now())
+      runtime.announce(guard.reply(engine, toReply(data.message), Date.now()))
+    })
   })
 
   ctx.on('agent/disposed', ({ agent }) => runtime.release(agent.session))

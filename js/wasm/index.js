@@ -12,6 +12,16 @@ import { commandEnvironment, createSystem, enterDirectory } from './system.js'
 /** In pages of 64 KiB. The first must hold the stack and the module's data. */
 const PAGES = { initial: 256, maximum: 65_536 }
 
+/** Keeps its buffer at hand. emnapi asks for it dozens of times a call, and V8 answers from C++. */
+class Memory extends WebAssembly.Memory {
+  #buffer = new ArrayBuffer(0)
+
+  get buffer() {
+    // Memory that grows leaves its old buffer empty.
+    return this.#buffer.byteLength > 0 ? this.#buffer : (this.#buffer = super.buffer)
+  }
+}
+
 /**
  * @param {Buffer} bytes The module.
  * @param {boolean} isCommand Whether it is to run the command line, which needs more of the system.
@@ -20,7 +30,7 @@ const PAGES = { initial: 256, maximum: 65_536 }
 export function instantiate(bytes, isCommand) {
   // By default the context dies when the event loop first runs empty, which a host may outlive.
   const context = createContext({ autoDestroy: false })
-  const memory = new WebAssembly.Memory(PAGES)
+  const memory = new Memory(PAGES)
   const env = isCommand ? commandEnvironment() : process.env
   const { instance, addonModule } = instantiateAddonSync(/** @type {BufferSource} */ (bytes), {
     context,

@@ -63,8 +63,9 @@ impl Kind {
         Some((serde_json::from_value(kind.trim().into()).ok()?, rest.trim_start()))
     }
 
-    /// What follows the kind in `headline`, if that is one of this kind.
-    pub fn detail_in(self, headline: &str) -> Option<&str> {
+    /// What follows the kind in the headline of `source`, if that is this plugin's notice of this kind.
+    pub fn detail_in(self, source: &Source) -> Option<&str> {
+        let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard)?;
         Self::opening(headline).filter(|&(kind, _)| kind == self).map(|(_, detail)| detail)
     }
 }

@@ -5,9 +5,9 @@
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
+use derive_more::{Deref, DerefMut};
 use hashlink::LinkedHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -45,28 +45,16 @@ pub struct Entry {
 }
 
 /// A loop, and whose it is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref, DerefMut)]
 pub struct Filed {
     /// The session's id.
     pub session: String,
     /// For a subagent, the id of its parent's session.
     pub parent: Option<String>,
     /// The loop.
+    #[deref]
+    #[deref_mut]
     pub record: Loop,
-}
-
-impl Deref for Filed {
-    type Target = Loop;
-
-    fn deref(&self) -> &Loop {
-        &self.record
-    }
-}
-
-impl DerefMut for Filed {
-    fn deref_mut(&mut self) -> &mut Loop {
-        &mut self.record
-    }
 }
 
 /// A line of `outcomes.jsonl`.

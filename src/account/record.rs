@@ -3,21 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::{AddAssign, DerefMut};
 
+use derive_more::AddAssign;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::incident::{Action, Incident, Kind};
-
-/// Adds two values of a struct field by field.
-macro_rules! sums {
-    ($name:ident: $($field:ident),*) => {
-        impl AddAssign for $name {
-            fn add_assign(&mut self, more: Self) {
-                $(self.$field += more.$field;)*
-            }
-        }
-    };
-}
 
 /// What requests to the model have cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +48,7 @@ impl AddAssign for Cost {
 }
 
 /// How often each [`Action`] was taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, AddAssign)]
 #[serde(default)]
 #[expect(missing_docs, reason = "each has its action's name")]
 pub struct Actions {
@@ -69,7 +59,6 @@ pub struct Actions {
     pub cuts: u64,
     pub stops: u64,
 }
-sums!(Actions: waits, notices, folds, refusals, cuts, stops);
 
 impl Actions {
     /// Counts one more. Nothing follows a stop, though a guard that does not act sees the loop go on.
@@ -116,14 +105,13 @@ pub enum Outcome {
 }
 
 /// How often one action had each [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, AddAssign)]
 #[expect(missing_docs, reason = "each has its outcome's name")]
 pub struct OutcomeCounts {
     pub recovered: u64,
     pub relapsed: u64,
     pub stopped: u64,
 }
-sums!(OutcomeCounts: recovered, relapsed, stopped);
 
 impl OutcomeCounts {
     /// The actions whose outcome is known.
@@ -133,7 +121,7 @@ impl OutcomeCounts {
 }
 
 /// What followed each action that can have an outcome. A cut's is that of its retry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, AddAssign)]
 #[expect(missing_docs, reason = "each has its action's name")]
 pub struct Outcomes {
     pub notices: OutcomeCounts,
@@ -141,7 +129,6 @@ pub struct Outcomes {
     pub refusals: OutcomeCounts,
     pub retries: OutcomeCounts,
 }
-sums!(Outcomes: notices, folds, refusals, retries);
 
 impl Outcomes {
     pub(super) fn add(&mut self, action: Action, outcome: Outcome) {
@@ -161,7 +148,7 @@ impl Outcomes {
 }
 
 /// What was done about one loop, or about many.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, AddAssign)]
 #[serde(rename_all = "camelCase")]
 pub struct Tally {
     /// What the live guard did.
@@ -175,7 +162,6 @@ pub struct Tally {
     /// Replies that were really cut before the replayed config had come to a verdict on them.
     pub cut_before_verdict: u64,
 }
-sums!(Tally: did, outcomes, would, would_save, cut_before_verdict);
 
 /// One loop, or one stop for a budget. Times are milliseconds since 1970.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::incident::{Action, Incident};
 use super::{Cost, Ending, Loop, Outcome, Tally};
 
-/// Updates that nobody takes are dropped, the oldest first.
-const UPDATES_KEPT: usize = 64;
+/// Updates are taken after each event, which makes a few at most. Beyond this many the oldest are dropped.
+const UPDATES_KEPT: usize = 16;
 
 /// An action whose outcome is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,11 +2,10 @@
 //! settings form, the JSON Schema and the table in the docs all derive from [`Config`].
 
 mod coerce;
-mod counts;
 mod in_force;
 mod migrate;
-mod policy;
-mod unmatched;
+mod patterns;
+mod presets;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -18,7 +17,7 @@ use serde_json::{Map, Value, json};
 
 pub use in_force::InForce;
 pub use migrate::forget_stop_loops;
-pub use policy::Policy;
+pub(crate) use patterns::Pattern;
 pub use validate::{MODE_VARIABLE, Naming, Problem, Problems};
 
 use crate::language::Language;
@@ -314,6 +313,10 @@ impl Config {
     /// The name of every key.
     pub fn keys() -> impl Iterator<Item = &'static str> {
         Self::schema()["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str)
+    }
+
+    pub(crate) fn max_wait_ms(&self) -> u64 {
+        (self.max_wait_minutes * 60_000.0) as u64
     }
 
     /// The keys that matter most, with their values, on one line.

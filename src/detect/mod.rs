@@ -6,7 +6,6 @@ pub mod duplicates;
 pub(crate) mod hash;
 mod novelty;
 pub mod overlap;
-mod recent;
 pub mod replies;
 pub mod rounds;
 pub mod text;

@@ -28,9 +28,9 @@ pub(super) struct Share {
 }
 
 impl Share {
-    /// 1 or more if `share` of its words are new, between `least` and a dozen. In data a new order is news.
-    pub(super) fn news_as_data(self, share: f32, least: f32) -> f32 {
-        self.towards((self.fresh + self.rephrased) as f32, share, [least, 12.0])
+    /// Whether `share` of its words are new, between `least` and a dozen. In data a new order is news.
+    pub(super) fn is_news_as_data(self, share: f32, least: f32) -> bool {
+        self.reaches((self.fresh + self.rephrased) as f32, share, [least, 12.0])
     }
 
     /// In prose a new order is how one says the same thing again.
@@ -38,13 +38,18 @@ impl Share {
         self.fresh as f32 + self.rephrased as f32 / 4.0
     }
 
-    /// 1 or more if a quarter of its words are new, or twenty.
-    pub(super) fn news_as_prose(self) -> f32 {
-        self.towards(self.as_prose(), 0.25, [1.0, 20.0])
+    /// Whether a quarter of its words are new, or twenty.
+    pub(super) fn is_news_as_prose(self) -> bool {
+        self.reaches(self.as_prose(), 0.25, [1.0, 20.0])
     }
 
-    fn towards(self, news: f32, share: f32, [least, most]: [f32; 2]) -> f32 {
-        news / (self.total as f32 * share).clamp(least.min(self.total.max(1) as f32), most)
+    fn reaches(self, news: f32, share: f32, [least, most]: [f32; 2]) -> bool {
+        news >= (self.total as f32 * share).clamp(least.min(self.total.max(1) as f32), most)
+    }
+
+    /// Whether more than one word or number is new.
+    pub(super) fn is_ample(self) -> bool {
+        self.fresh + self.rephrased + self.figures > 1
     }
 
     /// Whether it has another name in an unchanged frame, as the next item of a list has.

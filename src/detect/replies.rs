@@ -1,7 +1,7 @@
 //! Finds one reply being given again and again.
 
 use super::hash::{hash_utf16, mix};
-use super::recent::Recent;
+use super::novelty::Memory;
 use super::text::lines;
 
 /// How one reply compares with those before it.
@@ -18,7 +18,7 @@ pub struct Recurrence {
 /// Remembers recent replies by their hashes.
 #[derive(Debug, Default)]
 pub struct Replies {
-    seen: Recent<224>,
+    seen: Memory<256>,
     last_text: Option<u64>,
     same_text: u32,
 }
@@ -36,8 +36,8 @@ impl Replies {
         self.last_text = text;
         Recurrence {
             same_text: self.same_text,
-            new_text: text.is_some_and(|hash| self.seen.insert(hash)),
-            new_reasoning: fingerprint(reasoning).is_some_and(|hash| self.seen.insert(!hash)),
+            new_text: text.is_some_and(|hash| self.seen.learn(0, hash)),
+            new_reasoning: fingerprint(reasoning).is_some_and(|hash| self.seen.learn(1, hash)),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the guard tells its [`Tracker`](crate::account::Tracker), and what it hands on from there.
 
 use super::{Guard, TurnEnd};
+use crate::Policy;
 use crate::account::{Ending, Loop, Tally, Update, Words};
-use crate::config::Policy;
 use crate::incident::{Action, Incident, Kind};
 use crate::notice::Finding;
 

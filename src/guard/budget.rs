@@ -24,7 +24,7 @@ pub(super) struct Budget {
     spent: Arc<Mutex<Spent>>,
     is_borrowed: bool,
     /// The tokens of this agent's last request and reply, all of which its next request sends again.
-    context_tokens: u64,
+    pub(super) context_tokens: u64,
     /// A stop that is not carried out must not be raised again at every request of the turn.
     is_reported: bool,
     /// The start of the task for which this agent has been told to wrap up.
@@ -107,14 +107,6 @@ impl Budget {
     pub(super) fn spent_so_far(&self) -> (Cost, Option<u64>) {
         let spent = self.spent();
         (spent.cost, spent.since)
-    }
-
-    pub(super) fn context_tokens(&self) -> u64 {
-        self.context_tokens
-    }
-
-    pub(super) fn set_context_tokens(&mut self, tokens: u64) {
-        self.context_tokens = tokens;
     }
 
     fn spent(&self) -> MutexGuard<'_, Spent> {

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{Guard, Verdict};
-use crate::PREFIX;
-use crate::config::{Mode, Policy};
+use crate::Policy;
+use crate::config::Mode;
 use crate::detect::calls::{Call, CallDetector, Judgement, Novelty, ToolKind};
 use crate::detect::rounds::Yield;
 use crate::host::tools;
@@ -65,8 +65,7 @@ impl Guard {
         let calls = &mut self.counts.calls;
         let running = calls.running.iter().filter(|(identity, _)| *identity == call.identity).count() as u32;
         let may_refuse = policy.config.mode == Mode::Deny && !self.is_off;
-        let spent =
-            may_refuse.then(|| calls.detector.spent(&policy.call_rules(), call, running, now)).flatten();
+        let spent = may_refuse.then(|| calls.detector.spent(&policy.config, call, running, now)).flatten();
         let Some(found) = spent else {
             if calls.running.len() == RUNNING_KEPT {
                 calls.running.pop_front();
@@ -96,11 +95,10 @@ impl Guard {
     ) -> Option<Verdict> {
         self.now = now;
         if caller == Caller::Model {
-            self.history.read_result(result);
+            self.history.occasion.read(result);
             self.context_grew(result);
         }
-        let is_own_refusal = is_error && result.trim_start_matches("Error: ").starts_with(PREFIX);
-        if self.is_off || is_own_refusal || caller == Caller::Program {
+        if self.is_off || tools::is_own_refusal(result, is_error) || caller == Caller::Program {
             return None;
         }
         if call.kind == ToolKind::Question && !is_error && tools::is_answered(result) {
@@ -112,8 +110,7 @@ impl Guard {
         let calls = &mut self.counts.calls;
         let position = calls.running.iter().position(|(identity, _)| *identity == call.identity);
         let started = position.and_then(|at| calls.running.remove(at)).map_or(now, |(_, started)| started);
-        let judged =
-            calls.detector.add(&policy.call_rules(), call, tools::answer(result, is_error), started, now);
+        let judged = calls.detector.add(&policy.config, call, tools::answer(result, is_error), started, now);
         if judged.novelty.is_progress() {
             calls.forgive();
             self.counts.replies.restart_count();

@@ -1,7 +1,7 @@
 //! How much of a cut reply's sound work goes back to the model.
 
 use super::Guard;
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::overlap::PhraseSet;
 use crate::host::usage::tokens_per_unit;
 use crate::notice::{self, ByChannel};

@@ -1,7 +1,7 @@
 //! Takes a loop of calls out of the model's sight, and tells the model of a stop.
 
 use super::Guard;
-use crate::config::Policy;
+use crate::Policy;
 use crate::fold::{self, Passage, Repeats};
 use crate::incident::Action;
 use crate::language::Language;

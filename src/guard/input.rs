@@ -1,13 +1,16 @@
 //! What the guard does about messages in the user's role.
 
 use super::{Guard, Verdict, calls};
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::duplicates::Duplicates;
+use crate::detect::hash::hash;
 use crate::detect::replies::Replies;
 use crate::detect::rounds::{Rounds, Yield};
 use crate::host::{Origin, Source, objective_in};
 use crate::incident::Incident;
 use crate::notice::{Finding, RoundLoop};
+
+const IDS_KEPT: usize = 800;
 
 /// A message in the user's role.
 #[derive(Clone, Copy, Debug)]
@@ -66,24 +69,25 @@ impl Guard {
         self.now = now;
         self.queue.taken(input.id);
         let origin = self.origin_of(input.source);
-        if origin == Origin::Snapshot || !self.seen.is_new(input.id) {
+        if origin == Origin::Snapshot || !input.id.is_empty() && !self.seen.insert(hash(input.id)) {
             return None;
         }
-        let text = || input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
+        if self.seen.len() > IDS_KEPT {
+            self.seen.pop_front();
+        }
+        let text = input.blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
         let sender = input.source.name();
         input.blocks.iter().for_each(|block| self.context_grew(block.as_ref()));
         Incident::shown_by(input.source, false).inspect(|incident| self.saw(incident));
-        self.history.heard(origin);
+        self.history.occasion.hear(origin, &text);
+        self.follow_language(input.source, input.blocks);
+        let runs = self.history.occasion.wanted.asked();
         self.pause.take_if(|_| origin.brings_news());
         match origin {
             Origin::Guard => return self.own_notice(policy, input.source),
             Origin::Person | Origin::Trigger => {
-                // The host opens a parent's message with English words of its own.
-                if input.source.origin() == Origin::Person {
-                    self.follow_language(input.blocks);
-                }
-                self.start_task(input.blocks);
-                self.counts.calls.detector.ledger.read_task(&text(), self.history.wanted.asked());
+                self.start_task();
+                self.counts.calls.detector.ledger.read_task(&text, runs);
                 self.counts.rounds.credit(Yield::Progress);
                 self.note(policy, || {
                     format!("a message from {sender} starts a task, and restarts the counts")
@@ -91,30 +95,28 @@ impl Guard {
                 return None;
             }
             Origin::Job | Origin::Agent => {
-                let is_new = self.take_news(&text());
+                let is_new = self.take_news(&text);
                 let worth = if is_new { "news" } else { "news like earlier news" };
                 self.note(policy, || format!("a message from {sender}: {worth}"));
                 return None;
             }
             Origin::Goal => {
                 self.is_goal_round = true;
-                let objective = objective_in(&text());
-                self.history.wanted.goal(&objective);
-                self.counts.calls.detector.ledger.read_task(&objective, self.history.wanted.asked());
+                self.counts.calls.detector.ledger.read_task(&objective_in(&text), runs);
             }
             Origin::Compaction => self.results_forgotten(),
             Origin::Injected | Origin::Snapshot => {
                 self.counts.calls.detector.ledger.injected(self.counts.rounds.injected(input.blocks));
             }
         }
-        let (rule, may_report) = (policy.duplicate_rule(), self.notice.is_none() && !self.is_off);
-        let found = self.counts.duplicates.add(&rule, sender, input.blocks, now, may_report)?;
+        let may_report = self.notice.is_none() && !self.is_off;
+        let found = self.counts.duplicates.add(&policy.config, sender, input.blocks, now, may_report)?;
         self.note(policy, || format!("a message from {sender}: copy {} of one text", found.copies));
         self.queue(policy, Finding::Rounds(RoundLoop::Duplicate(found)))
     }
 
     /// To a subagent, its parent is the person.
-    pub(crate) fn origin_of(&self, source: &Source) -> Origin {
+    pub(super) fn origin_of(&self, source: &Source) -> Origin {
         let is_parent = self.parent.is_some() && source.sender_session_id == self.parent;
         if is_parent { Origin::Person } else { source.origin() }
     }

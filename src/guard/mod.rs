@@ -14,6 +14,7 @@ mod carry_over;
 mod folding;
 mod history;
 mod input;
+mod occasion;
 mod queue;
 mod replies;
 mod retry;
@@ -22,24 +23,24 @@ mod subagents;
 mod turns;
 mod usage;
 mod verdict;
-mod waiting;
 
 pub use calls::Caller;
 pub use carry_over::ContextUse;
 pub use folding::Edit;
-pub use history::{Earlier, announces_cut};
 pub use input::Input;
+pub use occasion::Earlier;
+pub(crate) use occasion::Occasion;
 pub use queue::Splice;
 pub use replies::Reply;
 pub use retry::Escalation;
-pub use turns::{COURSE_EVENTS, TurnEnd};
+pub use turns::TurnEnd;
 pub use verdict::Verdict;
 
+use crate::Policy;
 use crate::account::{Loop, Tracker};
-use crate::config::Policy;
 use crate::detect::calls::CallLoop;
-use crate::detect::duplicates::SeenMessages;
 use crate::host::usage::Usage;
+use crate::host::{Origin, Source};
 use crate::language::Language;
 use crate::notice::Reader;
 
@@ -58,7 +59,8 @@ pub struct Guard {
     /// Whether it reads a log, in which its verdicts changed nothing.
     is_replay: bool,
     queue: queue::Queue,
-    seen: SeenMessages,
+    /// The hashes of the ids of the latest messages. The host shows one before its step, and again in the log.
+    seen: hashlink::LinkedHashSet<u64>,
     last_usage: Usage,
     /// The session of the agent that this one works for.
     parent: Option<String>,
@@ -132,9 +134,12 @@ impl Guard {
         std::mem::take(&mut self.trace)
     }
 
-    /// Takes the language of a person's message, if it has words.
-    pub fn follow_language(&mut self, blocks: &[impl AsRef<str>]) {
-        self.language = blocks.iter().find_map(|text| Language::of(text.as_ref())).unwrap_or(self.language);
+    /// Takes the language of a message that has words and is a person's own: the host opens a parent's in English.
+    pub(crate) fn follow_language(&mut self, source: &Source, blocks: &[impl AsRef<str>]) {
+        if source.origin() == Origin::Person {
+            self.language =
+                blocks.iter().find_map(|text| Language::of(text.as_ref())).unwrap_or(self.language);
+        }
     }
 
     fn note(&mut self, policy: &Policy, decision: impl FnOnce() -> String) {

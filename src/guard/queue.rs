@@ -63,7 +63,7 @@ impl Guard {
     /// The ids of the messages that the model is to read before it is asked again. After a cut only a
     /// person's goes first, and after a pause any news does.
     pub fn urgent_messages(&self) -> Vec<String> {
-        let is_urgent = |arrival: &&Arrival| arrival.origin == Origin::Person || !self.attempt.has_verdict();
+        let is_urgent = |arrival: &&Arrival| arrival.origin == Origin::Person || !self.attempt.has_verdict;
         self.queue.0.iter().filter(is_urgent).map(|arrival| arrival.id.clone()).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! What the guard does about committed replies.
 
 use super::{Guard, Verdict};
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::rounds::{Round, Yield};
+use crate::detect::text::Dense;
 use crate::incident::Kind;
 use crate::notice::{Finding, LOOP_QUOTE_UNITS, RoundLoop};
 use crate::quote::one_line_utf16;
@@ -30,7 +31,12 @@ impl Reply<'_> {
 const REWORDED_GRACE: u32 = 2;
 
 impl Guard {
-    pub(super) fn judge_reply(&mut self, policy: &Policy, reply: &Reply) -> Option<Verdict> {
+    pub(super) fn judge_reply(
+        &mut self,
+        policy: &Policy,
+        reply: &Reply,
+        dense: Option<Dense>,
+    ) -> Option<Verdict> {
         let config = &policy.config;
         let recurrence = self.counts.replies.add(reply.text, reply.reasoning);
         if recurrence.new_text {
@@ -51,8 +57,8 @@ impl Guard {
         }
         let is_due = |count: u32| count.is_multiple_of(config.cross_step_threshold);
         let same_text = recurrence.same_text;
-        let finding = if let Some(dense) = self.density(policy, reply) {
-            dense
+        let finding = if let Some(dense) = dense {
+            Finding::Dense(dense)
         } else if let Some(round) = idle.filter(|&round| is_due(evidence(round))) {
             idle_turns(round)
         } else if is_due(same_text)

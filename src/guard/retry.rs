@@ -1,7 +1,7 @@
 //! What a retry gets after a cut: more room, other settings, or the person's message first.
 
 use super::Guard;
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::overlap::PhraseSet;
 use crate::detect::text::{Channel, Runaway};
 use crate::host::is_passing_failure;

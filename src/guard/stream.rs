@@ -1,7 +1,7 @@
 //! What the guard does about a reply while it streams.
 
 use super::{Guard, Verdict};
-use crate::config::Policy;
+use crate::Policy;
 use crate::detect::text::{Channel, Leeway, Piece, ReplyDetector, Runaway};
 use crate::incident::{Action, Span};
 use crate::notice::{Cut, Finding, LOOP_QUOTE_UNITS};
@@ -11,21 +11,15 @@ use crate::quote::one_line;
 #[derive(Debug, Default)]
 pub(super) struct Attempt {
     detector: Option<ReplyDetector>,
-    has_verdict: bool,
-}
-
-impl Attempt {
-    pub(super) fn has_verdict(&self) -> bool {
-        self.has_verdict
-    }
+    pub(super) has_verdict: bool,
 }
 
 impl Guard {
     /// How much repetition the next reply is allowed.
     pub fn leeway(&self, policy: &Policy) -> Leeway {
         Leeway {
-            room: policy.room(),
-            wanted: self.history.wanted,
+            room: policy.config.room(),
+            wanted: self.history.occasion.wanted,
             cuts: self.retries.runaways,
             retries: policy.config.cut_retries,
         }

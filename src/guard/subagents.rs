@@ -4,7 +4,7 @@
 //! so the replay of the parent's log alone comes to the same verdicts.
 
 use super::{Guard, Verdict};
-use crate::config::Policy;
+use crate::Policy;
 use crate::host::Source;
 use crate::incident::{Action, Kind};
 use crate::notice::{self, Finding, SessionNote};
@@ -48,7 +48,7 @@ impl Guard {
 
     /// Takes a message from this plugin, which may be what [`subagent_stopped`](Self::subagent_stopped) wrote.
     pub(super) fn own_notice(&mut self, policy: &Policy, source: &Source) -> Option<Verdict> {
-        let excerpt = Kind::StoppedSubagent.detail_in(source.summary.as_deref()?)?.to_owned();
+        let excerpt = Kind::StoppedSubagent.detail_in(source)?.to_owned();
         if self.is_off {
             return None;
         }

@@ -1,16 +1,11 @@
 //! The course of a task: its requests, its progress, and the ends of its turns.
 
 use super::{Guard, Reply, Verdict};
-use crate::FAILURE_CODE;
+use crate::Policy;
 use crate::account::{Cost, Ending};
-use crate::config::Policy;
 use crate::host::{Origin, Source};
-use crate::incident::Incident;
+use crate::incident::{Action, Incident};
 use crate::notice::Finding;
-
-/// The host's events that hold no work, but change how work is judged.
-pub const COURSE_EVENTS: [&str; 5] =
-    ["turn/start", "step/start", "image/offload", "goal/change", "agent/retry"];
 
 /// How a turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +16,6 @@ pub enum TurnEnd {
     Stopped,
     /// It was cancelled, or failed for another reason.
     Interrupted,
-}
-
-impl TurnEnd {
-    /// From the `reason` of the host's `turn/end`: its `kind`, and its `error.code` if it has one.
-    pub fn of(kind: &str, code: Option<&str>) -> Self {
-        match (kind, code) {
-            ("completed", _) => Self::Completed,
-            (_, Some(FAILURE_CODE)) => Self::Stopped,
-            _ => Self::Interrupted,
-        }
-    }
 }
 
 impl Reply<'_> {
@@ -45,10 +29,13 @@ impl Guard {
     /// nearly used up.
     pub fn before_step(&mut self, policy: &Policy, now: u64) -> Option<Verdict> {
         self.now = now;
-        match self.budget.near_its_end(&policy.config, now).filter(|_| !self.is_stopped) {
-            Some(limit) => self.queue(policy, Finding::OverBudget(limit)),
-            None => self.pause(policy, now),
+        if let Some(limit) = self.budget.near_its_end(&policy.config, now).filter(|_| !self.is_stopped) {
+            return self.queue(policy, Finding::OverBudget(limit));
         }
+        let (ms, found) = self.pause.take()?;
+        let wait = |verdict| Verdict { wait_ms: Some(ms), ..verdict };
+        let is_due = self.mid_turn && self.counts.stop.is_none() && policy.stops();
+        is_due.then(|| wait(self.raise(policy, Finding::Calls(found), Action::Wait)))
     }
 
     /// A request is about to go out, a retry included. Returns the stop that ends the turn instead.
@@ -76,15 +63,15 @@ impl Guard {
         (self.last_stop, self.is_stopped) = (None, false);
         let had_room = self.retries.finish();
         // Only in observe mode and in a replay does a reply outlive its verdict.
-        if std::mem::take(&mut self.attempt).has_verdict() || reply.is_empty() {
+        if std::mem::take(&mut self.attempt).has_verdict || reply.is_empty() {
             return None;
         }
         // Repetition that came to an end, given the room, was meant.
-        self.remember(reply, self.is_off || had_room);
+        let dense = self.remember(policy, reply, self.is_off || had_room);
         if self.is_off {
             return None;
         }
-        let verdict = self.judge_reply(policy, reply);
+        let verdict = self.judge_reply(policy, reply, dense);
         if verdict.as_ref().is_none_or(|verdict| verdict.kind.spans_requests()) {
             self.tracker.sound_reply();
         }
@@ -111,7 +98,7 @@ impl Guard {
         self.book_turn(how, is_goal_round || self.notice.is_some());
     }
 
-    /// Takes one of the [`COURSE_EVENTS`], with its `operation` if it has one.
+    /// Takes an event that holds no work, but may change how work is judged, with its `operation` if it has one.
     pub fn course(&mut self, event: &str, operation: Option<&str>) {
         match (event, operation) {
             ("turn/start", _) => self.is_in_turn = true,
@@ -122,7 +109,8 @@ impl Guard {
             ("image/offload", _) => self.results_forgotten(),
             // Between turns, only a person starts a goal.
             ("goal/change", Some("create" | "resume" | "edit")) if !self.is_in_turn => {
-                self.start_task(&[""; 0])
+                self.history.occasion.hear(Origin::Person, "");
+                self.start_task();
             }
             // The person has a failed turn go on, without a message.
             ("agent/retry", _) => {
@@ -135,17 +123,16 @@ impl Guard {
 
     /// A message from `source` has taken the place of others, as in a compaction or a fold.
     pub fn history_rewritten(&mut self, source: &Source) {
-        self.history.rewritten();
+        self.history.is_read = false;
         Incident::shown_by(source, true).inspect(|fold| self.saw(fold));
         if source.origin() != Origin::Guard {
-            self.budget.set_context_tokens(0);
+            self.budget.context_tokens = 0;
             self.results_forgotten();
         }
     }
 
-    /// A person, or a schedule or webhook that a person set up, asks for something in `request`.
-    pub(super) fn start_task(&mut self, request: &[impl AsRef<str>]) {
-        self.history.wanted.message(request);
+    /// A person, or a schedule or webhook that a person set up, asks for something.
+    pub(super) fn start_task(&mut self) {
         self.budget.start_task();
         self.restart_counts();
     }

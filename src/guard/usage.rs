@@ -8,20 +8,20 @@ use crate::notice::ByChannel;
 impl Guard {
     /// The host reckons that the latest request holds this many `tokens`.
     pub fn expect_prompt(&mut self, tokens: u64) {
-        self.budget.set_context_tokens(tokens);
+        self.budget.context_tokens = tokens;
     }
 
     /// A reply has been committed with this `usage`. Where that says nothing, its `output` is estimated.
     pub fn usage(&mut self, usage: Usage, output: ByChannel<&[u16]>, now: u64) {
         self.last_usage = usage;
-        let tokens = usage.total().unwrap_or_else(|| self.budget.context_tokens() + output_tokens(output));
+        let tokens = usage.total().unwrap_or_else(|| self.budget.context_tokens + output_tokens(output));
         self.spend(Cost { requests: 1, tokens, estimated_tokens: usage.total().map_or(tokens, |_| 0) }, now);
-        self.budget.set_context_tokens(tokens);
+        self.budget.context_tokens = tokens;
     }
 
     /// The usage of the reply that has just been cut after this `output`. No provider got to report on it.
     pub fn cut_usage(&mut self, output: ByChannel<&[u16]>) -> Usage {
-        let usage = self.last_usage.followed_by(self.budget.context_tokens(), output_tokens(output));
+        let usage = self.last_usage.followed_by(self.budget.context_tokens, output_tokens(output));
         let tokens = usage.total_tokens.into();
         self.spend(Cost { requests: 1, tokens, estimated_tokens: tokens }, self.now);
         usage
@@ -40,8 +40,7 @@ impl Guard {
 
     /// A message or a result has joined what the next request sends.
     pub fn context_grew(&mut self, text: &str) {
-        let tokens = tokens_in_utf8(text);
-        self.budget.set_context_tokens(self.budget.context_tokens().saturating_add(tokens));
+        self.budget.context_tokens = self.budget.context_tokens.saturating_add(tokens_in_utf8(text));
     }
 }
 

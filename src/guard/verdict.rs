@@ -1,17 +1,18 @@
 //! Turns a finding into a verdict. This is the one place that decides whether the guard acts.
 
-use std::ops::Deref;
+use derive_more::Deref;
 
 use super::Guard;
-use crate::PREFIX;
-use crate::config::{Mode, Policy};
+use crate::config::Mode;
 use crate::incident::{Action, Incident, Kind};
 use crate::notice::Finding;
+use crate::{PREFIX, Policy};
 
 /// An incident, with what is to be done about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deref)]
 pub struct Verdict {
     /// The record.
+    #[deref]
     pub incident: Incident,
     /// What the model reads, or for a stop what the person reads.
     pub message: String,
@@ -28,14 +29,6 @@ pub struct Verdict {
     pub is_echo: bool,
     /// How long to pause, for a wait.
     pub wait_ms: Option<u64>,
-}
-
-impl Deref for Verdict {
-    type Target = Incident;
-
-    fn deref(&self) -> &Incident {
-        &self.incident
-    }
 }
 
 impl Verdict {

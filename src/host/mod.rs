@@ -17,5 +17,5 @@ pub fn is_passing_failure(code: &str) -> bool {
 
 /// Whether `name` is one of `names`, which are separated by spaces.
 fn is_listed(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
+    names.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == name.as_bytes())
 }

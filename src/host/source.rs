@@ -1,12 +1,9 @@
 //! Who a message in the user's role really comes from.
 
-use serde::Deserialize;
-
 use crate::NAME;
 
 /// The `source` of a message, in any log format.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     /// `user`, `goal`, `plugin`, `plugin:NAME` and so on.
     pub kind: String,

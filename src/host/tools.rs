@@ -89,6 +89,11 @@ pub fn is_answered(result: &str) -> bool {
     !result.starts_with(r#"{"pending":true"#)
 }
 
+/// Whether a call was refused by this plugin, whose own words are never evidence.
+pub fn is_own_refusal(result: &str, is_error: bool) -> bool {
+    is_error && result.trim_start_matches("Error: ").starts_with(crate::PREFIX)
+}
+
 /// What the host states about a call that returned `result`.
 pub fn answer(result: &str, is_error: bool) -> Answer<'_> {
     let (mut text, mut failed, mut exit_code) = (result.trim_end(), is_error, 0);
@@ -118,9 +123,11 @@ pub fn describe(name: &str) -> Tool<'_> {
         }
         _ => &["justification", "timeoutMs", "timeout_ms", "timeout"],
     };
-    let action = name.rsplit("__").next().unwrap_or(name).to_ascii_lowercase();
-    let looks = action.split(['_', '-', '.']).any(|word| super::is_listed(LOOKING_VERBS, word));
-    let kind = own_kind.unwrap_or(if looks { ToolKind::Viewer } else { ToolKind::Other });
+    let kind = own_kind.unwrap_or_else(|| {
+        let action = name.rsplit("__").next().unwrap_or(name).to_ascii_lowercase();
+        let looks = action.split(['_', '-', '.']).any(|word| super::is_listed(LOOKING_VERBS, word));
+        if looks { ToolKind::Viewer } else { ToolKind::Other }
+    });
     Tool { name, kind, polls: super::is_listed(POLLS, name), labels: labels.to_vec() }
 }
 

@@ -141,7 +141,8 @@ pub fn sentences(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let rest = Some(&text[start..]).filter(|rest| !rest.is_empty())?;
         // A full stop within a name or a number is followed by no blank.
         let ends = |&(at, c): &(usize, char)| {
-            "\n。！？".contains(c) || (".!?".contains(c) && rest[at + 1..].starts_with(' '))
+            matches!(c, '\n' | '。' | '！' | '？')
+                || (matches!(c, '.' | '!' | '?') && rest[at + 1..].starts_with(' '))
         };
         let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, c)| {
             rest.len() - rest[at + c.len_utf8()..].trim_start_matches([' ', '\n', '”', '」', '）']).len()

@@ -50,13 +50,15 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     fn source(index: usize) -> String {
         format!("(?-u){}", PATTERNS[index].0.replace("NAME", NAME).replace("VALUE", VALUE))
     }
-    // Most text passes the one set, and no single pattern is ever compiled.
+    // A pattern is compiled by itself only once the set has matched it. The last stays out of the set: it counts
+    // characters, which would multiply the set's states.
+    const LAST: usize = PATTERNS.len() - 1;
     static ANY: LazyLock<RegexSet> =
-        LazyLock::new(|| RegexSet::new((0..PATTERNS.len()).map(source)).expect("valid patterns"));
+        LazyLock::new(|| RegexSet::new((0..LAST).map(source)).expect("valid patterns"));
     static EACH: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
 
     let mut found: Vec<Range<usize>> = Vec::new();
-    for index in ANY.matches(text.as_bytes()) {
+    for index in ANY.matches(text.as_bytes()).into_iter().chain([LAST]) {
         let pattern = EACH[index].get_or_init(|| Regex::new(&source(index)).expect("a valid pattern"));
         let mut from = 0;
         while let Some(groups) = pattern.captures_at(text.as_bytes(), from) {

@@ -3,12 +3,13 @@
 //! Logs are only ever read, as streams. Besides one line, a replay holds a bounded amount.
 //!
 //! [`files`] finds them and gives their lines, and [`format`] reads those. [`session`] tells the steps of a session
-//! apart, and a [`player`] takes them to one guard, whose [`findings`] are the result. [`transcript`] and [`past`] read
-//! the log of a session that a host has open.
+//! apart, and a [`player`] takes them to one guard, whose [`findings`] are the result. [`live`], [`transcript`] and
+//! [`past`] read a session that a host has open.
 
 mod files;
 mod findings;
 mod format;
+mod live;
 mod past;
 mod player;
 mod running;
@@ -18,13 +19,15 @@ mod transcript;
 
 pub use files::{Log, LogProblem, Search, Update, replay_all};
 pub use findings::{Context, Grounds};
+pub use live::{LIVE_EVENTS, take_event};
 pub use past::Past;
 pub use transcript::{OpenLog, Transcript};
 
+use derive_more::{AddAssign, Deref, DerefMut};
 use serde::Serialize;
 
+use crate::Policy;
 use crate::account::{Loop, Task};
-use crate::config::Policy;
 use crate::incident::Incident;
 
 /// What to replay the logs under.
@@ -66,9 +69,11 @@ pub struct Found {
 }
 
 /// A loop, with what only a replay knows of it.
-#[derive(Debug)]
+#[derive(Debug, Deref, DerefMut)]
 pub struct DetailedLoop {
     /// The loop.
+    #[deref]
+    #[deref_mut]
     pub record: Loop,
     /// The index of the policy that it was replayed under.
     pub policy: usize,
@@ -92,22 +97,8 @@ impl From<Loop> for DetailedLoop {
     }
 }
 
-impl std::ops::Deref for DetailedLoop {
-    type Target = Loop;
-
-    fn deref(&self) -> &Loop {
-        &self.record
-    }
-}
-
-impl std::ops::DerefMut for DetailedLoop {
-    fn deref_mut(&mut self) -> &mut Loop {
-        &mut self.record
-    }
-}
-
 /// How much new work has been replayed. Inherited and rewritten history is none.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, AddAssign)]
 pub struct Totals {
     /// Logs that had a header in a known format.
     pub sessions: u64,
@@ -125,18 +116,6 @@ pub struct Totals {
     /// Messages written under `/unloop off`, which are not judged.
     #[serde(skip)]
     pub unguarded: u64,
-}
-
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, more: Self) {
-        self.sessions += more.sessions;
-        self.messages += more.messages;
-        self.attempts += more.attempts;
-        self.calls += more.calls;
-        self.output += more.output;
-        self.tokens += more.tokens;
-        self.unguarded += more.unguarded;
-    }
 }
 
 /// What a further stretch of one log held.

@@ -10,13 +10,12 @@ use super::running::Running;
 use super::surface::Surface;
 use super::{Context, Setup};
 use crate::account::{Cost, Task};
-use crate::config::Policy;
 use crate::detect::text::explain;
-use crate::guard::{Caller, Guard, Input, TurnEnd, Verdict};
+use crate::guard::{Caller, Guard, Input, Verdict};
 use crate::host::usage::{Usage, tokens_in};
-use crate::host::{Origin, Source};
+use crate::host::{Origin, Source, tools};
 use crate::incident::{Action, Incident, Kind};
-use crate::{NAME, PREFIX};
+use crate::{NAME, Policy};
 
 /// What became of a request.
 #[derive(Debug)]
@@ -57,7 +56,7 @@ impl<'a> Player<'a> {
         self.recall(at);
         self.has_input = true;
         let texts = || input.blocks.iter().map(AsRef::as_ref);
-        self.surface.add_input(at.seq, input.source, &texts().collect::<String>());
+        self.surface.add_input(at.seq, input.source, &texts().collect::<Vec<_>>().join("\n"));
         if let (Origin::Person, Some(calls)) = (input.source.origin(), &mut self.findings.recent_calls) {
             *calls = RecentCalls::default();
         }
@@ -168,11 +167,11 @@ impl<'a> Player<'a> {
             call.as_ref().and_then(|call| self.guard.before_call(self.policy, call, caller, at.time));
         let identity = call.as_ref().map(|call| call.identity);
         self.running.start(id, call.filter(|_| refusal.is_none()).map(|call| (call, caller)));
-        self.raise(refusal, at, None, |_, calls, incident| Context::of_calls(calls, incident, identity));
+        self.raise(refusal, at, None, |_, calls, incident| calls.around_onset(incident.kind, identity));
     }
 
     pub(super) fn result(&mut self, result: &Returned, at: Position) {
-        if result.is_error && result.text.trim_start_matches("Error: ").starts_with(PREFIX) {
+        if tools::is_own_refusal(&result.text, result.is_error) {
             self.guard.saw(&Incident::bare(Kind::RepeatedCall, Action::Deny, ""));
         }
         let Some((call, caller)) = self.running.finish(&result.call_id) else { return };
@@ -183,7 +182,7 @@ impl<'a> Player<'a> {
         let verdict =
             self.guard.after_call(self.policy, &call, caller, &result.text, result.is_error, at.time);
         self.raise(verdict, at, None, |_, calls, incident| {
-            Context::of_calls(calls, incident, Some(call.identity))
+            calls.around_onset(incident.kind, Some(call.identity))
         });
         self.findings.last_call = Some(call);
     }
@@ -205,7 +204,7 @@ impl<'a> Player<'a> {
         let stop = reason.live_guard_said().filter(|_| !self.guard.is_stopped()).map(|message| {
             self.guard.saw_stop(self.policy, Kind::opening(message).map(|(kind, _)| kind), at.time)
         });
-        self.guard.turn_ended(self.policy, TurnEnd::of(&reason.kind, reason.code.as_deref()));
+        self.guard.turn_ended(self.policy, reason.turn_end());
         self.findings.follow(&mut self.guard);
         stop
     }

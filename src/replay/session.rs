@@ -11,8 +11,8 @@ use super::format::shortcut::reached_limit;
 use super::player::{Fate, Player};
 use super::{Progress, Setup};
 use crate::account::{Task, TaskEnd};
-use crate::detect::text::{Channel, density, lines};
-use crate::guard::{COURSE_EVENTS, Caller, Input, Reply};
+use crate::detect::text::{density, lines};
+use crate::guard::{Caller, Input, Reply};
 use crate::host::Origin;
 use crate::host::usage::Usage;
 use crate::incident::Kind;
@@ -124,9 +124,7 @@ impl<'a> Playback<'a> {
 
     /// Takes an event that holds no work, but may change how work is judged or counted.
     fn course(&mut self, r#type: &str, data: &Data) {
-        if COURSE_EVENTS.contains(&r#type) {
-            self.each(|player| player.guard.course(r#type, word(data.operation).as_deref()));
-        }
+        self.each(|player| player.guard.course(r#type, word(data.operation).as_deref()));
         match r#type {
             "step/start" => {
                 self.ready = Some(self.at.time);
@@ -209,9 +207,7 @@ impl<'a> Playback<'a> {
     fn input(&mut self, message: Data) -> Result<()> {
         self.end_attempt();
         let (id, source, at) = (word(message.id).unwrap_or_default(), message.source()?, self.at);
-        let blocks = message.blocks()?;
-        let texts = blocks.iter().filter(|block| block.channel() == Some(Channel::Text)).map(Part::text);
-        let texts: Vec<_> = texts.collect();
+        let texts = message.texts()?;
         let task = &mut self.progress.task;
         if source.origin() == Origin::Person {
             task.language = texts.iter().find_map(|text| Language::of(text)).or(task.language);
@@ -221,8 +217,7 @@ impl<'a> Playback<'a> {
             self.shadow = self.shadow.filter(|_| source.origin() == Origin::Goal);
             self.worked(TaskEnd::Unended);
         }
-        let headline = source.summary.as_deref().filter(|_| source.origin() == Origin::Guard);
-        if headline.is_some_and(|headline| Kind::OverBudget.detail_in(headline).is_some()) {
+        if Kind::OverBudget.detail_in(&source).is_some() {
             self.shadow.get_or_insert(TaskEnd::WrappedUp);
         }
         self.ready = Some(at.time);

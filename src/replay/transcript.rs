@@ -6,7 +6,6 @@ use super::format::event::{Data, Event};
 use super::format::field::{read, word};
 use super::format::output::{Output, Position};
 use super::format::returned::Returned;
-use crate::detect::text::Channel;
 use crate::fold::{Content, Exchange, Passage};
 use crate::guard::Earlier;
 use crate::host::{Origin, Source};
@@ -61,18 +60,16 @@ impl Entry {
             return event.data.into_result().map(Message::Result);
         }
         let message = event.data.into_message()?;
-        let blocks = message.blocks()?;
         Ok(match &*event.r#type {
             "user/message" => {
-                let texts = blocks.iter().filter(|block| block.channel() == Some(Channel::Text));
-                let text = texts.map(|block| block.text()).collect::<Vec<_>>().join("\n");
-                Message::Input { id: word(message.id).unwrap_or_default(), source: message.source()?, text }
+                let (id, source) = (word(message.id).unwrap_or_default(), message.source()?);
+                Message::Input { id, source, text: message.texts()?.join("\n") }
             }
             "assistant/message" => {
                 let calls = read::<Vec<Data>>(message.content)?.into_iter().filter_map(|block| {
                     Some([word(block.id)?, word(block.name)?, block.arguments().ok()?.escaped().into()])
                 });
-                Message::Reply(Output::of_blocks(&blocks, Position::default()), calls.collect())
+                Message::Reply(Output::of_blocks(&message.blocks()?, Position::default()), calls.collect())
             }
             _ => Message::Other,
         })

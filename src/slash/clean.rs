@@ -2,13 +2,12 @@
 
 use super::degenerate::{Degenerate, degenerate};
 use super::{Response, SessionView};
-use crate::PREFIX;
-use crate::config::Policy;
 use crate::fold::{self, Repeats};
 use crate::guard::{Edit, Guard};
 use crate::language::Language;
 use crate::notice::{LOOP_QUOTE_UNITS, SessionNote, quotation};
 use crate::quote::one_line_utf16;
+use crate::{PREFIX, Policy};
 
 const LOOPS_LISTED: usize = 20;
 

@@ -1,10 +1,9 @@
 //! Finds the replies in a session's history that looped.
 
 use super::{Logged, salvage};
-use crate::config::Policy;
-use crate::detect::text::{Channel, HistoryLines, Leeway, StreamDetector, Wanted, lines};
-use crate::guard::{Earlier, Guard, Reply, announces_cut};
-use crate::host::{Origin, objective_in};
+use crate::Policy;
+use crate::detect::text::{Channel, HistoryLines, Leeway, StreamDetector, lines};
+use crate::guard::{Guard, Occasion, Reply};
 use crate::notice::LOOP_QUOTE_UNITS;
 use crate::quote::{one_line, one_line_utf16};
 
@@ -18,35 +17,13 @@ pub(super) struct Degenerate<'a> {
     pub(super) sound: [Vec<u16>; 2],
 }
 
-/// Each reply, with the repetition that it was allowed when it was written.
-fn in_context<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<(u32, Reply<'a>, Leeway)> {
-    let mut leeway = Leeway { wanted: Wanted::default(), cuts: 0, ..guard.leeway(policy) };
-    let mut replies = Vec::new();
-    for logged in history {
-        match logged.message {
-            Earlier::Input(source, text) => match guard.origin_of(source) {
-                Origin::Person => leeway.wanted.message(&[text]),
-                Origin::Goal => leeway.wanted.goal(&objective_in(text)),
-                Origin::Guard => leeway.cuts += u32::from(announces_cut(source)),
-                _ => {}
-            },
-            Earlier::Result(text) => leeway.wanted.result(text),
-            Earlier::Reply(reply) => {
-                replies.extend((!guard.was_unguarded(&reply)).then_some((logged.seq, reply, leeway)));
-                leeway.cuts = 0;
-            }
-        }
-    }
-    replies
-}
-
 pub(super) fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'a>]) -> Vec<Degenerate<'a>> {
-    let replies = in_context(guard, policy, history);
-    let mut all = HistoryLines::default();
-    for (_, reply, leeway) in replies.iter().filter(|(.., leeway)| leeway.cuts == 0) {
-        all.add_block(reply.reasoning, &leeway.wanted, reply.has_calls);
-        all.add_block(reply.text, &leeway.wanted, reply.has_calls);
-    }
+    let (mut occasion, mut all) = (Occasion::default(), HistoryLines::default());
+    let replies: Vec<_> = history
+        .iter()
+        .filter_map(|logged| Some((logged.seq, occasion.follow(guard, logged.message)?)))
+        .collect();
+    replies.iter().for_each(|(_, (reply, then))| then.count(reply, &mut all));
     let polluting =
         all.polluted(policy.config.context_line_repeat_threshold as usize).map(|found| found.line);
 
@@ -63,7 +40,10 @@ pub(super) fn degenerate<'a>(guard: &Guard, policy: &Policy, history: &[Logged<'
         let sound = salvage::without_repeats(part, &line);
         Some((one_line_utf16(&line, LOOP_QUOTE_UNITS), sound))
     };
-    let found = replies.into_iter().filter_map(|(seq, reply, leeway)| {
+    let found = replies.into_iter().filter_map(|(seq, (reply, then))| {
+        // A history does not show which retry it was, so it gets the room of the last.
+        let cuts = if then.is_retry { policy.config.cut_retries.max(1) } else { 0 };
+        let leeway = Leeway { wanted: then.wanted, cuts, ..guard.leeway(policy) };
         let parts = [(Channel::Reasoning, reply.reasoning), (Channel::Text, reply.text)];
         let judged = parts.map(|(channel, part)| judge(channel, part, leeway).ok_or(part));
         let sample = judged.iter().flatten().next()?.0.clone();

@@ -8,11 +8,10 @@ mod status;
 
 pub use show::{Fate, Lost};
 
+use crate::Policy;
 use crate::account::Loop;
-use crate::config::Policy;
 use crate::fold::Passage;
 use crate::guard::{Earlier, Edit, Guard};
-use crate::host::Origin;
 
 /// What the host shows beside the command's name.
 pub const DESCRIPTION: &str = "Show or switch the loop guard, or clean up after a loop";
@@ -81,10 +80,8 @@ pub fn switch(input: &str) -> Option<bool> {
 pub fn run(guard: &mut Guard, policy: &Policy, session: &SessionView, input: &str) -> Response {
     // After a restart the guard has read nothing yet.
     for logged in &session.inputs {
-        if let Earlier::Input(source, text) = logged.message
-            && source.origin() == Origin::Person
-        {
-            guard.follow_language(&[text]);
+        if let Earlier::Input(source, text) = logged.message {
+            guard.follow_language(source, &[text]);
         }
     }
     let language = guard.language(policy);

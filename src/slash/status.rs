@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::{Response, SessionView, clean};
+use crate::Policy;
 use crate::account::{Loop, Pieces, Totals, Words};
-use crate::config::{Mode, Policy};
+use crate::config::Mode;
 use crate::guard::{Earlier, Guard};
 use crate::host::Origin;
 use crate::incident::{Action, Incident, Kind};

@@ -40,7 +40,8 @@ test('an error that is no panic is not given the place of an earlier one', async
 test('an object stays usable after a great many panics in its methods', async () => {
   const script = `
     const engine = new addon.Engine()
-    for (let count = 0; count < 20_000; count++) try { engine.debug } catch {}
-    console.log(engine.configure('{}'))`
-  assert.match(await run('debug', script), /is guarding/)
+    let panics = 0
+    for (let count = 0; count < 20_000; count++) try { engine.complaint } catch { panics++ }
+    console.log(panics, engine.configure('{}'))`
+  assert.match(await run('complaint', script), /^20000 .*is guarding/)
 })

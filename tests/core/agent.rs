@@ -1,6 +1,7 @@
 //! Drives a guard in the order that a host does, and keeps what it raises.
 
-use dsh_unloop::config::{Config, Policy};
+use dsh_unloop::Policy;
+use dsh_unloop::config::Config;
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::{Caller, Guard, Input, Reply, Verdict};
 use dsh_unloop::host::Source;

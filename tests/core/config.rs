@@ -148,7 +148,7 @@ fn every_problem_is_listed_and_stays_text() {
 
 #[test]
 fn a_given_density_wins_over_the_preset() {
-    let density = |block| policy(block).dense_rule().density;
+    let density = |block| policy(block).config.density();
     assert_eq!(
         ["conservative", "balanced", "aggressive"].map(|preset| density(json!({ "preset": preset }))),
         [0.5, 0.35, 0.25]

@@ -304,3 +304,57 @@ fn a_short_phrase_before_each_productive_step_is_no_pollution() {
         );
     }
 }
+
+#[test]
+fn a_percentage_or_a_numbered_stage_may_rise_by_one() {
+    let states: [fn(usize) -> String; 2] =
+        [|n| format!("not ready: {n}%\n[exit code: 1]"), |n| format!("copying shard{n}")];
+    for state in states {
+        assert_left_alone(90, &[&|agent, n| agent.bash("./status", &state(n))]);
+    }
+}
+
+#[test]
+fn edits_may_go_on_while_only_a_measurement_moves_or_the_same_test_fails() {
+    let tune = |agent: &mut Agent, n: usize| {
+        agent.call("edit", json!({ "file_path": "a.cfg", "new_string": format!("rate = {n}") }), "Updated.")
+            & agent.bash("./bench", &format!("{}\nscore {}", prose(1, 40), n * 337 % 1009))
+    };
+    assert_left_alone(200, &[&tune]);
+    let fix = |agent: &mut Agent, n| agent.bash(&format!("sed -i s/{}/x/ a.py && pytest", word(n)), FAILURE);
+    assert_left_alone(25, &[&fix]);
+}
+
+#[test]
+fn actions_in_new_words_or_on_the_items_of_a_report_need_no_answer() {
+    let mail = |agent: &mut Agent, n| agent.call("send_mail", json!({ "body": prose(n, 30) }), "ok");
+    let list = (0..300).map(word).collect::<Vec<_>>().join("\n");
+    assert_left_alone(
+        300,
+        &[
+            &mail,
+            // A reminder after every step is no refusal.
+            &|agent, n| {
+                agent.receive("plugin:rules", "", &["Be brief."]);
+                mail(agent, n)
+            },
+            &|agent, n| {
+                if n == 0 {
+                    agent.receive("subagent-settled", "", &[&list]);
+                }
+                agent.call("grep", json!({ "pattern": word(n) }), "No matches found")
+            },
+        ],
+    );
+}
+
+#[test]
+fn a_batch_that_was_asked_for_runs_whole() {
+    let mut agent = denying();
+    agent.hear("Read it 30 times.");
+    agent.read("a");
+    assert_eq!(
+        agent.batch(&vec![("read", json!({ "file_path": "a" }).to_string(), "the text of a"); 20]),
+        20
+    );
+}

@@ -66,6 +66,10 @@ fn the_same_thing_said_written_or_searched_in_new_words() {
                 &|agent, n| agent.call("todo_write", json!({ "todos": [{ "content": text(n) }] }), "Updated"),
             ],
         );
+        for ways in [2, 7, 20] {
+            let note = |n| json!({ "note": text(pick(n, ways)) });
+            assert_slowed(45, &[&|agent, n| agent.call("mcp__memo__add", note(n), &format!("#{}", n + 1))]);
+        }
         assert_stopped(
             70,
             &[

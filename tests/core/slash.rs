@@ -17,8 +17,12 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn person(mut self, text: &str) -> Self {
-        let source = Source { kind: "user".into(), ..Source::default() };
+    fn person(self, text: &str) -> Self {
+        self.sent_by("user", text)
+    }
+
+    fn sent_by(mut self, kind: &str, text: &str) -> Self {
+        let source = Source { kind: kind.into(), ..Source::default() };
         self.messages.push((Some(source), text.into(), Default::default(), false));
         self
     }
@@ -181,6 +185,36 @@ fn clean_leaves_repetition_that_was_asked_for() {
         .person("Now fix the parser.")
         .reply(&LINE.repeat(400), "Fixed.", false);
     assert_eq!(hidden(&run(&mut Agent::new(), "clean confirm", &session.view())), [3]);
+}
+
+#[test]
+fn clean_and_a_resumed_session_leave_what_the_live_guard_left() {
+    let cases = [
+        ("Write that sentence 60 times.", "I will not push to main on a Friday.\n".repeat(60), 1),
+        ("把这句话写 300 遍", "我不会在周五发布新版本。\n".repeat(300), 2),
+        ("Check the queue.", "The queue is empty, so there is nothing to do.".into(), 40),
+        ("提醒我喝水", "该喝水了，请休息一下再继续工作。".into(), 200),
+    ];
+    for sender in ["schedule", "plugin:schedule", "webhook"] {
+        for (request, reply, rounds) in &cases {
+            let session = (0..*rounds).fold(Transcript::default(), |session, _| {
+                session.sent_by(sender, request).reply("", reply, false)
+            });
+            let (mut agent, view) = (Agent::new(), session.view());
+            let warning = agent.guard.recall(&agent.policy, view.history.iter().map(|it| it.message), 0);
+            let hidden = hidden(&run(&mut agent, "clean confirm", &view));
+            assert_eq!((warning.map(|it| it.kind), hidden), (None, vec![]), "{sender}: {request}");
+        }
+    }
+}
+
+#[test]
+fn clean_leaves_a_retry_that_came_to_an_end_but_not_the_reply_to_a_new_message() {
+    let cut = || Transcript::default().notice("runaway-stream: the answer fell into a loop");
+    for (session, expected) in [(cut(), vec![]), (cut().person("Try again."), vec![2])] {
+        let session = session.reply("", &LINE.repeat(100), false);
+        assert_eq!(hidden(&run(&mut Agent::new(), "clean confirm", &session.view())), expected);
+    }
 }
 
 #[test]

@@ -1,12 +1,12 @@
-use dsh_unloop::detect::text::{DenseRule, HistoryLines, Wanted, dense_output, density};
+use dsh_unloop::config::Config;
+use dsh_unloop::detect::text::{HistoryLines, Wanted, dense_output, density};
 
 use crate::writer::{LATIN, Writer, rows, units};
 use crate::{healthy_prose, healthy_structure};
 
-const RULE: DenseRule = DenseRule { window: 12, density: 0.35, line_repeats: 6 };
-
 fn dense(text: &str) -> Option<(usize, String)> {
-    dense_output(&units(text), &RULE).map(|found| (found.count, String::from_utf16_lossy(&found.line)))
+    dense_output(&units(text), &Config::default())
+        .map(|found| (found.count, String::from_utf16_lossy(&found.line)))
 }
 
 fn polluted<T: AsRef<str>>(messages: impl IntoIterator<Item = T>) -> Option<(usize, usize, String)> {
@@ -39,7 +39,7 @@ fn floods_and_cycles_are_dense() {
 
 #[test]
 fn a_flood_needs_its_count_and_half_the_lines() {
-    let sparse = DenseRule { density: 1.0, ..RULE };
+    let sparse = Config { repeat_density: Some(1.0), ..Config::default() };
     let floods = |repeats, others| {
         dense_output(&units(&("Again.\n".repeat(repeats) + &distinct_lines(others, 1))), &sparse)
     };
@@ -51,7 +51,7 @@ fn a_flood_needs_its_count_and_half_the_lines() {
 #[test]
 fn the_density_given_is_that_of_the_whole_message() {
     let text = units(&("| a |\n| b |\n| c |\n".to_owned() + &"Again.\n".repeat(30)));
-    assert_eq!(dense_output(&text, &RULE).unwrap().density, density(&text, 12));
+    assert_eq!(dense_output(&text, &Config::default()).unwrap().density, density(&text, 12));
 }
 
 #[test]

@@ -48,3 +48,18 @@ fn one_call_or_a_few_over_and_over_are_a_flood_unless_asked_for() {
 fn calls_that_never_end_are_cut_even_if_they_differ() {
     assert!(cut_at("", &(0..5000).map(|at| format!(r#"{{"page":{at}}}"#)).collect::<Vec<_>>()).is_some());
 }
+
+#[test]
+fn interleaved_calls_that_begin_alike_are_told_apart_by_their_ends() {
+    let calls: Vec<_> =
+        (0..85).map(|at| units(&format!(r#"{{"style":{{"bold":true}},"cell":{at}}}"#))).collect();
+    for size in 1..8 {
+        let mut detector = ReplyDetector::new(balanced());
+        for round in 0..calls[84].len() {
+            for (call, text) in (0..).zip(&calls) {
+                let (units, is_last) = text.chunks(size).nth(round).map_or((&[][..], true), |it| (it, false));
+                assert_eq!(detector.push(Piece { channel: Channel::Arguments, call, units, is_last }), None);
+            }
+        }
+    }
+}

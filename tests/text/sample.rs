@@ -65,7 +65,7 @@ impl Sample {
 
 pub(crate) fn wanted(message: &str, result: &str) -> Wanted {
     let mut wanted = Wanted::default();
-    wanted.message(&[message]);
+    wanted.message(message);
     wanted.result(result);
     wanted
 }

@@ -3,7 +3,7 @@
 use dsh_unloop::detect::text::{Channel, Leeway, StreamDetector};
 
 use crate::sample::{balanced, wanted};
-use crate::writer::units;
+use crate::writer::{CHINESE, LATIN, rows, units};
 
 #[test]
 fn a_plain_request_for_copies_or_items_is_a_count() {
@@ -46,5 +46,27 @@ fn any_other_number_delays_no_cut() {
     ];
     for message in messages {
         assert_eq!(cut_after(message).unwrap(), cut_after("").unwrap(), "{message}");
+    }
+}
+
+#[test]
+fn a_count_that_is_only_mentioned_excuses_a_finished_reply_and_no_stream() {
+    for message in ["Simulate 96 coin flips.", "模拟抛 96 次硬币"] {
+        let wanted = wanted(message, "");
+        assert_eq!((wanted.asked(), wanted.occurrences()), (0, 108), "{message}");
+    }
+}
+
+#[test]
+fn each_item_of_a_list_may_get_a_line_however_the_items_are_set_apart() {
+    for (script, labels) in [(LATIN, ["positive", "negative"]), (CHINESE, ["正面评价", "负面评价"])] {
+        for (count, gap) in
+            [150, 600].into_iter().flat_map(|count| ["\n", "\n\n", "\r\n\r\n- "].map(|it| (count, it)))
+        {
+            let message = rows(count, |_, writer| writer.words(script, 9) + gap);
+            let reply = units(&rows(count, |_, writer| labels[writer.below(2)].to_owned() + "\n"));
+            let leeway = Leeway { wanted: wanted(&message, ""), ..balanced() };
+            assert_eq!(StreamDetector::new(Channel::Text, leeway).push(&reply), None, "{count}, {gap:?}");
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{Check, journal};
-use dsh_unloop::config::{Config, MODE_VARIABLE, Mode, Policy};
+use dsh_unloop::Policy;
+use dsh_unloop::config::{Config, MODE_VARIABLE, Mode};
 
 const BUDGETS: [&str; 3] = ["maxRequests", "maxTokens", "maxMinutes"];
 

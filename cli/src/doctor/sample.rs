@@ -1,7 +1,7 @@
 //! Two loops that the engine has to catch, and a reply that it has to let through.
 
 use super::Check;
-use dsh_unloop::config::Policy;
+use dsh_unloop::Policy;
 use dsh_unloop::detect::text::Channel;
 use dsh_unloop::guard::{Caller, Guard};
 

@@ -9,8 +9,9 @@ use super::timeline::Timeline;
 use crate::incident_counts::IncidentCounts;
 use crate::listing::SessionTree;
 use crate::sessions::Coverage;
+use dsh_unloop::Policy;
 use dsh_unloop::account::{Loop, Totals};
-use dsh_unloop::config::{Config, Mode, Policy, Preset};
+use dsh_unloop::config::{Config, Mode, Preset};
 use dsh_unloop::incident::Kind;
 use dsh_unloop::language::Language;
 use dsh_unloop::replay::{Log, Progress, Setup};
@@ -65,7 +66,7 @@ impl Results {
                 Some(_) => "custom".into(),
                 None => format!("{:?}", policy.config.preset).to_lowercase(),
             },
-            repeat_density: policy.dense_rule().density,
+            repeat_density: policy.config.density(),
             in_force: index == chosen,
             incidents: IncidentCounts::default(),
             loops: Totals::default(),

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Call, CallRules};
+use super::ledger::Entry;
+use super::{Call, Novelty};
+use crate::config::Config;
 use crate::quote::one_line;
 
 const LONGEST_CYCLE: usize = 32;
@@ -19,9 +21,15 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub(super) fn push(&mut self, identity: u64, spelling: String, is_in_vain: bool) {
+    pub(super) fn push(&mut self, call: &Call, &Entry { identity, novelty, .. }: &Entry) {
+        // Masking is slow, so it waits until a call is named, unless the call is too long to keep.
+        let spelling = match call.spelling.len() {
+            _ if novelty.is_progress() => String::new(),
+            ..=Call::LABEL_UNITS => call.spelling.clone(),
+            _ => call.label(),
+        };
         for (echoes, (earlier, _)) in self.echoes.iter_mut().zip(&self.calls) {
-            *echoes = if is_in_vain && *earlier == identity { *echoes + 1 } else { 0 };
+            *echoes = if novelty >= Novelty::Slight && *earlier == identity { *echoes + 1 } else { 0 };
         }
         self.counted = self.counted.saturating_add(1);
         self.calls.truncate(LONGEST_CYCLE - 1);
@@ -34,13 +42,13 @@ impl Trail {
 
     /// The length and the rounds of the shortest cycle that has gone round often enough, given this much
     /// `patience`. One call over and over is none.
-    pub(super) fn cycle(&self, rules: &CallRules, patience: f32) -> Option<(u32, u32)> {
-        let rounds_before = rules.cycle_rounds as f32 * patience - 1.0;
+    pub(super) fn cycle(&self, config: &Config, patience: f64) -> Option<(u32, u32)> {
+        let rounds_before = config.sequence_count as f64 * patience - 1.0;
         let is_cycle = |&(length, echoes): &(u32, u32)| {
-            let needed = length.max(rules.cycle_window) as f32 + rounds_before * length as f32;
+            let needed = length.max(config.sequence_length) as f64 + rounds_before * length as f64;
             echoes >= length
                 && self.echoes[0] + 1 < length
-                && (echoes + length).min(self.counted) as f32 >= needed
+                && (echoes + length).min(self.counted) as f64 >= needed
         };
         self.periods().find(is_cycle).map(|(length, echoes)| (length, echoes / length + 1))
     }

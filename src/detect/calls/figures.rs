@@ -11,14 +11,13 @@ const PLACES: usize = 16;
 const WORDS_TO_TOTAL: u32 = 2;
 
 /// How the numbers of a result differ from those of the run before, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Movement {
+    #[default]
     Still,
     /// Only ids differ.
     Reissues,
-    /// Only names with a number in them do.
-    Renames,
-    /// One goes up by one.
+    /// One goes up by one, or is part of a name.
     Counts,
     /// They jump about.
     Jumps,
@@ -65,23 +64,17 @@ impl Figures {
         if self.count != last.count {
             return Movement::Jumps;
         }
-        let mut most = match () {
-            () if self.names != last.names => Movement::Renames,
-            () if self.ids != last.ids => Movement::Reissues,
-            () => Movement::Still,
-        };
+        let reissues = if self.ids == last.ids { Movement::Still } else { Movement::Reissues };
+        let mut most = if self.names == last.names { reissues } else { Movement::Counts };
         for place in (0..PLACES).filter(|&place| self.values[place] != last.values[place]) {
             let (bit, value) = (1 << place, self.values[place]);
             let step = value - last.values[place];
             *(if step > 0.0 { &mut self.has_risen } else { &mut self.has_fallen }) |= bit;
             let total = self.values.get(place + 1).filter(|&&total| total == last.values[place + 1]);
+            let has_total = self.has_neighbour & bit != 0 && total.is_some_and(|&total| value <= total);
             most = most.max(match () {
                 () if self.has_risen & self.has_fallen & bit != 0 => Movement::Jumps,
-                () if step < 0.0 => Movement::Advances,
-                () if self.has_neighbour & bit != 0 && total.is_some_and(|&total| value <= total) => {
-                    Movement::Advances
-                }
-                () if self.is_percent & bit != 0 => Movement::Advances,
+                () if step < 0.0 || has_total || self.is_percent & bit != 0 => Movement::Advances,
                 () if step == 1.0 => Movement::Counts,
                 () => Movement::Grows,
             });

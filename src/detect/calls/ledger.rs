@@ -2,13 +2,13 @@
 
 use hashlink::LruCache;
 
-use super::call::{Answer, Call, Effect, ToolKind};
+use super::call::{Answer, Call, Effect};
 use super::figures::{Figures, Movement};
-use super::reader::{Asked, Reader};
+use super::reader::{Last, Reader, Told};
 use super::trust::Trust;
 use super::waiting::{Wait, Waits};
-use super::worth::{Evidence, Rerun};
-use super::{CallRules, Novelty};
+use super::worth::{self, Novelty};
+use crate::config::Config;
 use crate::detect::hash::{hash, mix};
 
 const CALLS_KEPT: usize = 220;
@@ -19,7 +19,7 @@ pub(super) struct Clocks {
     calls: u32,
     pub(super) steps: u32,
     /// Actions that may have changed the world.
-    changes: u32,
+    pub(super) changes: u32,
     /// Times that a call has shown something different.
     pub(super) sightings: u32,
     /// Times that results have left the model's view.
@@ -30,8 +30,8 @@ pub(super) struct Clocks {
 pub(super) struct Record {
     /// Runs since its last progress, that run included.
     pub(super) count: u32,
-    /// Runs before the counts were restarted, with no progress since.
-    earlier: u32,
+    /// The same, but over any restart of the counts.
+    pub(super) total: u32,
     /// The count at which it was last reported.
     pub(super) reported_at: u32,
     /// Runs in a row that failed with no progress, whatever happened between.
@@ -44,13 +44,25 @@ pub(super) struct Record {
     is_blind: bool,
     series: u64,
     spelling: u64,
+    result: u64,
     figures: Figures,
     clocks: Clocks,
 }
 
 impl Record {
-    pub(super) fn total(&self) -> u32 {
-        self.earlier + self.count
+    /// Whether the agent may have changed something since this call last ran.
+    fn has_reason(&self, now: Clocks) -> bool {
+        self.clocks.changes != now.changes
+    }
+
+    /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
+    fn is_first_batch(&self, call: &Call, now: Clocks) -> bool {
+        self.clocks.steps == now.steps && self.count == 1 && call.effect >= Effect::MayChange
+    }
+
+    /// Whether other calls have seen something change since this action last ran.
+    fn has_shown(&self, now: Clocks) -> bool {
+        self.is_blind && self.clocks.sightings != now.sightings
     }
 }
 
@@ -61,9 +73,6 @@ pub(super) struct Entry {
     pub(super) identity: u64,
     /// Whether the model would lose something with it.
     pub(super) adds_something: bool,
-    /// Whether it may have changed the world.
-    pub(super) is_change: bool,
-    pub(super) is_rerun: bool,
     pub(super) record: Record,
 }
 
@@ -74,6 +83,7 @@ pub struct Ledger {
     reader: Reader,
     trust: Trust,
     waits: Waits,
+    last: Last,
     records: LruCache<u64, Record>,
     /// By the wording of their result.
     latest_figures: LruCache<u64, Figures>,
@@ -83,9 +93,9 @@ pub struct Ledger {
 
 impl Default for Ledger {
     fn default() -> Self {
-        let (clocks, reader, trust, waits, has_forgotten) = Default::default();
+        let (clocks, reader, trust, waits, last, has_forgotten) = Default::default();
         let (records, latest_figures) = (LruCache::new(CALLS_KEPT), LruCache::new(8));
-        Self { clocks, reader, trust, waits, records, latest_figures, has_forgotten }
+        Self { clocks, reader, trust, waits, last, records, latest_figures, has_forgotten }
     }
 }
 
@@ -94,6 +104,15 @@ impl Ledger {
     pub fn read_task(&mut self, text: &str, runs: u32) {
         self.reader.task(text);
         self.trust.allow(runs);
+    }
+
+    /// Reads a message from a job or another agent, and tells whether it is news.
+    pub(super) fn read_report(&mut self, text: &str) -> bool {
+        let share = self.reader.report(text);
+        let is_news = (share.is_news_as_prose() || share.is_next_item() || share.figures > share.rephrased)
+            && self.trust.ration(share.is_ample(), Novelty::New).is_progress();
+        self.clocks.changes += u32::from(is_news);
+        is_news
     }
 
     /// Results have left the model's view, so it may fetch each once more. Not again until that has led somewhere.
@@ -108,7 +127,7 @@ impl Ledger {
 
     pub(super) fn restart_counts(&mut self) {
         for (_, record) in &mut self.records {
-            *record = Record { count: 0, reported_at: 0, failures: 0, earlier: record.total(), ..*record };
+            *record = Record { count: 0, reported_at: 0, failures: 0, ..*record };
         }
     }
 
@@ -116,131 +135,104 @@ impl Ledger {
         self.records.peek_mut(&identity).into_iter().for_each(|record| record.reported_at = count);
     }
 
-    /// Takes the report of a job or an agent. If it is news, the world may have changed.
-    pub(super) fn report(&mut self, text: &str) -> bool {
-        let share = self.reader.report(text);
-        let is_new = share.news_as_prose() >= 1.0 || share.is_next_item() || share.figures > share.rephrased;
-        self.clocks.changes += u32::from(is_new);
-        is_new
-    }
-
     /// The record of `call`, unless there is a reason to run it again after the `running` copies.
-    pub(super) fn without_reason(&self, rules: &CallRules, call: &Call, running: u32) -> Option<&Record> {
+    pub(super) fn without_reason(&self, config: &Config, call: &Call, running: u32) -> Option<&Record> {
         let record = self.records.peek(&self.reader.identity(call))?;
-        let has_reason = rules.progress_aware && record.clocks.changes != self.clocks.changes;
-        let is_excused =
-            self.trust.has_runs_left(record.series, running) || self.is_first_batch(call, record);
-        (!has_reason && !is_excused).then_some(record)
+        let is_excused = config.progress_aware && record.has_reason(self.clocks)
+            || record.is_first_batch(call, self.clocks)
+            || self.trust.has_runs_left(record.series, running);
+        (!is_excused).then_some(record)
     }
 
-    /// Whether the model has yet to see the first result of an action. Several workers or clicks may well be meant.
-    fn is_first_batch(&self, call: &Call, record: &Record) -> bool {
-        record.clocks.steps == self.clocks.steps && record.count == 1 && call.effect >= Effect::MayChange
-    }
-
-    pub(super) fn enter(
-        &mut self,
-        rules: &CallRules,
-        call: &Call,
-        answer: Answer,
-        took_ms: u64,
-        now: u64,
-    ) -> Entry {
+    /// Takes a call that returned `now`, after `ms`.
+    pub(super) fn enter(&mut self, config: &Config, call: &Call, answer: Answer, ms: u64, now: u64) -> Entry {
         let (identity, clocks) = (self.reader.identity(call), self.clocks);
         let earlier = self.records.remove(&identity);
         let (mut record, is_rerun) = (earlier.unwrap_or_default(), earlier.is_some());
-        let last = self.records.iter().next_back().map(|(_, last)| (last.series, last.failures > 0));
-        let asked = self.reader.arguments(call, is_rerun, last.unwrap_or_default());
-        let mut told =
-            self.reader.result(call, &answer.text, mix(clocks.changes.into(), clocks.rewrites.into()));
-        let status = mix(answer.exit_code as u64, answer.failed.into());
-        let rerun = Rerun {
-            is_new_result: self.reader.memory.learn(identity, hash(&answer.text) ^ status),
-            is_new_wording: self.reader.memory.learn(identity, told.wording ^ status),
-            has_reason: record.clocks.changes != clocks.changes,
-            sees_change: self.waits.sees_change(call),
-        };
-        let last = earlier.map(|it| it.figures).or_else(|| self.latest_figures.get(&told.wording).copied());
-        let movement = last.map_or(Movement::Still, |last| told.figures.follow(&last));
-        self.latest_figures.insert(told.wording, told.figures);
-        let evidence = Evidence { call, told: &told, failed: answer.failed, movement };
+        let asked = (!is_rerun).then(|| self.reader.arguments(call, self.last));
+        let era = mix(clocks.changes.into(), clocks.rewrites.into());
+        let mut told = self.reader.result(call, identity, answer, era);
+        if told.print == record.result {
+            told.mark_as_known();
+        }
+        told.movement = self.movement(&mut told, earlier.as_ref());
+
+        let has_reason = is_rerun && record.has_reason(clocks);
         let novelty = match &asked {
-            Some(asked) => self.trust.doubt(call, asked, evidence.of_first_run(asked)),
-            None => evidence.of_rerun(&rerun),
+            Some(asked) => self.trust.doubt(call, asked, worth::of_first_run(call, asked, &told)),
+            None => worth::of_rerun(call, &told, has_reason, self.waits.sees_change(call)),
         };
-        record.series = asked.map_or(record.series, |Asked { series, .. }| series);
-        let novelty = self.count(rules, call, &mut record, novelty, is_rerun.then_some(&rerun));
-        if (!rerun.is_new_wording || movement == Movement::Counts) && novelty != Novelty::New {
+        let is_ample = told.share.is_ample()
+            || told.movement == Movement::Advances
+            || asked.as_ref().is_some_and(|asked| asked.is_ample);
+        let novelty = self.trust.ration(is_ample, novelty);
+        record.series = asked.map_or(record.series, |asked| asked.series);
+        let is_forgotten =
+            is_rerun && record.clocks.rewrites != clocks.rewrites && call.effect == Effect::Reads;
+        let novelty = match is_forgotten || record.has_shown(clocks) || record.is_first_batch(call, clocks) {
+            _ if self.trust.take_run(call, record.series) => novelty.min(Novelty::Neutral),
+            _ if is_rerun && !config.progress_aware => Novelty::Stale,
+            true => novelty.min(Novelty::Neutral),
+            false => novelty,
+        };
+        if novelty >= Novelty::Similar && !(has_reason && config.progress_aware) {
+            (record.count, record.total) = (record.count + 1, record.total + 1);
+        } else if novelty != Novelty::Neutral || !is_forgotten {
+            (record.count, record.total, record.reported_at) = (1, 1, 0);
+        }
+        if (!told.is_new_wording || told.movement == Movement::Counts) && novelty != Novelty::New {
             self.reader.dismiss(call, &told);
         }
 
-        let acts = call.effect >= Effect::MayChange && !answer.failed;
-        let is_edit = acts && !is_rerun && call.effect == Effect::Writes;
-        let is_other_act = if is_rerun {
-            novelty == Novelty::New && told.share.fresh > 0
-        } else {
-            novelty < Novelty::Drifting
+        let is_edit = self.advance(call, &told, novelty, is_rerun);
+        let written = call.path.filter(|_| call.effect == Effect::Writes);
+        self.last = Last { series: record.series, failed: told.failed, written };
+        let spelling = hash(&call.spelling);
+        let last_run = (spelling == record.spelling).then_some(record.clocks.calls);
+        let failed_before = if novelty > Novelty::Neutral { record.failures } else { 0 };
+        record = Record {
+            failures: if told.failed { failed_before + 1 } else { 0 },
+            wait: self.waits.of(call, told.failed, ms, last_run, self.clocks.calls),
+            last_run_ms: now,
+            moves: is_rerun && novelty < Novelty::Slight && told.is_new,
+            is_blind: call.effect == Effect::MayChange && !told.failed && told.is_brief(),
+            spelling,
+            result: told.print,
+            figures: told.figures,
+            clocks: self.clocks,
+            ..record
         };
-        let is_change = is_edit || acts && rerun.is_new_wording && is_other_act;
+        self.records.insert(identity, record);
+        let adds_something = novelty < Novelty::Similar || is_edit || has_reason || told.share.fresh > 2;
+        Entry { novelty, identity, adds_something, record }
+    }
+
+    /// How the numbers of a result have moved since the `earlier` run of its call, or else since the last one like it.
+    fn movement(&mut self, told: &mut Told, earlier: Option<&Record>) -> Movement {
+        let alike = self.latest_figures.get(&told.wording);
+        let over_all = alike.map_or(Movement::Still, |alike| told.figures.follow(alike));
+        let own = earlier.map(|record| told.figures.follow(&record.figures));
+        self.latest_figures.insert(told.wording, told.figures);
+        match own {
+            // A counter that several calls share leaps between the runs of one.
+            Some(Movement::Grows) if over_all == Movement::Counts => over_all,
+            own => own.unwrap_or(over_all),
+        }
+    }
+
+    /// Moves the clocks on by one call, and tells whether that was an edit.
+    fn advance(&mut self, call: &Call, told: &Told, novelty: Novelty, is_rerun: bool) -> bool {
+        let acts = call.effect >= Effect::MayChange && !told.failed;
+        let is_edit = acts && call.effect == Effect::Writes && !is_rerun;
+        let is_change = is_edit || acts && told.is_new_wording && novelty < Novelty::Drifting;
         let is_sighting = match novelty {
-            Novelty::New => !answer.failed && (is_rerun || !acts),
+            Novelty::New => !told.failed && (is_rerun || !acts),
             _ => is_rerun && matches!(novelty, Novelty::Creeping | Novelty::Drifting),
         };
         self.clocks.calls += 1;
         self.clocks.changes += u32::from(is_change);
         self.clocks.sightings += u32::from(is_sighting);
         self.has_forgotten &= !novelty.is_progress();
-
-        let spelling = hash(&call.spelling);
-        let last_run = (spelling == record.spelling).then_some(record.clocks.calls);
-        let failed_before = if novelty > Novelty::Neutral { record.failures } else { 0 };
-        record = Record {
-            failures: if answer.failed { failed_before + 1 } else { 0 },
-            wait: self.waits.of(call, answer.failed, took_ms, last_run, self.clocks.calls),
-            last_run_ms: now,
-            moves: is_rerun && novelty < Novelty::Slight && rerun.is_new_result,
-            is_blind: acts
-                && call.effect != Effect::Writes
-                && call.kind != ToolKind::Delegate
-                && evidence.is_brief(),
-            spelling,
-            figures: told.figures,
-            clocks: self.clocks,
-            ..record
-        };
-        self.records.insert(identity, record);
-        let adds_something =
-            novelty < Novelty::Similar || is_edit || is_rerun && rerun.has_reason || told.share.fresh > 2;
-        Entry { novelty, identity, adds_something, is_change, is_rerun, record }
-    }
-
-    /// Counts a run that was in vain, and returns what it is worth once its excuses have been heard.
-    fn count(
-        &mut self,
-        rules: &CallRules,
-        call: &Call,
-        record: &mut Record,
-        novelty: Novelty,
-        rerun: Option<&Rerun>,
-    ) -> Novelty {
-        let is_requested = self.trust.take_run(call, record.series);
-        let is_forgotten = record.clocks.rewrites != self.clocks.rewrites && call.effect == Effect::Reads;
-        let has_shown = record.is_blind && record.clocks.sightings != self.clocks.sightings;
-        let is_excused = rerun.is_some() && (is_forgotten || has_shown || self.is_first_batch(call, record));
-        let novelty = if is_requested || is_excused && rules.progress_aware {
-            novelty.min(Novelty::Neutral)
-        } else {
-            novelty
-        };
-        let is_in_vain =
-            |rerun: &Rerun| !rules.progress_aware || novelty >= Novelty::Similar && !rerun.has_reason;
-        if !is_requested && rerun.is_some_and(is_in_vain) {
-            record.count += 1;
-            return if rules.progress_aware { novelty } else { Novelty::Stale };
-        }
-        if novelty != Novelty::Neutral || !is_forgotten {
-            (record.count, record.reported_at, record.earlier) = (1, 0, 0);
-        }
-        novelty
+        is_edit
     }
 }

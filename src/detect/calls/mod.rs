@@ -20,29 +20,6 @@ pub use call::{Answer, Call, ToolKind};
 pub use detector::CallDetector;
 pub use worth::Novelty;
 
-/// The thresholds, from the config.
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each field is a config key, which `Policy::call_rules` names")]
-pub struct CallRules {
-    pub warn_count: u32,
-    pub deny_count: u32,
-    pub warn_again_every: u32,
-    pub stop_after: u32,
-    pub cycle_window: u32,
-    pub cycle_rounds: u32,
-    pub stall_calls: u32,
-    pub wait_factor: f32,
-    pub max_wait_ms: u64,
-    pub progress_aware: bool,
-}
-
-impl CallRules {
-    /// The calls after which an exact loop is stopped.
-    fn stop_count(&self) -> f32 {
-        self.warn_count as f32 + self.warn_again_every as f32 * self.stop_after as f32
-    }
-}
-
 /// A loop among tool calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each field is a count or the label of a call")]
@@ -81,5 +58,5 @@ pub struct Judgement {
     /// Its runs since its last progress.
     pub runs: u32,
     /// What calls have cost since the last progress.
-    pub level: f32,
+    pub level: f64,
 }

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::call::{Call, Effect, ToolKind};
-use super::figures::Figures;
+use super::call::{Answer, Call, Effect, ToolKind};
+use super::figures::{Figures, Movement};
 use crate::detect::class::Class;
 use crate::detect::hash::{hash, mix};
 use crate::detect::novelty::{Memory, Phrase, Reading, SHORTEST_LIST, Share};
@@ -16,9 +16,11 @@ use crate::quote::start_of;
 const SHORT_BYTES: usize = 2048;
 /// The most that is read word by word at either end of those lines.
 const END_BYTES: usize = 8 * 1024;
+/// The most of a message or a result in which items are known. The host shows the model less of a result.
+const LIST_BYTES: usize = 64 * 1024;
 const SHORT_MESSAGE_BYTES: usize = 200;
 const BYTES_PER_WORD: usize = 6;
-/// An argument with this many blanks or Chinese characters, or a full stop, says something. Another names something.
+/// An argument with this many blanks or Chinese characters says something. Another names something.
 const SENTENCE_GAPS: usize = 3;
 const SENTENCE_IDEOGRAPHS: usize = 7;
 /// A task's numbers that lie further apart than this are no range of items.
@@ -30,23 +32,43 @@ const HEARD: u64 = 1;
 const LINES: u64 = 2;
 const HANDLES: u64 = 3;
 const REPORTS: u64 = 4;
+/// Words that came as the only news of a result or a report.
+const CRUMBS: u64 = 5;
 
 /// What is new in a result.
 #[derive(Debug, Default)]
 pub(super) struct Told {
     pub(super) share: Share,
-    pub(super) figures: Figures,
-    /// Equal for results with the same words, whatever their order and their numbers.
-    pub(super) wording: u64,
-    /// Whether most of it has been seen since the last change.
+    pub(super) failed: bool,
+    /// Whether enough of it is new to be progress.
+    pub(super) is_news: bool,
+    /// Whether this call has never returned it: to the letter, and whatever the order and the numbers.
+    pub(super) is_new: bool,
+    pub(super) is_new_wording: bool,
+    /// Whether most of it has been seen since the last change, and whether most of its lines never have.
     pub(super) is_at_hand: bool,
-    /// Whether most of its lines have never been seen, to the letter.
     pub(super) is_unseen: bool,
+    pub(super) figures: Figures,
+    pub(super) movement: Movement,
+    pub(super) wording: u64,
+    /// Equal for results that are equal to the letter.
+    pub(super) print: u64,
     /// Its ids, numbers and numbered names.
     handles: Vec<Word>,
 }
 
 impl Told {
+    /// Whether it says no more than "done", "no" or "nothing there".
+    pub(super) fn is_brief(&self) -> bool {
+        self.share.total < 16
+    }
+
+    /// It is what its call returned last time, however much of that the memory has lost to other large results.
+    pub(super) fn mark_as_known(&mut self) {
+        self.share = Share { total: self.share.total, ..Share::default() };
+        (self.is_news, self.is_new, self.is_new_wording) = (false, false, false);
+    }
+
     fn note(&mut self, word: Word, is_quoted: bool) {
         match word.form {
             _ if is_quoted => return,
@@ -63,13 +85,14 @@ impl Told {
 pub(super) struct Asked {
     /// Of the arguments that are sentences or code.
     pub(super) text: Share,
-    pub(super) has_text: bool,
     /// Whether one of them has not been given before, to the letter.
     pub(super) has_other_text: bool,
     /// Whether a short argument, such as a path, names something for the first time.
     pub(super) has_new_name: bool,
     /// Whether it takes up, for the first time, a name or number from the task or a result.
     pub(super) is_listed: bool,
+    /// Whether it has more than one new word or number, or takes up one that came among others.
+    pub(super) is_ample: bool,
     /// Whether it takes up a handle that a repeated call has given, or that the call before it has passed on.
     pub(super) has_handle: bool,
     /// Whether it differs from an earlier call in its numbers alone.
@@ -78,8 +101,8 @@ pub(super) struct Asked {
     pub(super) series: u64,
     pub(super) is_new_path: bool,
     pub(super) is_new_file_name: bool,
-    /// Whether the call before it wrote the same file.
-    pub(super) overwrites: bool,
+    /// Whether it replaces the file that the call before it wrote.
+    pub(super) rewrites: bool,
 }
 
 impl Asked {
@@ -88,16 +111,22 @@ impl Asked {
     }
 }
 
+/// What bears on a call from the one before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Last {
+    pub(super) series: u64,
+    pub(super) failed: bool,
+    pub(super) written: Option<(u64, u64)>,
+}
+
 /// All that an agent has heard and asked.
 #[derive(Debug, Default)]
 pub(super) struct Reader {
-    pub(super) memory: Memory<14_336>,
+    memory: Memory<14_336>,
     /// The numbers that the task's items may have: up to a count, or from one number to the next.
     items: Vec<RangeInclusive<f32>>,
     /// The few new words of the latest result.
     passed_on: Vec<u64>,
-    /// The file that the latest call wrote.
-    written: Option<(u64, u64)>,
 }
 
 impl Reader {
@@ -107,7 +136,6 @@ impl Reader {
         for number in words(start_of(text, 2 * END_BYTES)).filter_map(Word::value) {
             let first = if number <= MOST_ITEMS { 0.0 } else { std::mem::replace(&mut before, number) };
             if (0.0..=MOST_ITEMS).contains(&(number - first)) && !self.is_item(number) {
-                self.items.retain(|range| *range.start() != first);
                 self.items.truncate(RANGES_KEPT);
                 self.items.push(first..=number);
             }
@@ -120,20 +148,41 @@ impl Reader {
 
     /// Reads what another agent or a job reports.
     pub(super) fn report(&mut self, text: &str) -> Share {
-        let share = self.hear(text, REPORTS);
         // To say a short message back is not to work through a list.
         if text.len() > SHORT_MESSAGE_BYTES {
             self.hear(text, HEARD);
         }
-        share
+        self.hear(text, REPORTS)
     }
 
     fn hear(&mut self, text: &str, space: u64) -> Share {
         let mut reading = Reading::new(space);
-        for line in start_of(text, 2 * END_BYTES).lines() {
-            reading.line(&mut self.memory, words(line).map(|word| (word, false)));
+        for line in start_of(text, LIST_BYTES).lines() {
+            let marked: Vec<_> =
+                words(line).map(|word| (word, self.memory.knows(HANDLES, word.hash))).collect();
+            reading.line(&mut self.memory, marked);
         }
+        self.note_crumb(&reading);
         reading.share
+    }
+
+    fn note_crumb(&mut self, reading: &Reading) {
+        if let [crumb] = reading.newcomers[..] {
+            self.memory.learn(CRUMBS, crumb);
+        }
+    }
+
+    /// Learns the names in a long result, any of which may be an item. Its phrases would crowd out too much.
+    fn skim(&mut self, text: &str) {
+        for line in start_of(text, LIST_BYTES).lines() {
+            let (mut phrase, is_ascii) = (Phrase::default(), line.is_ascii());
+            for word in words(line) {
+                self.memory.learn(HEARD, word.hash);
+                if !is_ascii {
+                    self.memory.learn(HEARD, phrase.add(word));
+                }
+            }
+        }
     }
 
     /// The identity of `call`, but equal for calls that differ only in the ids which repeated calls have given.
@@ -157,15 +206,10 @@ impl Reader {
         told.handles.iter().filter(is_made_up).for_each(|word| _ = self.memory.learn(HANDLES, word.hash));
     }
 
-    /// Those of a call that `is_rerun` hold nothing new. `last` is the series of the call before, and whether it failed.
-    pub(super) fn arguments(&mut self, call: &Call, is_rerun: bool, last: (u64, bool)) -> Option<Asked> {
-        let written =
-            std::mem::replace(&mut self.written, call.path.filter(|_| call.effect == Effect::Writes));
-        if is_rerun {
-            return None;
-        }
-        let overwrites = written.is_some() && written == call.path;
-        let mut asked = Asked { series: call.tool, overwrites, ..Asked::default() };
+    /// Reads the arguments of a call that has not been made before.
+    pub(super) fn arguments(&mut self, call: &Call, last: Last) -> Asked {
+        let rewrites = call.saves && last.written == call.path;
+        let mut asked = Asked { series: call.tool, rewrites, ..Asked::default() };
         let (mut text, mut names) = (Reading::new(call.tool), Reading::new(call.tool));
         let (mut line_words, mut listed, mut is_passed_on) = (Vec::new(), 0, false);
         for value in &call.values {
@@ -174,7 +218,6 @@ impl Reader {
                 ToolKind::Shell | ToolKind::Program | ToolKind::Editor => value.parse::<u32>().is_err(),
                 _ => is_sentence(value),
             };
-            asked.has_text |= is_text;
             asked.has_other_text |= is_text && self.memory.learn(call.tool, hash(value));
             for line in value.lines() {
                 line_words.clear();
@@ -192,7 +235,9 @@ impl Reader {
                     } else {
                         asked.has_new_name |= !is_text && word.value().is_none() && word.form != Form::Clock;
                         let is_item = word.value().is_some_and(|number| self.is_item(number));
-                        listed += u32::from(is_item || knows(HEARD, word.hash));
+                        let is_heard = knows(HEARD, word.hash);
+                        listed += u32::from(is_item || is_heard);
+                        asked.is_ample |= is_item || is_heard && !knows(CRUMBS, word.hash);
                         is_passed_on |= !is_item && self.passed_on.contains(&word.hash);
                     }
                 }
@@ -201,19 +246,21 @@ impl Reader {
             }
         }
         // A list has an end. A chain, in which each call gets the next one's argument, may have none.
-        let is_chained = is_passed_on && (last.1 || last.0 == asked.series);
+        let is_chained = is_passed_on && (last.failed || last.series == asked.series);
         asked.has_handle |= is_chained;
         // Another name makes new phrases with the two words on either side.
         asked.is_listed = listed > u32::from(is_chained) && text.share.rephrased <= listed + 4;
+        asked.is_ample |= text.share.is_ample() || names.share.is_ample();
         if let Some((path, name)) = call.path {
             asked.is_new_path = self.memory.learn(call.tool, path);
             asked.is_new_file_name = self.memory.learn(!call.tool, name);
         }
-        Some(Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked })
+        Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked }
     }
 
-    /// Reads a result. `era` differs whenever an old one is worth having again.
-    pub(super) fn result(&mut self, call: &Call, text: &str, era: u64) -> Told {
+    /// Reads the result of the call with this `identity`. `era` differs whenever an old one is worth having again.
+    pub(super) fn result(&mut self, call: &Call, identity: u64, answer: Answer, era: u64) -> Told {
+        let Answer { text, failed, exit_code } = answer;
         let (mut told, mut reading) = (Told::default(), Reading::new(HEARD));
         let (mut unread, mut at_hand, mut unseen, mut all) = (Vec::new(), 0, 0, 0);
         let is_listing = text.matches('\n').nth(1).is_some();
@@ -231,23 +278,34 @@ impl Reader {
             }
         }
         (told.is_at_hand, told.is_unseen) = (at_hand * 2 >= all, unseen * 2 > all);
-        let quoted: FxHashSet<u64> = match unread.is_empty() {
-            true => FxHashSet::default(),
-            false => words(&call.spelling).skip(1).map(|word| word.hash).collect(),
-        };
+        let mut quoted =
+            FxHashSet::with_capacity_and_hasher(call.spelling.len() / BYTES_PER_WORD, FxBuildHasher);
+        quoted.extend(words(&call.spelling).skip(1).map(|word| word.hash));
         for line in ends(&unread) {
             let marked = words(line).map(|word| (word, quoted.contains(&word.hash)));
             let noted = marked.inspect(|&(word, is_quoted)| told.note(word, is_quoted));
             reading.line(&mut self.memory, noted);
         }
+        if unseen > 2 * END_BYTES {
+            self.skim(&text);
+        }
+        self.note_crumb(&reading);
         self.passed_on = Some(reading.newcomers).filter(|it| it.len() < SHORTEST_LIST).unwrap_or_default();
-        Told { share: reading.share, ..told }
+        let (share, status) = (reading.share, mix(exit_code as u64, failed.into()));
+        let is_news = match call.kind {
+            ToolKind::Delegate => share.is_news_as_prose(),
+            // A failure needs more than one word, which may be a name that it has made up.
+            _ => share.is_news_as_data(0.15, if failed { 3.0 } else { 1.0 }),
+        };
+        let print = hash(&text) ^ status;
+        let [is_new, is_new_wording] =
+            [print, told.wording ^ status].map(|it| self.memory.learn(identity, it));
+        Told { share, failed, is_news, is_new, is_new_wording, print, ..told }
     }
 }
 
 fn is_sentence(value: &str) -> bool {
     value.matches([' ', '\n']).nth(SENTENCE_GAPS - 1).is_some()
-        || value.ends_with(['.', '!', '?', '。', '！', '？']) && value.len() > 2
         || value.chars().filter(|&c| Class::of_char(c).is_unspaced()).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
 }
 
@@ -256,7 +314,6 @@ fn without_number(line: &str) -> &str {
     let number = line.trim_ascii_start();
     let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
     match rest.as_bytes() {
-        _ if rest.len() == number.len() => line,
         [b':' | b'.' | b'-', b'0'..=b'9', ..] => line,
         [b':' | b'.' | b'-', ..] => &rest[1..],
         [b'\t', ..] if number.len() < line.len() => rest,

@@ -11,6 +11,7 @@ const MOST_RUNS: u32 = 1125;
 const SERIES_KEPT: usize = 55;
 const FAIR_REFUSALS: u32 = 4;
 const FAIR_GUESSES: u32 = 200;
+const FAIR_CRUMBS: u32 = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Trust {
@@ -18,6 +19,8 @@ pub(super) struct Trust {
     requested: Option<(u32, LruCache<u64, u32>)>,
     /// New calls in a row that neither the task nor a result accounts for.
     guesses: u32,
+    /// Calls and reports in a row that have got by on one new word or number.
+    crumbs: u32,
     /// The tool of the latest call, if nothing is known of it.
     unknown_tool: Option<u64>,
     /// A tool and the injected message that keeps answering it, as when a hand-in is sent back: how often, and
@@ -71,5 +74,11 @@ impl Trust {
             Novelty::Action | Novelty::Creeping if self.guesses > FAIR_GUESSES => Novelty::Slight,
             _ => novelty,
         }
+    }
+
+    /// One new word or number a call may be a queue or a loop, and nothing tells which. So it lasts long, but not for ever.
+    pub(super) fn ration(&mut self, is_ample: bool, novelty: Novelty) -> Novelty {
+        self.crumbs = if is_ample { 0 } else { self.crumbs + u32::from(novelty <= Novelty::Neutral) };
+        if self.crumbs > FAIR_CRUMBS { novelty.max(Novelty::Slight) } else { novelty }
     }
 }

@@ -1,13 +1,10 @@
-//! Which calls may be waiting for something, and how long to pause for them.
+//! Which calls may be waiting for something.
 
-use super::CallRules;
 use super::call::{Call, Effect};
 
 const SHORTEST_SLEEP_MS: u64 = 1000;
 /// A call that succeeds after this long may have slept without saying so.
 const LONG_SLEEP_MS: u64 = 10_000;
-const SHORTEST_PAUSE_MS: u64 = 2000;
-const LONGEST_PAUSE_MS: u64 = 5 * 60 * 1000;
 
 /// Whether a call may be waiting, from the weakest sign to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,13 +44,11 @@ impl Waits {
         number: u32,
     ) -> Wait {
         let may_see = last_run.is_some() && !failed && self.sees_change(call);
-        let slept_ms = match () {
+        let slept_ms = match took_ms {
+            _ if call.polls || may_see && took_ms >= LONG_SLEEP_MS => took_ms,
             // A command may fail before it gets to its sleep. A time of 0 is not known.
-            () if call.sleep_ms > 0 && failed && took_ms > 0 => call.sleep_ms.min(took_ms),
-            () if call.polls || !failed && took_ms >= LONG_SLEEP_MS && (may_see || call.sleep_ms > 0) => {
-                took_ms
-            }
-            () => call.sleep_ms,
+            1.. if failed => call.sleep_ms.min(took_ms),
+            _ => call.sleep_ms,
         };
         let own = match slept_ms {
             LONG_SLEEP_MS.. => Wait::SleepsLong,
@@ -72,11 +67,4 @@ impl Waits {
         let shared = [Wait::SleepsLong, Wait::Sleeps, Wait::Polls, Wait::Maybe].into_iter().find(is_shared);
         own.max(shared.unwrap_or_default())
     }
-}
-
-/// A quarter of the time waited, less what the call itself took: the answer is then at most that much late.
-pub(super) fn pause_ms(rules: &CallRules, waited_ms: u64, took_ms: u64) -> Option<u64> {
-    let longest = (rules.max_wait_ms / 3).clamp(SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
-    let wanted = (waited_ms / 4).max(SHORTEST_PAUSE_MS).checked_sub(took_ms).filter(|&ms| ms > 0)?;
-    Some(wanted.clamp(SHORTEST_PAUSE_MS, longest))
 }

@@ -5,19 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::density::density_of;
+use super::lines;
 use super::prose::prose_lines;
-use super::{Wanted, lines};
-
-/// When a message counts as dense.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DenseRule {
-    /// Lines in the sliding window of the density.
-    pub window: usize,
-    /// The density from which a message is dense.
-    pub density: f64,
-    /// How often one line must occur, if it also makes up half the lines.
-    pub line_repeats: usize,
-}
+use crate::config::Config;
 
 /// What makes a message dense.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,37 +20,30 @@ pub struct Dense {
     pub line: Vec<u16>,
 }
 
-/// Finds a message that meets `rule` both as a whole and with its structure left out.
-pub fn dense_output(text: &[u16], rule: &DenseRule) -> Option<Dense> {
+/// Finds a message that is dense both as a whole and with its structure left out.
+pub fn dense_output(text: &[u16], config: &Config) -> Option<Dense> {
     let lines: Vec<_> = lines(text).collect();
-    let density_in = |lines: &[&[u16]]| density_of(lines.iter().copied(), lines.len(), rule.window);
+    let density_in =
+        |lines: &[&[u16]]| density_of(lines.iter().copied(), lines.len(), config.window as usize);
     let density = density_in(&lines);
-    if density < rule.density && !is_flood(&lines, rule) {
+    if density < config.density() && !is_flood(&lines, config) {
         return None;
     }
     let prose: Vec<_> = prose_lines(&lines).into_iter().map(|prose| prose.line).collect();
-    if density_in(&prose) < rule.density && !is_flood(&prose, rule) {
+    if density_in(&prose) < config.density() && !is_flood(&prose, config) {
         return None;
     }
     let (line, count) = most_repeated(&prose)?;
     Some(Dense { density, count, line: line.to_vec() })
 }
 
-impl Dense {
-    /// Whether the task calls for this much repetition.
-    pub fn is_wanted(&self, wanted: &Wanted) -> bool {
-        self.count <= wanted.occurrences() as usize
-    }
-}
-
-/// Whether one line occurs `line_repeats` times and makes up half the lines.
-fn is_flood(lines: &[&[u16]], rule: &DenseRule) -> bool {
+/// Whether one line occurs `lineRepeatThreshold` times and makes up half the lines.
+fn is_flood(lines: &[&[u16]], config: &Config) -> bool {
+    let is_enough = |count| count >= config.line_repeat_threshold as usize && count * 2 >= lines.len();
     // Equal lines have equal lengths, so counting those rules out most messages without hashing a line.
     let mut by_length = [0; 64];
     lines.iter().for_each(|line| by_length[line.len() % 64] += 1);
-    by_length.iter().any(|&count| count >= rule.line_repeats && count * 2 >= lines.len())
-        && most_repeated(lines)
-            .is_some_and(|(_, count)| count >= rule.line_repeats && count * 2 >= lines.len())
+    by_length.into_iter().any(is_enough) && most_repeated(lines).is_some_and(|(_, count)| is_enough(count))
 }
 
 /// Among equals, the line that reached the count first.

@@ -8,7 +8,7 @@ mod prose;
 mod stream;
 mod wanted;
 
-pub use dense::{Dense, DenseRule, dense_output};
+pub use dense::{Dense, dense_output};
 pub use density::density;
 pub use history::{HistoryLines, Pollution};
 pub use lines::lines;

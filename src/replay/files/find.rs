@@ -1,11 +1,11 @@
 //! Finds the logs under the paths that a person gave.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 use super::archive::{self, Member};
@@ -49,7 +49,7 @@ pub struct Search {
     /// Folders that hold no log.
     pub empty: Vec<PathBuf>,
     /// The index in `logs` and the generation of each session so far, by its real folder or file.
-    sessions: HashMap<PathBuf, (usize, Option<u64>)>,
+    sessions: FxHashMap<PathBuf, (usize, Option<u64>)>,
     /// How many logs have been met, those met before included.
     met: usize,
 }
@@ -104,20 +104,20 @@ impl Search {
             match fs::metadata(path) {
                 Ok(folder) if folder.is_dir() => {
                     let met = search.met;
-                    search.walk(path, &mut HashSet::new());
+                    search.walk(path, &mut FxHashSet::default());
                     search.empty.extend((search.met == met).then(|| path.clone()));
                 }
                 Ok(file) => search.add_file(path, real_path(path), &file, true),
                 Err(error) => search.failed.push((path.clone(), error)),
             }
         }
-        let mut inodes = HashSet::new();
+        let mut inodes = FxHashSet::default();
         search.logs.retain(|log| log.shared_inode.is_none_or(|inode| inodes.insert(inode)));
         search
     }
 
     /// Follows links, but enters each real folder once: `entered` holds those so far.
-    fn walk(&mut self, folder: &Path, entered: &mut HashSet<PathBuf>) {
+    fn walk(&mut self, folder: &Path, entered: &mut FxHashSet<PathBuf>) {
         let real_folder = real_path(folder);
         let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {

@@ -11,7 +11,7 @@ use super::{LogProblem, Meter, archive};
 
 /// A longer line is refused.
 pub(super) const LINE_BYTES: usize = 256 << 20;
-const BUFFER_BYTES: usize = 16 << 10;
+const BUFFER_BYTES: usize = 96 << 10;
 /// The room for lines, until a longer one comes.
 const ROOM_BYTES: usize = 512 << 10;
 
@@ -35,15 +35,10 @@ pub(super) struct Line<'a> {
 }
 
 /// What one thread lends to log after log, because setting it up costs more than reading a short one.
+#[derive(Default)]
 pub(super) struct Workspace {
     zstd: DCtx<'static>,
     buffer: Vec<u8>,
-}
-
-impl Default for Workspace {
-    fn default() -> Self {
-        Self { zstd: DCtx::create(), buffer: Vec::new() }
-    }
 }
 
 /// Unlike `BufRead::read_until`, it searches with vector instructions and does not copy a line.

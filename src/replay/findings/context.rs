@@ -40,19 +40,13 @@ impl Context {
     /// For an incident that earlier calls or replies led to.
     pub(in crate::replay) fn leading_to(surface: &Surface, calls: &RecentCalls, incident: &Incident) -> Self {
         if incident.kind.is_about_calls() {
-            return Self::of_calls(calls, incident, None);
+            return calls.around_onset(incident.kind, None);
         }
         let texts = surface.history().flat_map(|message| match message {
             Earlier::Reply(reply) => [reply.text, reply.reasoning],
             _ => [&[][..]; 2],
         });
         Self::quoted(texts, incident)
-    }
-
-    /// For an incident about calls. `identity` is that of the call which raised it.
-    pub(crate) fn of_calls(calls: &RecentCalls, incident: &Incident, identity: Option<u64>) -> Self {
-        let (before, looping) = calls.around_onset(incident.kind, identity);
-        Self { prompt: None, before, looping }
     }
 
     /// The first of `texts` that holds the incident's excerpt, from where it does.
@@ -95,7 +89,7 @@ impl RecentCalls {
 
     /// The calls before, and from, the onset of a loop of `kind`: the first run of a repeated call, or else
     /// the start of the closing run in which every call, or result apart from its numbers, has a twin.
-    pub(crate) fn around_onset(&self, kind: Kind, identity: Option<u64>) -> (String, String) {
+    pub(crate) fn around_onset(&self, kind: Kind, identity: Option<u64>) -> Context {
         let wording = |ran: &Ran| ran.result.replace(|c: char| c.is_ascii_digit(), "");
         let has_twin = |ran: &Ran| {
             let is_twin = |other: &&Ran| {
@@ -110,6 +104,7 @@ impl RecentCalls {
         let onset = first_run.unwrap_or(self.0.len().saturating_sub(run.max(1)));
         let list =
             |range| self.0.range(range).map(|ran| format!("{}  ⟶  {}\n", ran.label, ran.result)).collect();
-        (list(onset.saturating_sub(CALLS_BEFORE)..onset), list(onset..self.0.len()))
+        let (before, looping) = (list(onset.saturating_sub(CALLS_BEFORE)..onset), list(onset..self.0.len()));
+        Context { prompt: None, before, looping }
     }
 }

@@ -73,6 +73,9 @@ pub(crate) struct Data<'a> {
     pub(crate) id: Raw<'a>,
     pub(crate) source: Raw<'a>,
     pub(crate) content: Raw<'a>,
+    /// In place of `content`, if that has been read already.
+    #[serde(skip)]
+    pub(super) blocks: Vec<Part<'a>>,
     #[serde(alias = "subCallId")]
     call_id: Raw<'a>,
     tool_call_id: Raw<'a>,
@@ -152,8 +155,14 @@ impl<'a> Data<'a> {
         }
     }
 
-    pub(crate) fn blocks(&self) -> Result<Vec<Part<'a>>> {
-        read(self.content)
+    pub(crate) fn blocks(self) -> Result<Vec<Part<'a>>> {
+        self.content.map_or(Ok(self.blocks), |content| read(Some(content)))
+    }
+
+    /// The text blocks of a message.
+    pub(crate) fn texts(self) -> Result<Vec<String>> {
+        let blocks = self.blocks()?.into_iter().filter(|block| block.r#type == "text");
+        Ok(blocks.map(|block| block.text().into()).collect())
     }
 
     pub(crate) fn source(&self) -> Result<Source> {

@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 
 use super::text::Text;
 use crate::FAILURE_CODE;
+use crate::guard::TurnEnd;
 
 pub(crate) type Raw<'a> = Option<&'a RawValue>;
 
@@ -99,6 +100,14 @@ impl Reason {
             kind: word(reason.kind).unwrap_or_default(),
             code: word(error.code),
             message: word(error.message),
+        }
+    }
+
+    pub(crate) fn turn_end(&self) -> TurnEnd {
+        match self.live_guard_said() {
+            Some(_) => TurnEnd::Stopped,
+            None if self.kind == "completed" => TurnEnd::Completed,
+            None => TurnEnd::Interrupted,
         }
     }
 

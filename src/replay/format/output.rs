@@ -57,6 +57,10 @@ impl Output {
     }
 
     pub(crate) fn add_chunks(&mut self, chunks: &Part, at: Position) {
+        // The live guard keeps back the chunk that shows a call to be whole, if it cuts the reply for that call.
+        if let Some(last) = self.pieces.last_mut().filter(|_| chunks.r#type == "finish") {
+            last.is_last = true;
+        }
         let call = chunks.index.unwrap_or(0);
         let is_last = chunks.r#type == "block-end" && self.calls_begun.contains(&call);
         let Some(channel) = chunks.channel().or(is_last.then_some(Channel::Arguments)) else { return };

@@ -50,7 +50,7 @@ impl Data<'_> {
             (blocks, is_error) = (wrapper.content, is_error || is_true(wrapper.is_error));
             call_id = call_id.or_else(|| word(wrapper.tool_call_id));
         }
-        let mut text = String::new();
+        let mut text: String = message.blocks.iter().flat_map(|block| [block.text(), "\n".into()]).collect();
         for raw in blocks {
             match read::<Part>(Some(raw)) {
                 Ok(block) if block.r#type == "text" => text += &block.text(),

@@ -1,21 +1,36 @@
-//! Passes over the `stream` of a committed reply. That record of every delta is most of a log's bytes, and
-//! only repeats the message.
+//! Reads the two events that are most of a log in one pass. A message's `content` is read where it stands, and the
+//! `stream` of a committed reply, which only repeats the message, is passed over.
 
 use memchr::memmem;
-use serde_json::Result;
+use serde_json::{Deserializer, Result};
 
 use super::event::Event;
+use super::field::ObjectOrText;
+use super::part::Part;
 
 impl<'a> Event<'a> {
-    /// As [`parse`](Self::parse), but without the `stream` if it is where the host puts it. `shortened`
-    /// is room for the rest of the line.
+    /// As [`parse`](Self::parse). `shortened` is room for the rest of the line.
     pub(crate) fn parse_quickly(line: &'a str, shortened: &'a mut String) -> Result<Option<Self>> {
-        let quick = around_stream(line).and_then(|(before, after)| {
-            shortened.clear();
-            shortened.extend([before, after]);
-            Self::parse(shortened).ok()?.filter(|event| event.data.message.is_some())
-        });
-        quick.map_or_else(|| Self::parse(line), |event| Ok(Some(event)))
+        Self::around_content(line, shortened).map_or_else(|| Self::parse(line), |event| Ok(Some(event)))
+    }
+
+    /// Quotes within a string are escaped, so a key cannot be the model's text.
+    fn around_content(line: &'a str, shortened: &'a mut String) -> Option<Self> {
+        const KEY: &str = r#""content":"#;
+        let is_reply = line.starts_with(r#"{"type":"assistant/message""#);
+        let (before, rest) =
+            (is_reply || line.starts_with(r#"{"type":"tool/result""#)).then(|| line.split_once(KEY))??;
+        let mut content = Deserializer::from_str(rest).into_iter::<Vec<Part>>();
+        let blocks =
+            content.next()?.ok().filter(|blocks| is_reply || blocks.iter().all(|it| it.r#type == "text"))?;
+        let after = &rest[content.byte_offset()..];
+        shortened.clear();
+        shortened.extend([before, KEY, "0"].into_iter().chain(around_stream(after).unwrap_or([after, ""])));
+        let mut event = Self::parse(shortened).ok()??;
+        let Some(ObjectOrText::Object(message)) = &mut event.data.message else { return None };
+        message.content.take().filter(|it| it.get() == "0")?;
+        message.blocks = blocks;
+        Some(event)
     }
 }
 
@@ -24,13 +39,12 @@ pub(crate) fn reached_limit(stream: &str) -> bool {
     memmem::find(stream.as_bytes(), br#""max-tokens""#).is_some()
 }
 
-/// What comes before and after a `stream` that is not needed. Quotes within a string are escaped, so
-/// the key cannot be the model's text.
-fn around_stream(line: &str) -> Option<(&str, &str)> {
+/// What comes before and after a `stream` that is not needed, at the end of a line.
+fn around_stream(line: &str) -> Option<[&str; 2]> {
     const END: &str = r#"},"surfaceOp":"append"}"#;
-    let inner = line.strip_suffix(END).filter(|_| line.starts_with(r#"{"type":"assistant/message""#))?;
+    let inner = line.strip_suffix(END)?;
     let (before, stream) = inner.split_at(memmem::find(inner.as_bytes(), br#","stream":["#)?);
-    (stream.ends_with(']') && !reached_limit(stream)).then_some((before, END))
+    (stream.ends_with(']') && !reached_limit(stream)).then_some([before, END])
 }
 
 #[cfg(test)]

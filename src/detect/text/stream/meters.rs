@@ -79,7 +79,7 @@ impl Meters {
             let times = self.phrases.count(token.hash);
             worn += select(times >= WORN_PHRASE, token.prose.into(), 0);
             rare += select(times <= 1, token.weight.into(), 0);
-            new_pairs += u32::from(self.pairs.learn(token.hash));
+            new_pairs += u32::from(self.pairs.count(token.hash) == 0);
         }
         self.rehash.shift(worn, new_pairs * NEW_PAIR + rare / 3, start);
 

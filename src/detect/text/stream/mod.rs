@@ -102,13 +102,9 @@ impl StreamDetector {
             (self.dropped, self.read) = (self.dropped + excess, KEPT);
         }
         self.tail.extend_from_slice(block);
-        for weight in block.iter().map(tokens::most_weight) {
-            self.weight_to_go = self.weight_to_go.saturating_sub(weight);
-            if self.weight_to_go == 0 {
-                return self.catch_up();
-            }
-        }
-        None
+        let weighed = block.iter().take(self.weight_to_go.div_ceil(tokens::LETTER) as usize);
+        self.weight_to_go = self.weight_to_go.saturating_sub(weighed.map(tokens::most_weight).sum());
+        if self.weight_to_go == 0 { self.catch_up() } else { None }
     }
 
     fn catch_up(&mut self) -> Option<Runaway> {

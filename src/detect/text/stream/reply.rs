@@ -4,7 +4,6 @@ use hashlink::LruCache;
 use rustc_hash::FxHashMap;
 
 use super::{Channel, Leeway, Runaway, StreamDetector, WORDING};
-use crate::detect::class::ascii;
 use crate::detect::hash::mix;
 use crate::quote::masked_part;
 
@@ -35,33 +34,11 @@ pub struct Piece<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 struct Call {
     length: usize,
-    /// Of all up to the closing brace.
+    /// Of all but the blanks.
     hash: u64,
-    depth: u32,
-    in_string: bool,
-    in_escape: bool,
-    is_complete: bool,
-}
-
-impl Call {
-    fn read(&mut self, units: &[u16]) {
-        self.length += units.len();
-        for &unit in units {
-            if self.is_complete {
-                break;
-            }
-            self.hash = mix(self.hash, unit.into());
-            match ascii(unit) {
-                _ if self.in_escape => self.in_escape = false,
-                b'\\' => self.in_escape = true,
-                b'"' => self.in_string = !self.in_string,
-                b'{' if !self.in_string => self.depth += 1,
-                b'}' if !self.in_string && self.depth > 1 => self.depth -= 1,
-                b'}' if !self.in_string => self.is_complete = true,
-                _ => {}
-            }
-        }
-    }
+    ends_in_brace: bool,
+    /// By the provider, or by the start of the next call after its brace.
+    is_ended: bool,
 }
 
 /// Judges one reply. Calls are taken in the order in which they began, however their pieces arrive.
@@ -86,16 +63,8 @@ impl ReplyDetector {
     /// A detector that has read nothing.
     pub fn new(leeway: Leeway) -> Self {
         let (prose, calls, places, times) = Default::default();
-        Self {
-            leeway,
-            prose,
-            calls,
-            places,
-            arguments: LruCache::new(CALLS_READ),
-            counted: 0,
-            times,
-            flood: (0, 0),
-        }
+        let arguments = LruCache::new(CALLS_READ);
+        Self { leeway, prose, calls, places, arguments, counted: 0, times, flood: (0, 0) }
     }
 
     /// Whether the reply has got past its reasoning.
@@ -116,11 +85,14 @@ impl ReplyDetector {
             if place >= leeway.scaled(MOST_CALLS.0).max((leeway.wanted.asked() as usize).min(MOST_CALLS.1)) {
                 return Some(self.verdict_on_calls(0, place - 1, "more calls than one reply can use"));
             }
+            self.calls.last_mut().into_iter().for_each(|last| last.is_ended |= last.ends_in_brace);
             self.calls.push(Call::default());
         }
-        let before = self.calls[place].length;
-        self.calls[place].read(units);
-        self.calls[place].is_complete |= is_last;
+        let (before, call) = (self.calls[place].length, &mut self.calls[place]);
+        (call.length, call.is_ended) = (before + units.len(), call.is_ended || is_last);
+        for &unit in units.iter().filter(|&&unit| unit > 0x20) {
+            (call.hash, call.ends_in_brace) = (mix(call.hash, unit.into()), unit == u16::from(b'}'));
+        }
         if !units.is_empty() {
             if !self.arguments.contains_key(&place) {
                 self.arguments.insert(place, (before, new()));
@@ -149,7 +121,7 @@ impl ReplyDetector {
     }
 
     fn count_calls(&mut self) -> Option<Runaway> {
-        while let Some(call) = self.calls.get(self.counted).filter(|call| call.is_complete) {
+        while let Some(call) = self.calls.get(self.counted).filter(|call| call.is_ended) {
             self.counted += 1;
             let times = self.times.entry(call.hash).or_default();
             *times += 1;

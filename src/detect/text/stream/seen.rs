@@ -20,26 +20,14 @@ impl<const TOKENS: u32, const SLOTS: usize> Default for Seen<TOKENS, SLOTS> {
 }
 
 impl<const TOKENS: u32, const SLOTS: usize> Seen<TOKENS, SLOTS> {
-    /// Takes the `hash` of the next token. Returns the slot of the phrase that it ends, and the bits that stand for it.
-    #[inline(always)]
-    fn slot(&mut self, hash: u64) -> (&mut u16, u32) {
-        self.phrase = (self.phrase << (64 / TOKENS)).wrapping_add(hash);
-        (&mut self.slots[(self.phrase >> (64 - SLOTS.ilog2())) as usize], (self.phrase >> 32) as u32 & 0xfff0)
-    }
-
-    /// How often that phrase has come before.
+    /// Takes the `hash` of the next token, and tells how often the phrase that it ends has come before.
     #[inline(always)]
     pub(super) fn count(&mut self, hash: u64) -> u32 {
-        let (slot, tag) = self.slot(hash);
+        self.phrase = (self.phrase << (64 / TOKENS)).wrapping_add(hash);
+        let slot = &mut self.slots[(self.phrase >> (64 - SLOTS.ilog2())) as usize];
+        let tag = (self.phrase >> 32) as u32 & 0xfff0;
         let times = select(u32::from(*slot) ^ tag <= OFTEN, u32::from(*slot) ^ tag, 0);
         *slot = (tag + times + u32::from(times < OFTEN)) as u16;
         times
-    }
-
-    /// Whether it is new, where no count is needed.
-    #[inline(always)]
-    pub(super) fn learn(&mut self, hash: u64) -> bool {
-        let (slot, tag) = self.slot(hash);
-        std::mem::replace(slot, tag as u16) != tag as u16
     }
 }

@@ -66,8 +66,9 @@ impl Sentences {
 
     fn finish(&mut self, hash: u64, weight: u32, ends_line: bool, end: usize) {
         (self.count, self.last) = (self.count + 1, (self.last.1, end));
-        if self.count.is_multiple_of(REMEMBERED) {
+        if self.count % REMEMBERED == 1 {
             self.seen.retain(|_, (_, last)| self.count - *last <= REMEMBERED);
+            self.seen.reserve(REMEMBERED as usize / 4);
         }
         let (times, distance) = self.visit(hash);
         self.distance = if times > 0 { distance } else { self.distance };

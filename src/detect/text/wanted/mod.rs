@@ -33,7 +33,8 @@ impl Request {
         let ends = counts::ends_of(text);
         let mentioned = counts::mentioned(&ends).filter(|&count| count <= UNASKED_ITEMS).max().unwrap_or(0);
         let is_for_each = FOR_EACH.iter().any(|word| text.contains(word));
-        Self { asked: counts::requested(&ends), listed: lists::in_message(text), mentioned, is_for_each }
+        let listed = lists::in_message(text) as u32;
+        Self { asked: counts::requested(&ends), listed, mentioned, is_for_each }
     }
 }
 
@@ -43,10 +44,9 @@ fn with_margin(items: u32) -> u32 {
 }
 
 impl Wanted {
-    /// Takes the text blocks of a message that sets a task.
-    pub fn message(&mut self, blocks: &[impl AsRef<str>]) {
-        let text = blocks.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
-        (self.message, self.goal) = (Request::of(&text), Request::default());
+    /// Takes a message that sets a task.
+    pub fn message(&mut self, text: &str) {
+        (self.message, self.goal) = (Request::of(text), Request::default());
     }
 
     /// Takes the objective of a goal, which holds beside the message.
@@ -57,7 +57,7 @@ impl Wanted {
     /// Takes a tool result. It costs one vectorised pass over the text.
     pub fn result(&mut self, text: &str) {
         self.read.rotate_right(1);
-        self.read[0] = lists::in_result(text);
+        self.read[0] = lists::in_result(text) as u32;
     }
 
     /// The copies, items or runs that were plainly asked for.
@@ -73,7 +73,7 @@ impl Wanted {
     }
 
     /// How often one line may occur in a reply that came to an end. That takes less to excuse than one that may not.
-    pub(super) fn occurrences(&self) -> u32 {
+    pub fn occurrences(&self) -> u32 {
         self.asked().max(self.listed()).max(with_margin(self.message.mentioned.max(self.goal.mentioned)))
     }
 }

@@ -1,4 +1,4 @@
-//! The counts for calls that were not written follow the preset, and the counts that were.
+//! What a preset sets, in the order conservative, balanced, aggressive. A key that was written has the last word.
 
 use super::{Config, Preset};
 
@@ -8,9 +8,18 @@ impl Config {
         Self { preset, ..self.clone() }.with_unwritten_counts()
     }
 
+    /// The density from which a finished message draws a notice.
+    pub fn density(&self) -> f64 {
+        self.repeat_density.unwrap_or([0.5, 0.35, 0.25][self.preset as usize])
+    }
+
+    /// What the limits of a stream are multiplied by.
+    pub fn room(&self) -> f32 {
+        [2.0, 1.0, 0.7][self.preset as usize]
+    }
+
     pub(super) fn with_unwritten_counts(mut self) -> Self {
         let follows = |key: &str| !self.written.iter().any(|written| written == key);
-        // Conservative, balanced, aggressive.
         let by_preset = [
             ("callWarnCount", &mut self.call_warn_count, [9, 6, 4]),
             ("callDenyCount", &mut self.call_deny_count, [15, 10, 7]),

@@ -1,9 +1,13 @@
-//! Patterns of tool names that match nothing, and so do not do what they were written for.
+//! Patterns of tool names, and those that match nothing.
+
+use wildmatch::WildMatchPattern;
 
 use super::coerce::{did_you_mean, nearest};
-use super::policy::Pattern;
 use super::{Config, Naming, Problem};
 use crate::quote::one_line;
+
+/// Only `*` is a wildcard; no tool name holds a NUL. Chat spells `bash` as `Bash`, so letter case does not count.
+pub(crate) type Pattern = WildMatchPattern<'*', '\0'>;
 
 impl Config {
     /// A problem for each pattern that matches none of `tools`, the names that the host has registered.
@@ -16,19 +20,13 @@ impl Config {
             let pattern = Pattern::new_case_insensitive(&tool_of(pattern));
             tools.iter().any(|tool| pattern.matches(tool))
         };
+        // An empty list is how the page takes back a tool that the layer beneath has.
+        let labelled = self.ignore_arguments.iter().filter(|(_, names)| !names.is_empty());
         let lists = [
             ("includeTools", Vec::from_iter(&self.include_tools)),
             ("excludeTools", Vec::from_iter(&self.exclude_tools)),
             ("pollingTools", Vec::from_iter(&self.polling_tools)),
-            // An empty list is how the page takes back a tool that the layer beneath has.
-            (
-                "ignoreArguments",
-                self.ignore_arguments
-                    .iter()
-                    .filter(|(_, names)| !names.is_empty())
-                    .map(|(tool, _)| tool)
-                    .collect(),
-            ),
+            ("ignoreArguments", labelled.map(|(tool, _)| tool).collect()),
         ];
         let problem = |key: &str, pattern: &str| {
             let (name, tool) = (naming.name(key), one_line(&tool_of(pattern), 60));
