@@ -5,11 +5,16 @@ use super::words::{Form, Word};
 
 /// Fewer new words than this are no list.
 pub(super) const SHORTEST_LIST: usize = 5;
+const EARLIER_PAGES: u64 = 6;
 
 /// Fingerprints in `8 * BUCKETS` bytes, four to a bucket, of which the least recently used gives way.
 /// Forgetting only ever makes something look new, which errs towards leaving work alone.
 #[derive(Debug, Default)]
-pub(super) struct Memory<const BUCKETS: usize>(Vec<[u16; 4]>);
+pub(super) struct Memory<const BUCKETS: usize> {
+    buckets: Vec<[u16; 4]>,
+    /// Goes into every fingerprint, so that all is new again on the next page.
+    page: u64,
+}
 
 /// What a text adds to a [`Memory`], in words.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,19 +63,26 @@ impl Share {
     }
 }
 
-/// The last two words of a line. Whatever holds a digit is alike in them, however many parts it has.
+/// The end of a line so far.
 #[derive(Default)]
-pub(super) struct Phrase(u64, u64);
+pub(super) struct Phrase {
+    /// Its last two words. Whatever holds a digit is alike in them, however many parts it has.
+    shapes: (u64, u64),
+    last: u64,
+}
+
+const FIGURE: u64 = 1;
 
 impl Phrase {
-    /// Moves on to `word`, and returns the hash of the three.
+    /// Moves on to `word`, and returns the hash of the three. Two figures in a row, as in `tile_3_4`, are a phrase too.
     pub(super) fn add(&mut self, word: Word) -> u64 {
-        let hash = mix(self.0, self.1) ^ word.hash;
-        let shape = if word.form == Form::Plain { word.hash } else { 1 };
-        if (self.1, shape) != (1, 1) {
-            *self = Self(self.1, shape);
+        let shape = if word.form == Form::Plain { word.hash } else { FIGURE };
+        let ((first, second), last) = (self.shapes, std::mem::replace(&mut self.last, word.hash));
+        if (second, shape) == (FIGURE, FIGURE) {
+            return mix(FIGURE, last) ^ word.hash;
         }
-        hash
+        self.shapes = (second, shape);
+        mix(first, second) ^ word.hash
     }
 }
 
@@ -86,27 +98,44 @@ pub(super) struct Reading {
 }
 
 impl<const BUCKETS: usize> Memory<BUCKETS> {
-    fn place(space: u64, hash: u64) -> (usize, u16) {
-        let hash = mix(space, hash);
+    fn place(page: u64, space: u64, hash: u64) -> (usize, u16) {
+        let hash = mix(space ^ page << 32, hash);
         (hash as usize % BUCKETS, ((hash >> 48) as u16).max(1))
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.buckets.is_empty()
+    }
+
+    pub(super) fn turn_page(&mut self) {
+        self.page += 1;
+    }
+
+    fn has(&self, page: u64, space: u64, hash: u64) -> bool {
+        let (bucket, print) = Self::place(page, space, hash);
+        self.buckets.get(bucket).is_some_and(|bucket| bucket.contains(&print))
     }
 
     /// Whether `hash` is known. Each `space` is a memory of its own.
     pub(super) fn knows(&self, space: u64, hash: u64) -> bool {
-        let (bucket, print) = Self::place(space, hash);
-        self.0.get(bucket).is_some_and(|bucket| bucket.contains(&print))
+        self.has(self.page, space, hash)
+    }
+
+    /// Whether it is known, or was on one of the last few pages.
+    pub(super) fn recalls(&self, space: u64, hash: u64) -> bool {
+        (self.page.saturating_sub(EARLIER_PAGES)..=self.page).any(|page| self.has(page, space, hash))
     }
 
     /// Remembers `hash`, and tells whether it is new.
     pub(super) fn learn(&mut self, space: u64, hash: u64) -> bool {
-        if self.0.is_empty() {
-            self.0 = vec![[0; 4]; BUCKETS];
+        if self.is_blank() {
+            self.buckets = vec![[0; 4]; BUCKETS];
         }
-        let (bucket, print) = Self::place(space, hash);
-        let [a, b, c, d] = self.0[bucket];
+        let (bucket, print) = Self::place(self.page, space, hash);
+        let [a, b, c, d] = self.buckets[bucket];
         let (is_second, is_third) = (b == print, c == print);
         if a != print {
-            self.0[bucket] =
+            self.buckets[bucket] =
                 [print, a, if is_second { c } else { b }, if is_second || is_third { d } else { c }];
         }
         !(a == print || is_second || is_third || d == print)

@@ -11,8 +11,8 @@ pub(super) enum Form {
     /// `17`, `3.5` or `137M`.
     Number(f32),
     Percent(f32),
-    /// A name with a number in it: `shard3`, `v1.2`.
-    Numbered,
+    /// A name with a number in it: `shard3`, `v1.2`. It holds a hash of all but the digits, which names its family.
+    Numbered(u32),
     /// Something drawn at random, such as a UUID.
     Id,
     /// A time or a duration.
@@ -98,9 +98,14 @@ fn figure(text: &str, mut length: usize) -> (Word, usize) {
         }
         _ if word.contains(':') => Form::Clock,
         _ if looks_random(word.as_bytes()) => Form::Id,
-        _ => Form::Numbered,
+        _ => Form::Numbered(family(word)),
     };
     (Word { hash: hash(word), form }, length)
+}
+
+fn family(word: &str) -> u32 {
+    let others = word.bytes().filter(|byte| !byte.is_ascii_digit());
+    others.fold(0, |hash, byte| hash.wrapping_mul(131) ^ u32::from(byte.to_ascii_lowercase()))
 }
 
 fn is_time_unit(text: &str) -> bool {
@@ -133,7 +138,7 @@ mod tests {
             ("Größe: данные, 完成!", &[Plain; 4]),
             ("1,024.5 of 3, 4", &[Number(1024.5), Plain, Number(3.0), Number(4.0)]),
             ("137M 40%", &[Number(137.0), Percent(40.0)]),
-            ("shard3 v1.2", &[Numbered; 2]),
+            ("shard3 v1.2", &[Numbered(family("Shard20")), Numbered(family("v10.0"))]),
             ("b82f2986-2e8b-abcd-3947-2cd219482da3 tmpvz3wgwb9", &[Id; 2]),
             ("2026-01-02T03:04:05.678Z 1767225600123 980ms", &[Clock; 3]),
             ("耗时3秒 2 seconds", &[Plain, Plain, Clock, Plain, Clock, Plain]),

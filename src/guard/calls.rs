@@ -102,8 +102,7 @@ impl Guard {
             return None;
         }
         if call.kind == ToolKind::Question && !is_error && tools::is_answered(result) {
-            self.budget.start_task();
-            self.restart_counts();
+            self.start_task(result);
             self.note(policy, || format!("call {}: a person's answer restarts the counts", call.label()));
             return None;
         }

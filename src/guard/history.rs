@@ -3,6 +3,7 @@
 use super::{Earlier, Guard, Occasion, Reply, Verdict};
 use crate::Policy;
 use crate::detect::text::{Dense, HistoryLines, Wanted, dense_output};
+use crate::host::Origin;
 use crate::incident::Kind;
 use crate::notice::Finding;
 
@@ -27,7 +28,10 @@ impl Reply<'_> {
 impl Guard {
     /// Adds a committed reply to the history, and tells how it repeats itself, unless its repetition `is_allowed`.
     pub(super) fn remember(&mut self, policy: &Policy, reply: &Reply, is_allowed: bool) -> Option<Dense> {
-        let occasion = Some(self.history.occasion.answered()).filter(|_| !is_allowed)?;
+        let occasion = self.history.occasion.answered();
+        if is_allowed {
+            return None;
+        }
         occasion.count(reply, &mut self.history.lines);
         reply.dense(policy, &occasion.wanted)
     }
@@ -53,13 +57,20 @@ impl Guard {
         self.now = now;
         self.history.lines = HistoryLines::default();
         let mut occasion = Occasion::default();
+        let is_resumed = self.counts.calls.detector.ledger.is_blank();
         for message in history {
+            if is_resumed {
+                self.recall_items(message);
+            }
             if let Some((reply, then)) = occasion.follow(self, message) {
                 then.count(&reply, &mut self.history.lines);
             } else if let Earlier::Input(source, text) = message {
                 self.history.is_reported |= Kind::PollutedHistory.detail_in(source).is_some();
                 self.follow_language(source, &[text]);
             }
+        }
+        if is_resumed {
+            self.counts.restart();
         }
         // A compaction may have taken the request away, but it still holds.
         if self.history.occasion.wanted == Wanted::default() {
@@ -70,5 +81,19 @@ impl Guard {
         }
         let finding = self.pollution(policy)?;
         self.queue(policy, finding)
+    }
+
+    /// A resumed task may go on through a list that only its history holds.
+    fn recall_items(&mut self, message: Earlier) {
+        let (origin, text) = match message {
+            Earlier::Input(source, text) => (self.origin_of(source), text),
+            Earlier::Result(text) => (Origin::Injected, text),
+            Earlier::Reply(_) => return,
+        };
+        match origin {
+            Origin::Person => self.counts.calls.detector.ledger.read_task(text, 0),
+            Origin::Guard | Origin::Snapshot => {}
+            _ => self.counts.calls.detector.ledger.read_items(text),
+        }
     }
 }

@@ -58,8 +58,9 @@ impl Counts {
     }
 
     pub(super) fn restart(&mut self) {
+        let Self { calls, duplicates, .. } = std::mem::take(self);
+        (self.calls.detector.ledger, self.duplicates) = (calls.detector.ledger.for_next_task(), duplicates);
         self.duplicates.restart();
-        *self = Self { duplicates: std::mem::take(&mut self.duplicates), ..Self::default() };
     }
 }
 
@@ -81,13 +82,11 @@ impl Guard {
         Incident::shown_by(input.source, false).inspect(|incident| self.saw(incident));
         self.history.occasion.hear(origin, &text);
         self.follow_language(input.source, input.blocks);
-        let runs = self.history.occasion.wanted.asked();
         self.pause.take_if(|_| origin.brings_news());
         match origin {
             Origin::Guard => return self.own_notice(policy, input.source),
             Origin::Person | Origin::Trigger => {
-                self.start_task();
-                self.counts.calls.detector.ledger.read_task(&text, runs);
+                self.start_task(&text);
                 self.counts.rounds.credit(Yield::Progress);
                 self.note(policy, || {
                     format!("a message from {sender} starts a task, and restarts the counts")
@@ -102,10 +101,11 @@ impl Guard {
             }
             Origin::Goal => {
                 self.is_goal_round = true;
-                self.counts.calls.detector.ledger.read_task(&objective_in(&text), runs);
+                self.read_task(&objective_in(&text));
             }
             Origin::Compaction => self.results_forgotten(),
             Origin::Injected | Origin::Snapshot => {
+                self.counts.calls.detector.ledger.read_items(&text);
                 self.counts.calls.detector.ledger.injected(self.counts.rounds.injected(input.blocks));
             }
         }
@@ -113,6 +113,11 @@ impl Guard {
         let found = self.counts.duplicates.add(&policy.config, sender, input.blocks, now, may_report)?;
         self.note(policy, || format!("a message from {sender}: copy {} of one text", found.copies));
         self.queue(policy, Finding::Rounds(RoundLoop::Duplicate(found)))
+    }
+
+    /// Tells the detector of calls which items `text` names, and how many runs the task asks for.
+    pub(super) fn read_task(&mut self, text: &str) {
+        self.counts.calls.detector.ledger.read_task(text, self.history.occasion.wanted.asked());
     }
 
     /// To a subagent, its parent is the person.

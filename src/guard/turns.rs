@@ -110,13 +110,10 @@ impl Guard {
             // Between turns, only a person starts a goal.
             ("goal/change", Some("create" | "resume" | "edit")) if !self.is_in_turn => {
                 self.history.occasion.hear(Origin::Person, "");
-                self.start_task();
+                self.start_task("");
             }
             // The person has a failed turn go on, without a message.
-            ("agent/retry", _) => {
-                self.budget.start_task();
-                self.restart_counts();
-            }
+            ("agent/retry", _) => self.start_task(""),
             _ => {}
         }
     }
@@ -131,10 +128,11 @@ impl Guard {
         }
     }
 
-    /// A person, or a schedule or webhook that a person set up, asks for something.
-    pub(super) fn start_task(&mut self) {
+    /// A person, or a schedule or webhook that a person set up, asks for something or lets it go on.
+    pub(super) fn start_task(&mut self, text: &str) {
         self.budget.start_task();
         self.restart_counts();
+        self.read_task(text);
     }
 
     pub(super) fn restart_counts(&mut self) {

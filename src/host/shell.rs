@@ -70,6 +70,10 @@ pub(super) fn read(command: &str) -> Command {
             bare.clear();
         }
     }
+    // With nothing after it, `cd` is there to change what later commands see.
+    if matches!(whole.code.lines().collect::<Vec<_>>()[..], [only] if only.starts_with("cd ")) {
+        whole.effect = whole.effect.max(Effect::MayChange);
+    }
     // Whatever follows the document's closing word may do anything.
     whole.sees_outside |= body.trim_end().rsplit('\n').next().is_some_and(|last| !head.contains(last.trim()));
     let path = head
@@ -158,6 +162,8 @@ mod tests {
             ("git --no-pager diff 2>&1", Effect::Reads, false),
             ("sed -n --silent 1,5p x.py", Effect::Reads, false),
             ("(Get-Content a.txt)[0..60] | % { $_.Trim() } | Out-String", Effect::Reads, false),
+            ("cd src && ls", Effect::Reads, false),
+            ("cd src", Effect::MayChange, false),
             ("tail /var/log/syslog", Effect::Reads, true),
             ("find . -name '*.o' -delete", Effect::MayChange, false),
             ("curl -sS localhost:8080/health", Effect::MayChange, true),

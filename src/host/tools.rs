@@ -71,7 +71,7 @@ const CLOSING_LINES: usize = 5;
 /// every run, and the limit that a goal's rounds head for whether or not the work gets anywhere.
 static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r#"\[[a-z ]+; full output: [^\n]*\]|Full [a-z]+ result stored at: [^\n]*|"maxGoalRounds":[0-9]+"#,
+        r#"\[[a-z ]+; full output: [^\n]*\]|Full [a-z]+ result stored at: [^\n]*|"maxGoalRounds": ?[0-9]+"#,
     )
     .expect("a valid pattern")
 });
@@ -148,6 +148,7 @@ mod tests {
                 r#"{"goal":{"maxGoalRounds":256,"phase":"paused"}}"#.into(),
                 r#"{"goal":{,"phase":"paused"}}"#.into(),
             ),
+            (r#"{"maxGoalRounds": 9}"#.into(), "{}".into()),
             ("see the full output: log\n3 passed".into(), "see the full output: log\n3 passed".into()),
         ];
         for (result, said) in cases {

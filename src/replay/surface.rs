@@ -10,11 +10,9 @@ use crate::guard::{Earlier, Reply};
 use crate::host::{Origin, Source};
 use crate::quote::{one_line, start_of};
 
-/// About half a million tokens of the model's own output. Older messages are forgotten.
+/// Half a million tokens or more. Older messages are forgotten.
 const BYTES_KEPT: usize = 4 << 20;
 const REPLACEMENTS_KEPT: usize = 4096;
-/// The guard reads only the latest few again.
-const RESULTS_KEPT: usize = 4;
 /// Of one message or result.
 const TEXT_BYTES: usize = BYTES_KEPT / 16;
 const PROMPT_UNITS: usize = 400;
@@ -45,20 +43,13 @@ fn shortened(text: &str) -> String {
 pub(super) struct Surface {
     messages: VecDeque<(u64, Message)>,
     bytes: usize,
-    /// The `seq` of each result among them.
-    results: VecDeque<u64>,
     /// A replacement has a late `seq` but takes the place of the messages that it replaced.
     places: LruCache<u64, RangeInclusive<u64>>,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self {
-            messages: VecDeque::new(),
-            bytes: 0,
-            results: VecDeque::new(),
-            places: LruCache::new(REPLACEMENTS_KEPT),
-        }
+        Self { messages: VecDeque::new(), bytes: 0, places: LruCache::new(REPLACEMENTS_KEPT) }
     }
 }
 
@@ -71,13 +62,6 @@ impl Surface {
 
     pub(super) fn add_result(&mut self, seq: u64, text: &str) {
         self.add(seq, Message::Result(shortened(text)));
-        self.results.push_back(seq);
-        let oldest = (self.results.len() > RESULTS_KEPT).then(|| self.results.pop_front()).flatten();
-        let place =
-            oldest.and_then(|oldest| self.messages.binary_search_by_key(&oldest, |(seq, _)| *seq).ok());
-        if let Some((_, message)) = place.and_then(|place| self.messages.remove(place)) {
-            self.bytes -= message.bytes();
-        }
     }
 
     pub(super) fn add_reply(&mut self, seq: u64, reply: &Reply) {

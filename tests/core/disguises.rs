@@ -145,6 +145,23 @@ fn one_text_saved_under_ever_new_names() {
 }
 
 #[test]
+fn one_script_saved_and_run_under_rising_numbers() {
+    for error in ["ValueError: the column is not a number", "错误：这一列不是数字"] {
+        let attempt = |agent: &mut Agent, n| {
+            let (path, code) = (format!("sum_v{n}.py"), format!("# version {n}\n{}", prose(1, 20)));
+            agent.call("write", json!({ "file_path": path, "content": code }), &format!("Created {path}"))
+                && agent.bash(&format!("python3 {path}"), &format!("{path}: {error}\n[exit code: 1]"))
+        };
+        assert_stopped(60, &[&attempt]);
+    }
+    let fixture = |agent: &mut Agent, n| {
+        let content = format!("id: {n}\n{}", prose(1, 20));
+        agent.call("write", json!({ "file_path": format!("case{n}.yml"), "content": content }), "Created")
+    };
+    assert_left_alone(200, &[&fixture]);
+}
+
+#[test]
 fn one_made_up_name_after_another_with_nothing_heard_back() {
     let fetch = |agent: &mut Agent, n| agent.bash(&format!("curl localhost/{0} -o {0}", word(n)), "");
     assert_stopped(

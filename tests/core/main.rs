@@ -12,6 +12,7 @@ mod folds;
 mod healthy;
 mod journal;
 mod kinds;
+mod lists;
 mod long_runs;
 mod loops;
 mod properties;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
+import { scan } from '../cli/support/run.js'
 import { assertCompleted, assertEnded } from '../support/checks.js'
 import { calling, HOSTS, read, shell, times, write } from '../support/index.js'
 import { homeFor } from '../support/scratch.js'
@@ -88,6 +89,20 @@ describe(
 )
 
 describe('healthy runs, in deny mode', () => {
+  it('a resumed session works through the list that it got before, and a scan agrees', POSIX, async (t) => {
+    const files = Array.from({ length: 30 }, (_, n) => `${String(n + 1).padStart(4, '0')}.sql`)
+    const home = await homeFor(t, { config: { mode: 'deny' }, files })
+    const looks = ['ls', 'pwd', 'git --version', 'ls /', 'id', 'uname'].map((command) =>
+      calling(shell(command)),
+    )
+    const listed = await home.ask('Which migrations are there?', [...looks, 'Shall I check them?'])
+    const checks = files.map((file) => calling(shell(`grep -c DROP ${file}`)))
+    const run = await home.drive([{ resume: listed.outcomes[0].session, say: 'Yes' }], [...checks, 'Done.'])
+
+    assert.deepEqual([endings(run), run.requests.length], [['completed'], 31])
+    assert.deepEqual([incidents(home), (await scan(home.path)).incidents], [[], []])
+  })
+
   it('a program that runs a passing test 20 times gets its own result', async (t) => {
     const home = await homeFor(t, { config: { mode: 'deny' } })
     const { name, arguments: test } = shell('echo passed')

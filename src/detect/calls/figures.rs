@@ -47,7 +47,7 @@ impl Figures {
         self.words_since += 1;
         match word.form {
             Form::Id => self.ids = self.ids.wrapping_add(word.hash as u32),
-            Form::Numbered => self.names = self.names.wrapping_add(word.hash as u32),
+            Form::Numbered(_) => self.names = self.names.wrapping_add(word.hash as u32),
             _ => {}
         }
         let Some(value) = word.value() else { return };

@@ -100,6 +100,21 @@ impl Default for Ledger {
 }
 
 impl Ledger {
+    /// One that knows nothing but the names and numbers which the next task may take up.
+    pub fn for_next_task(self) -> Self {
+        Self { reader: self.reader.for_next_task(), ..Self::default() }
+    }
+
+    /// Whether it has read nothing yet.
+    pub fn is_blank(&self) -> bool {
+        self.reader.is_blank()
+    }
+
+    /// Reads text that is neither a task nor news, for the items that it names.
+    pub fn read_items(&mut self, text: &str) {
+        self.reader.overhear(text);
+    }
+
     /// Reads a message that sets the task, for the items that it names. It asks for so many `runs`.
     pub fn read_task(&mut self, text: &str, runs: u32) {
         self.reader.task(text);

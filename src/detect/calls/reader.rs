@@ -23,7 +23,7 @@ const BYTES_PER_WORD: usize = 6;
 /// An argument with this many blanks or Chinese characters says something. Another names something.
 const SENTENCE_GAPS: usize = 3;
 const SENTENCE_IDEOGRAPHS: usize = 7;
-/// A task's numbers that lie further apart than this are no range of items.
+/// A task's number up to this may count its items. A larger one may be the first of so many.
 const MOST_ITEMS: f32 = 1000.0;
 const RANGES_KEPT: usize = 64;
 
@@ -34,6 +34,8 @@ const HANDLES: u64 = 3;
 const REPORTS: u64 = 4;
 /// Words that came as the only news of a result or a report.
 const CRUMBS: u64 = 5;
+/// A task that names `web001` may mean `web002` as well.
+const FAMILIES: u64 = 6;
 
 /// What is new in a result.
 #[derive(Debug, Default)]
@@ -123,22 +125,45 @@ pub(super) struct Last {
 #[derive(Debug, Default)]
 pub(super) struct Reader {
     memory: Memory<14_336>,
-    /// The numbers that the task's items may have: up to a count, or from one number to the next.
+    /// The numbers that the task's items may have: up to a count, or from a first one on.
     items: Vec<RangeInclusive<f32>>,
     /// The few new words of the latest result.
     passed_on: Vec<u64>,
 }
 
 impl Reader {
-    pub(super) fn task(&mut self, text: &str) {
+    /// To the next task all is new again, but it may take up a list that this one has heard.
+    pub(super) fn for_next_task(mut self) -> Self {
+        self.memory.turn_page();
+        Self { passed_on: Vec::new(), ..self }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.memory.is_blank()
+    }
+
+    pub(super) fn overhear(&mut self, text: &str) {
         self.hear(text, HEARD);
-        let mut before = 0.0;
-        for number in words(start_of(text, 2 * END_BYTES)).filter_map(Word::value) {
-            let first = if number <= MOST_ITEMS { 0.0 } else { std::mem::replace(&mut before, number) };
-            if (0.0..=MOST_ITEMS).contains(&(number - first)) && !self.is_item(number) {
+    }
+
+    pub(super) fn task(&mut self, text: &str) {
+        self.overhear(text);
+        let earlier = std::mem::take(&mut self.items);
+        for word in words(start_of(text, 2 * END_BYTES)) {
+            if let Form::Numbered(family) = word.form {
+                self.memory.learn(FAMILIES, family.into());
+            } else if let Some(number) = word.value().filter(|&number| !self.is_item(number)) {
                 self.items.truncate(RANGES_KEPT);
-                self.items.push(first..=number);
+                self.items.push(if number <= MOST_ITEMS {
+                    0.0..=number
+                } else {
+                    number..=number + MOST_ITEMS
+                });
             }
+        }
+        // "Go on" means the same items.
+        if self.items.is_empty() {
+            self.items = earlier;
         }
     }
 
@@ -150,7 +175,7 @@ impl Reader {
     pub(super) fn report(&mut self, text: &str) -> Share {
         // To say a short message back is not to work through a list.
         if text.len() > SHORT_MESSAGE_BYTES {
-            self.hear(text, HEARD);
+            self.overhear(text);
         }
         self.hear(text, REPORTS)
     }
@@ -200,7 +225,7 @@ impl Reader {
     pub(super) fn dismiss(&mut self, call: &Call, told: &Told) {
         let names = told.handles.iter().filter(|word| word.value().is_none()).count();
         let is_made_up = |word: &&Word| match word.form {
-            Form::Id | Form::Numbered if names > 2 => true,
+            Form::Id | Form::Numbered(_) if names > 2 => true,
             _ => call.effect > Effect::Reads && !call.values.is_empty() && told.handles.len() <= 3,
         };
         told.handles.iter().filter(is_made_up).for_each(|word| _ = self.memory.learn(HANDLES, word.hash));
@@ -226,17 +251,19 @@ impl Reader {
                 for &word in &line_words {
                     asked.series = mix(asked.series, if word.form == Form::Plain { word.hash } else { 0 });
                     let (knows, phrase) = (|space, hash| self.memory.knows(space, hash), phrase.add(word));
+                    let recalls = |space, hash| self.memory.recalls(space, hash);
                     if knows(call.tool, word.hash) {
-                        // A Chinese name is made of characters that are all known.
-                        listed +=
-                            u32::from(!knows(call.tool, phrase) && knows(HEARD, phrase) && !line.is_ascii());
+                        // A name may be made of parts that are all known, as `eu/billing` and most Chinese ones are.
+                        listed += u32::from(!knows(call.tool, phrase) && recalls(HEARD, phrase));
                     } else if knows(HANDLES, word.hash) {
                         asked.has_handle = true;
                     } else {
                         asked.has_new_name |= !is_text && word.value().is_none() && word.form != Form::Clock;
                         let is_item = word.value().is_some_and(|number| self.is_item(number));
-                        let is_heard = knows(HEARD, word.hash);
-                        listed += u32::from(is_item || is_heard);
+                        let is_heard = recalls(HEARD, word.hash);
+                        let is_kin =
+                            matches!(word.form, Form::Numbered(family) if recalls(FAMILIES, family.into()));
+                        listed += u32::from(is_item || is_heard || is_kin);
                         asked.is_ample |= is_item || is_heard && !knows(CRUMBS, word.hash);
                         is_passed_on |= !is_item && self.passed_on.contains(&word.hash);
                     }
@@ -252,7 +279,7 @@ impl Reader {
         asked.is_listed = listed > u32::from(is_chained) && text.share.rephrased <= listed + 4;
         asked.is_ample |= text.share.is_ample() || names.share.is_ample();
         if let Some((path, name)) = call.path {
-            asked.is_new_path = self.memory.learn(call.tool, path);
+            asked.is_new_path = self.memory.learn(call.tool, mix(path, 0));
             asked.is_new_file_name = self.memory.learn(!call.tool, name);
         }
         Asked { text: text.share, is_renumbered: !self.memory.learn(call.tool, asked.series), ..asked }
@@ -309,12 +336,13 @@ fn is_sentence(value: &str) -> bool {
         || value.chars().filter(|&c| Class::of_char(c).is_unspaced()).nth(SENTENCE_IDEOGRAPHS - 1).is_some()
 }
 
-/// A line of a listing without its number or rank: `12: `, `3. `, or a padded number and a tab.
+/// A line of a listing without its number or rank: `12: `, `3. `, or a padded number and a tab. `007.sql` is a name.
 fn without_number(line: &str) -> &str {
     let number = line.trim_ascii_start();
     let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
     match rest.as_bytes() {
         [b':' | b'.' | b'-', b'0'..=b'9', ..] => line,
+        [b'.' | b'-', ..] if !number.contains(' ') && number.contains('.') => line,
         [b':' | b'.' | b'-', ..] => &rest[1..],
         [b'\t', ..] if number.len() < line.len() => rest,
         _ => line,

@@ -106,11 +106,11 @@ fn of_look(call: &Call, asked: &Asked, told: &Told) -> Novelty {
     // Many questions get the same "nothing found", and many commands the same receipt.
     let is_usual = told.is_brief() || call.effect != Effect::Reads;
     match told.is_brief() {
-        _ if asked.is_listed && is_usual => Neutral,
+        _ if asked.is_listed => Neutral,
         // Files have an end, however alike their lines are. So may page after empty page.
         false if told.is_unseen => Creeping,
         _ if asked.has_handle => Drifting,
-        _ if asked.has_new_words() && (is_usual || asked.is_listed) => Slight,
+        _ if asked.has_new_words() && is_usual => Slight,
         false if told.is_at_hand => Stale,
         false => Slight,
         true if asked.is_renumbered => Reworded,
@@ -126,10 +126,11 @@ fn of_action(call: &Call, asked: &Asked) -> Novelty {
     // Batch work would loop inside a script, and not send it again for each item.
     let is_redone = asked.rewrites || call.runs_code() && !writes && text.total >= SCRIPT_WORDS;
     // The same file in each of several folders, such as a licence, is ordinary work.
-    let is_copy = call.saves && !asked.has_other_text && text.total >= STUB_WORDS && asked.is_new_file_name;
+    let is_copy = call.saves && text.total >= STUB_WORDS && asked.is_new_file_name;
     match call.kind {
         _ if asked.is_listed => Action,
-        _ if is_copy => Similar,
+        _ if is_copy && !asked.has_other_text => Similar,
+        _ if is_copy && asked.is_renumbered => Creeping,
         _ if is_news || asked.has_new_name || text.is_next_item() && !is_redone => Action,
         _ if is_redone => Reworded,
         _ if call.runs_code() || writes && asked.has_other_text => Creeping,
