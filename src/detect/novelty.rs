@@ -74,15 +74,20 @@ pub(super) struct Phrase {
 const FIGURE: u64 = 1;
 
 impl Phrase {
-    /// Moves on to `word`, and returns the hash of the three. Two figures in a row, as in `tile_3_4`, are a phrase too.
+    /// Moves on to `word`, and returns the hash of the three. Within a name it is that of two parts, so that the
+    /// name is known again wherever it stands.
     pub(super) fn add(&mut self, word: Word) -> u64 {
         let shape = if word.form == Form::Plain { word.hash } else { FIGURE };
         let ((first, second), last) = (self.shapes, std::mem::replace(&mut self.last, word.hash));
-        if (second, shape) == (FIGURE, FIGURE) {
-            return mix(FIGURE, last) ^ word.hash;
+        if (second, shape) != (FIGURE, FIGURE) {
+            self.shapes = (second, shape);
         }
-        self.shapes = (second, shape);
-        mix(first, second) ^ word.hash
+        word.hash
+            ^ if word.is_joined {
+                mix(FIGURE, if shape == FIGURE { last } else { second })
+            } else {
+                mix(first, second)
+            }
     }
 }
 

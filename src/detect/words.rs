@@ -24,6 +24,8 @@ pub(super) struct Word {
     /// Equal whatever the letter case.
     pub(super) hash: u64,
     pub(super) form: Form,
+    /// Whether it goes on with the name before it, as in `eu-west`, `tile_3` and `src/lib`.
+    pub(super) is_joined: bool,
 }
 
 impl Word {
@@ -42,6 +44,8 @@ const TIME_UNITS: [&str; 15] =
 
 pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
     std::iter::from_fn(move || {
+        let is_joined =
+            matches!(text.as_bytes(), [b'-' | b'_' | b'/', next, ..] if next.is_ascii_alphanumeric());
         text = text.trim_start_matches(|c| {
             !matches!(Class::of_char(c), Class::Syllable | Class::Letter | Class::Digit | Class::Glyph)
         });
@@ -57,18 +61,15 @@ pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
                 break;
             }
         }
-        let (word, length) = if has_digit {
-            figure(text, length)
-        } else {
-            (Word { hash: mix(0, hash), form: Form::Plain }, length)
-        };
+        let (hash, form, length) =
+            if has_digit { figure(text, length) } else { (mix(0, hash), Form::Plain, length) };
         text = &text[length..];
-        (length > 0).then_some(word)
+        (length > 0).then_some(Word { hash, form, is_joined })
     })
 }
 
-/// The word with a digit whose first part has `length`. `1,024.5`, `09:10:15` and a UUID are one word each.
-fn figure(text: &str, mut length: usize) -> (Word, usize) {
+/// The hash, form and length of the word with a digit whose first part has `length`. `1,024.5`, `09:10:15` and a UUID are one word each.
+fn figure(text: &str, mut length: usize) -> (u64, Form, usize) {
     while let [mark @ (b'.' | b':' | b'-' | b','), rest @ ..] = &text.as_bytes()[length..] {
         let part = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()];
         let belongs = match mark {
@@ -94,13 +95,13 @@ fn figure(text: &str, mut length: usize) -> (Word, usize) {
         Ok(value) if unit.is_empty() && after.starts_with('%') => Form::Percent(value),
         Ok(value) if unit.len() <= 3 && unit.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
             // `66,67p` names line 67.
-            return (Word { hash: hash(number), form: Form::Number(value) }, length);
+            return (hash(number), Form::Number(value), length);
         }
         _ if word.contains(':') => Form::Clock,
         _ if looks_random(word.as_bytes()) => Form::Id,
         _ => Form::Numbered(family(word)),
     };
-    (Word { hash: hash(word), form }, length)
+    (hash(word), form, length)
 }
 
 fn family(word: &str) -> u32 {

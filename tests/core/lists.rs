@@ -22,7 +22,7 @@ const USES: [Use; 5] = [
     },
 ];
 
-const NAMES: [Name; 9] = [
+const NAMES: [Name; 10] = [
     word,
     |n| format!("{:04}.sql", n + 1),
     |n| format!("{}.png", n + 1),
@@ -30,6 +30,7 @@ const NAMES: [Name; 9] = [
     |n| format!("{:02}-章节.md", n + 1),
     |n| format!("10.0.3.{}", n + 1),
     |n| format!("{}/{}.yaml", word(n % 11), word(100 + n / 11)),
+    |n| format!("{}-{}", word(n / 3), ["prod", "test", "dev"][n % 3]),
     |n| format!("tile_{}_{}.png", n % 11, n / 11),
     |n| format!("{}公司", drawn(n, "东南西北华信达通泰和安盛恒宏远科创新联", 4)),
 ];
