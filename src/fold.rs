@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Policy;
 use crate::detect::calls::{CallDetector, ToolKind};
-use crate::guard::Guard;
+use crate::guard::{Guard, Occasion};
 use crate::host::{Origin, Source, tools};
 use crate::incident::Kind;
 
@@ -26,8 +26,8 @@ pub struct Exchange {
 /// What a part of the history holds.
 #[derive(Clone, Debug)]
 pub enum Content {
-    /// A message in the user's role.
-    Input(Source),
+    /// A message in the user's role, with its text.
+    Input(Source, String),
     /// A reply whose calls have all returned, with their results.
     Step(Vec<Exchange>),
     /// The notice that stands for this many calls.
@@ -111,16 +111,20 @@ fn first_round(before: &[Judged], run: &[Judged]) -> usize {
 }
 
 fn judge<'a>(policy: &Policy, history: &'a [Passage]) -> Vec<Judged<'a>> {
-    let mut detector = CallDetector::default();
+    let (mut detector, mut occasion) = (CallDetector::default(), Occasion::default());
     let judged = history.iter().enumerate().map(|(at, passage)| {
         if passage.starts_task() {
-            detector = CallDetector::default();
+            detector = std::mem::take(&mut detector).for_next_task();
+        }
+        if let Content::Input(source, text) = &passage.content {
+            occasion.hear(source.origin(), text);
+            occasion.brief(&mut detector, source.origin(), text);
         }
         let (standing, step) = match &passage.content {
             Content::Step(exchanges) => judge_step(policy, &mut detector, exchanges),
             Content::Folded(_) => (Standing::Repeat, None),
-            Content::Input(source) if is_aside(source, &history[at + 1..]) => (Standing::Aside, None),
-            Content::Input(_) | Content::Other => (Standing::Stays, None),
+            Content::Input(source, _) if is_aside(source, &history[at + 1..]) => (Standing::Aside, None),
+            Content::Input(..) | Content::Other => (Standing::Stays, None),
         };
         Judged { passage, standing, step }
     });
@@ -148,7 +152,7 @@ fn judge_step(
 /// Whether a message from `source` only warns of the repeats, or is outdated by a `later` one.
 fn is_aside(source: &Source, later: &[Passage]) -> bool {
     let is_same_sender =
-        |it: &Passage| matches!(&it.content, Content::Input(other) if other.name() == source.name());
+        |it: &Passage| matches!(&it.content, Content::Input(other, _) if other.name() == source.name());
     match source.origin() {
         Origin::Guard => [Kind::RepeatedCall, Kind::CallCycle, Kind::StalledCalls, Kind::RepeatedOutput]
             .iter()
@@ -161,14 +165,14 @@ fn is_aside(source: &Source, later: &[Passage]) -> bool {
 impl Passage {
     /// Whether it is a message from a person, a schedule or a webhook.
     pub fn starts_task(&self) -> bool {
-        matches!(&self.content, Content::Input(source) if matches!(source.origin(), Origin::Person | Origin::Trigger))
+        matches!(&self.content, Content::Input(source, _) if matches!(source.origin(), Origin::Person | Origin::Trigger))
     }
 
     fn calls(&self) -> usize {
         match &self.content {
             Content::Step(exchanges) => exchanges.len(),
             Content::Folded(calls) => *calls,
-            Content::Input(_) | Content::Other => 0,
+            Content::Input(..) | Content::Other => 0,
         }
     }
 }

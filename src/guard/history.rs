@@ -3,7 +3,6 @@
 use super::{Earlier, Guard, Occasion, Reply, Verdict};
 use crate::Policy;
 use crate::detect::text::{Dense, HistoryLines, Wanted, dense_output};
-use crate::host::Origin;
 use crate::incident::Kind;
 use crate::notice::Finding;
 
@@ -57,16 +56,20 @@ impl Guard {
         self.now = now;
         self.history.lines = HistoryLines::default();
         let mut occasion = Occasion::default();
+        // A resumed task may go on through a list that only its history holds.
         let is_resumed = self.counts.calls.detector.ledger.is_blank();
         for message in history {
-            if is_resumed {
-                self.recall_items(message);
-            }
             if let Some((reply, then)) = occasion.follow(self, message) {
                 then.count(&reply, &mut self.history.lines);
             } else if let Earlier::Input(source, text) = message {
                 self.history.is_reported |= Kind::PollutedHistory.detail_in(source).is_some();
                 self.follow_language(source, &[text]);
+                if is_resumed {
+                    let origin = self.origin_of(source);
+                    occasion.brief(&mut self.counts.calls.detector, origin, text);
+                }
+            } else if is_resumed && let Earlier::Result(text) = message {
+                self.counts.calls.detector.ledger.read_items(text);
             }
         }
         if is_resumed {
@@ -81,19 +84,5 @@ impl Guard {
         }
         let finding = self.pollution(policy)?;
         self.queue(policy, finding)
-    }
-
-    /// A resumed task may go on through a list that only its history holds.
-    fn recall_items(&mut self, message: Earlier) {
-        let (origin, text) = match message {
-            Earlier::Input(source, text) => (self.origin_of(source), text),
-            Earlier::Result(text) => (Origin::Injected, text),
-            Earlier::Reply(_) => return,
-        };
-        match origin {
-            Origin::Person => self.counts.calls.detector.ledger.read_task(text, 0),
-            Origin::Guard | Origin::Snapshot => {}
-            _ => self.counts.calls.detector.ledger.read_items(text),
-        }
     }
 }

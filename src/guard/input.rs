@@ -6,7 +6,7 @@ use crate::detect::duplicates::Duplicates;
 use crate::detect::hash::hash;
 use crate::detect::replies::Replies;
 use crate::detect::rounds::{Rounds, Yield};
-use crate::host::{Origin, Source, objective_in};
+use crate::host::{Origin, Source};
 use crate::incident::Incident;
 use crate::notice::{Finding, RoundLoop};
 
@@ -59,7 +59,7 @@ impl Counts {
 
     pub(super) fn restart(&mut self) {
         let Self { calls, duplicates, .. } = std::mem::take(self);
-        (self.calls.detector.ledger, self.duplicates) = (calls.detector.ledger.for_next_task(), duplicates);
+        (self.calls.detector, self.duplicates) = (calls.detector.for_next_task(), duplicates);
         self.duplicates.restart();
     }
 }
@@ -99,25 +99,17 @@ impl Guard {
                 self.note(policy, || format!("a message from {sender}: {worth}"));
                 return None;
             }
-            Origin::Goal => {
-                self.is_goal_round = true;
-                self.read_task(&objective_in(&text));
-            }
+            Origin::Goal => self.is_goal_round = true,
             Origin::Compaction => self.results_forgotten(),
             Origin::Injected | Origin::Snapshot => {
-                self.counts.calls.detector.ledger.read_items(&text);
                 self.counts.calls.detector.ledger.injected(self.counts.rounds.injected(input.blocks));
             }
         }
+        self.history.occasion.brief(&mut self.counts.calls.detector, origin, &text);
         let may_report = self.notice.is_none() && !self.is_off;
         let found = self.counts.duplicates.add(&policy.config, sender, input.blocks, now, may_report)?;
         self.note(policy, || format!("a message from {sender}: copy {} of one text", found.copies));
         self.queue(policy, Finding::Rounds(RoundLoop::Duplicate(found)))
-    }
-
-    /// Tells the detector of calls which items `text` names, and how many runs the task asks for.
-    pub(super) fn read_task(&mut self, text: &str) {
-        self.counts.calls.detector.ledger.read_task(text, self.history.occasion.wanted.asked());
     }
 
     /// To a subagent, its parent is the person.

@@ -1,6 +1,7 @@
 //! What a reply is written in the light of. The live guard, a resumed session and `/unloop clean` all ask here.
 
 use super::{Guard, Reply};
+use crate::detect::calls::CallDetector;
 use crate::detect::text::{HistoryLines, Wanted};
 use crate::host::{Origin, Source, objective_in};
 use crate::incident::Kind;
@@ -27,7 +28,7 @@ pub(crate) struct Occasion {
 }
 
 impl Occasion {
-    pub(super) fn hear(&mut self, origin: Origin, text: &str) {
+    pub(crate) fn hear(&mut self, origin: Origin, text: &str) {
         self.invites_repeat |= matches!(origin, Origin::Trigger | Origin::Job | Origin::Agent);
         match origin {
             Origin::Person | Origin::Trigger => {
@@ -36,6 +37,16 @@ impl Occasion {
             }
             Origin::Goal => self.wanted.goal(&objective_in(text)),
             _ => {}
+        }
+    }
+
+    /// Tells `calls` which items a message names, once it has been heard, and how many runs the task asks for.
+    pub(crate) fn brief(&self, calls: &mut CallDetector, origin: Origin, text: &str) {
+        match origin {
+            Origin::Person | Origin::Trigger => calls.ledger.read_task(text, self.wanted.asked()),
+            Origin::Goal => calls.ledger.read_task(&objective_in(text), self.wanted.asked()),
+            Origin::Guard | Origin::Snapshot => {}
+            _ => calls.ledger.read_items(text),
         }
     }
 

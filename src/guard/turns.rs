@@ -132,7 +132,7 @@ impl Guard {
     pub(super) fn start_task(&mut self, text: &str) {
         self.budget.start_task();
         self.restart_counts();
-        self.read_task(text);
+        self.history.occasion.brief(&mut self.counts.calls.detector, Origin::Person, text);
     }
 
     pub(super) fn restart_counts(&mut self) {

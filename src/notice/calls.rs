@@ -80,8 +80,9 @@ fn advice(found: &CallLoop, action: Action, language: Language) -> &'static str 
         ),
         CallLoop::Stall { .. } => language.pick(
             "Work out what you already know and what is missing. Then make a call that can bring something new, \
-             or tell the user what blocks you.",
-            "请先理清已经知道什么、还缺什么，再发起能带来新信息的调用，或告诉用户卡在哪里。",
+             or tell the user what blocks you. If these are planned checks, run the rest in one call.",
+            "请先理清已经知道什么、还缺什么，再发起能带来新信息的调用，或告诉用户卡在哪里。\
+             如果这些是计划内的检查，请把其余的合并成一次调用。",
         ),
         CallLoop::Fruitless { .. } => language.pick(
             "Your changes are not reaching the cause. Read the failure again and test what you assume about it \

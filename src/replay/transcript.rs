@@ -156,7 +156,9 @@ impl<'a> Transcript<'a> {
                 steps(&step[0].hidden(self.log)).filter_map(exchanges).map(|calls| calls.len()).sum();
             let content = match step {
                 [_] if folded > 0 => Content::Folded(folded),
-                [Entry { message: Message::Input { source, .. }, .. }] => Content::Input(source.clone()),
+                [Entry { message: Message::Input { source, text, .. }, .. }] => {
+                    Content::Input(source.clone(), text.clone())
+                }
                 _ => exchanges(step).map_or(Content::Other, Content::Step),
             };
             Passage { seqs: step.iter().map(|entry| entry.seq).collect(), content }

@@ -11,7 +11,7 @@ use crate::agent::{policy, prose};
 fn passage(sign: char, seq: usize) -> Passage {
     let input = |kind: &str, form: &str, summary: &str| {
         let [form, summary] = [form, summary].map(|text| Some(text.into()));
-        Content::Input(Source { kind: kind.into(), form, summary, ..Source::default() })
+        Content::Input(Source { kind: kind.into(), form, summary, ..Source::default() }, String::new())
     };
     let read = |file: usize| Exchange {
         name: "read".into(),
@@ -70,4 +70,30 @@ fn a_round_stays_near_the_fold_when_the_first_was_long_ago() {
     assert_eq!(folded("@abcdefghijklmnabababab"), "@abcdefghijklmnab[6]");
     let round: String = ('a'..='t').collect();
     assert_eq!(folded(&format!("@{}", round.repeat(3))), format!("@{round}[40]"));
+}
+
+#[test]
+fn work_that_a_message_has_listed_or_asked_for_is_no_old_loop() {
+    let said = |text: &str| Content::Input(Source { kind: "user".into(), ..Source::default() }, text.into());
+    let ran = |command: String, result: &str| {
+        let arguments = json!({ "command": command }).to_string();
+        Content::Step(vec![Exchange {
+            name: "bash".into(),
+            arguments,
+            result: result.into(),
+            is_error: false,
+        }])
+    };
+    let logs: Vec<_> = (1..=30).map(|n| format!("{n:03}.log")).collect();
+    let checks: Vec<_> = logs.iter().map(|log| ran(format!("grep -c panic {log}"), "0")).collect();
+    let runs = vec![ran("npm test".into(), "ok"); 30];
+    let folds = |start: &[Content], work: &[Content]| {
+        let passages = start.iter().chain(work).cloned().zip(0..);
+        let history: Vec<_> = passages.map(|(content, seq)| Passage { seqs: vec![seq], content }).collect();
+        repeats(&policy(json!({})), &history).len()
+    };
+    assert_eq!(folds(&[said(&format!("检查这些日志：{}", logs.join("、")))], &checks), 0);
+    assert_eq!(folds(&[ran("ls".into(), &logs.join("\n")), said("Check each.")], &checks), 0);
+    assert_eq!(folds(&[said("Run the tests 30 times.")], &runs), 0);
+    assert_eq!([folds(&[said("Go on.")], &checks), folds(&[said("Run the tests.")], &runs)], [1, 1]);
 }

@@ -24,6 +24,11 @@ pub struct CallDetector {
 }
 
 impl CallDetector {
+    /// One that knows nothing but the names and numbers which the next task may take up.
+    pub fn for_next_task(self) -> Self {
+        Self { ledger: self.ledger.for_next_task(), ..Self::default() }
+    }
+
     /// Counts afresh, but still knows every call and result.
     pub fn restart_counts(&mut self) {
         self.meter.restart();

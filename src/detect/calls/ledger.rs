@@ -100,8 +100,7 @@ impl Default for Ledger {
 }
 
 impl Ledger {
-    /// One that knows nothing but the names and numbers which the next task may take up.
-    pub fn for_next_task(self) -> Self {
+    pub(super) fn for_next_task(self) -> Self {
         Self { reader: self.reader.for_next_task(), ..Self::default() }
     }
 
