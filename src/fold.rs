@@ -165,7 +165,8 @@ fn is_aside(source: &Source, later: &[Passage]) -> bool {
 impl Passage {
     /// Whether it is a message from a person, a schedule or a webhook.
     pub fn starts_task(&self) -> bool {
-        matches!(&self.content, Content::Input(source, _) if matches!(source.origin(), Origin::Person | Origin::Trigger))
+        let Content::Input(source, _) = &self.content else { return false };
+        matches!(source.origin(), Origin::Person | Origin::Trigger)
     }
 
     fn calls(&self) -> usize {

@@ -5,6 +5,7 @@ use super::words::{Form, Word};
 
 /// Fewer new words than this are no list.
 pub(super) const SHORTEST_LIST: usize = 5;
+/// For so many tasks a list may still be taken up.
 const EARLIER_PAGES: u64 = 6;
 
 /// Fingerprints in `8 * BUCKETS` bytes, four to a bucket, of which the least recently used gives way.
@@ -82,12 +83,13 @@ impl Phrase {
         if (second, shape) != (FIGURE, FIGURE) {
             self.shapes = (second, shape);
         }
-        word.hash
-            ^ if word.is_joined {
-                mix(FIGURE, if shape == FIGURE { last } else { second })
-            } else {
-                mix(first, second)
-            }
+        let before = match word.is_joined {
+            // `tile_3_4` differs from `tile_2_4`, but a fresh number does not make the word after it new.
+            true if shape == FIGURE => mix(FIGURE, last),
+            true => mix(FIGURE, second),
+            false => mix(first, second),
+        };
+        before ^ word.hash
     }
 }
 

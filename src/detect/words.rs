@@ -68,7 +68,8 @@ pub(super) fn words(mut text: &str) -> impl Iterator<Item = Word> {
     })
 }
 
-/// The hash, form and length of the word with a digit whose first part has `length`. `1,024.5`, `09:10:15` and a UUID are one word each.
+/// The hash, form and length of the word with a digit whose first part has `length`.
+/// `1,024.5`, `09:10:15` and a UUID are one word each.
 fn figure(text: &str, mut length: usize) -> (u64, Form, usize) {
     while let [mark @ (b'.' | b':' | b'-' | b','), rest @ ..] = &text.as_bytes()[length..] {
         let part = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()];

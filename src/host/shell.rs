@@ -71,7 +71,7 @@ pub(super) fn read(command: &str) -> Command {
         }
     }
     // With nothing after it, `cd` is there to change what later commands see.
-    if matches!(whole.code.lines().collect::<Vec<_>>()[..], [only] if only.starts_with("cd ")) {
+    if whole.code.starts_with("cd ") && whole.code.lines().count() == 1 {
         whole.effect = whole.effect.max(Effect::MayChange);
     }
     // Whatever follows the document's closing word may do anything.

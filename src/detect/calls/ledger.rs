@@ -169,7 +169,7 @@ impl Ledger {
         if told.print == record.result {
             told.mark_as_known();
         }
-        told.movement = self.movement(&mut told, earlier.as_ref());
+        self.follow_figures(&mut told, earlier.as_ref());
 
         let has_reason = is_rerun && record.has_reason(clocks);
         let novelty = match &asked {
@@ -183,11 +183,14 @@ impl Ledger {
         record.series = asked.map_or(record.series, |asked| asked.series);
         let is_forgotten =
             is_rerun && record.clocks.rewrites != clocks.rewrites && call.effect == Effect::Reads;
-        let novelty = match is_forgotten || record.has_shown(clocks) || record.is_first_batch(call, clocks) {
-            _ if self.trust.take_run(call, record.series) => novelty.min(Novelty::Neutral),
-            _ if is_rerun && !config.progress_aware => Novelty::Stale,
-            true => novelty.min(Novelty::Neutral),
-            false => novelty,
+        let is_requested = self.trust.take_run(call, record.series);
+        let is_excused = is_forgotten || record.has_shown(clocks) || record.is_first_batch(call, clocks);
+        let novelty = if is_rerun && !config.progress_aware && !is_requested {
+            Novelty::Stale
+        } else if is_requested || is_excused {
+            novelty.min(Novelty::Neutral)
+        } else {
+            novelty
         };
         if novelty >= Novelty::Similar && !(has_reason && config.progress_aware) {
             (record.count, record.total) = (record.count + 1, record.total + 1);
@@ -221,17 +224,17 @@ impl Ledger {
         Entry { novelty, identity, adds_something, record }
     }
 
-    /// How the numbers of a result have moved since the `earlier` run of its call, or else since the last one like it.
-    fn movement(&mut self, told: &mut Told, earlier: Option<&Record>) -> Movement {
+    /// Notes how the numbers of a result have moved since the `earlier` run of its call, or else the last one like it.
+    fn follow_figures(&mut self, told: &mut Told, earlier: Option<&Record>) {
         let alike = self.latest_figures.get(&told.wording);
         let over_all = alike.map_or(Movement::Still, |alike| told.figures.follow(alike));
         let own = earlier.map(|record| told.figures.follow(&record.figures));
         self.latest_figures.insert(told.wording, told.figures);
-        match own {
+        told.movement = match own {
             // A counter that several calls share leaps between the runs of one.
             Some(Movement::Grows) if over_all == Movement::Counts => over_all,
             own => own.unwrap_or(over_all),
-        }
+        };
     }
 
     /// Moves the clocks on by one call, and tells whether that was an edit.
